@@ -29,6 +29,7 @@ const HEADINGS = {
   ],
   period: ["sale price effective date"],
   currency: ["currency, currency code, tien te, loai tien, don vi tien te"],
+  baseline: ["as exported"],
 };
 
 export type Role = keyof typeof HEADINGS;

@@ -1,6 +1,7 @@
 import { OPEN_END } from "@/lib/jobs/types";
 import { slices } from "@/lib/slices";
 import { isDong, readAmount, readPrice } from "./amount";
+import { type Baseline, readBaseline } from "./baseline";
 import { type DateReader, dateReader } from "./dates";
 import { type Line, readLines } from "./lines";
 import { openSheets } from "./open";
@@ -22,6 +23,8 @@ export interface Entry extends Place {
   price: number | null;
   /** Null says that there is no sale. Undefined says nothing: the sheet has no sale columns. */
   sale: FileSale | null | undefined;
+  /** Only in a row of the shop's own export. */
+  baseline?: Baseline;
 }
 
 /** A Merchant feed gives both dates in one cell, with a slash between. */
@@ -54,22 +57,25 @@ function entryOf(line: Line, readDate: DateReader, report: Report): Entry | null
   // A second header row may give the units.
   if (!key && isDong(line.price ?? "")) return null;
   const [price, salePrice] = amountsOf(line);
-  if (price === null && salePrice === null) {
+  const baseline = line.baseline ? readBaseline(key, line.baseline) : undefined;
+  if (price === null && salePrice === null && !baseline?.sale) {
     report.skip(line, key, "has no price");
     return null;
   }
-  const entry = { sheet: line.sheet, row: line.row, key, mayBeId: line.sku === undefined, price };
+  const entry = { sheet: line.sheet, row: line.row, key, mayBeId: line.sku === undefined, price, baseline };
   const [starts, ends] = datesOf(line);
   if (salePrice === null) {
     const hasSaleColumn = line.salePrice !== undefined || line.compareAt !== undefined;
-    if (starts || ends) {
+    if ((starts || ends) && !baseline?.sale) {
       if (!hasSaleColumn) throw new Unreadable(starts || ends, "dates a sale, but there is no Sale price column");
       report.skip(line, starts || ends, "dates a sale that has no sale price; only the list price is used");
     }
     return { ...entry, sale: hasSaleColumn ? null : undefined };
   }
-  const startsAt = starts ? readDate(starts, "start") : null;
-  const endsAt = ends ? readDate(ends, "end") : OPEN_END;
+  // Deleting a column of an export is no edit of its cells.
+  const unlessDeleted = (cell: string | undefined) => (cell === undefined ? baseline?.sale : undefined);
+  const startsAt = starts ? readDate(starts, "start") : (unlessDeleted(line.starts)?.startsAt ?? null);
+  const endsAt = ends ? readDate(ends, "end") : (unlessDeleted(line.ends)?.endsAt ?? OPEN_END);
   if (startsAt && startsAt >= endsAt) throw new Unreadable(ends || starts, "ends the sale before it starts");
   return { ...entry, sale: { price: salePrice, startsAt, endsAt } };
 }
