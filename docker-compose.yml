@@ -19,6 +19,7 @@ x-shop: &shop
     LOG_LEVEL:
     PAGE_SWR:
     PAGE_TTL:
+    PRICE_POLL:
     SHOP_TIME_ZONE:
 
 x-server: &server

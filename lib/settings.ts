@@ -58,6 +58,7 @@ const schema = z.object({
   ).default(["127.0.0.0/8", "::1"]),
   PAGE_TTL: whole(0, 86_400).default(60),
   PAGE_SWR: whole(0, 86_400).default(30),
+  PRICE_POLL: whole(0, 86_400).default(5),
   CATALOG_SIZE: whole(0, 5_000_000).default(48_000),
   SHOP_TIME_ZONE: z.string().refine(isTimeZone, "must be an IANA time zone").default("Asia/Ho_Chi_Minh"),
   LOG_LEVEL: z

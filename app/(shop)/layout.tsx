@@ -2,11 +2,14 @@ import type { ReactNode } from "react";
 import { CacheBadge } from "@/components/badge/cache-badge";
 import { ShopFrame } from "@/components/frame/shop-frame";
 import { allowInlineScript, visit } from "@/lib/http/visit";
+import { shop } from "@/lib/shop";
 
 export default function ShopLayout({ children }: { children: ReactNode }): ReactNode {
-  const { locale, url } = visit();
+  const { locale, url, view } = visit();
+  // Only public pages have price tags, and the shells that Next.js renders while it builds have no settings.
+  const pricePoll = view ? shop().settings.PRICE_POLL : undefined;
   return (
-    <ShopFrame locale={locale} url={url} allowScript={allowInlineScript}>
+    <ShopFrame locale={locale} url={url} pricePoll={pricePoll} allowScript={allowInlineScript}>
       {children}
       <CacheBadge locale={locale} />
     </ShopFrame>

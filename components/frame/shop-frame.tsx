@@ -11,15 +11,17 @@ interface Props {
   locale: Locale;
   /** The page's path and query. */
   url: string;
+  /** Seconds between the page's price requests. */
+  pricePoll?: number;
   /** Tells the Content-Security-Policy, where there is one, of an inline script. */
   allowScript?: (code: string) => string;
   children: ReactNode;
 }
 
 /** What surrounds every page of the shop. It is the same for every visitor. */
-export function ShopFrame({ locale, url, allowScript = (code) => code, children }: Props): ReactNode {
+export function ShopFrame({ locale, url, pricePoll, allowScript = (code) => code, children }: Props): ReactNode {
   return (
-    <div className="shop">
+    <div className="shop" data-price-poll={pricePoll}>
       <a className="skip button" href="#main">
         {FRAME[locale].skip}
       </a>

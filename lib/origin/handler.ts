@@ -1,12 +1,13 @@
 import type { RequestListener } from "node:http";
 import { isRead } from "@/lib/http/policy";
 import { noSuchPage, Problem } from "@/lib/http/problem";
+import { Redirect } from "@/lib/http/redirect";
 import { matchRoute, type RouteName, splitUrl } from "@/lib/http/routes";
 import { clientAddressReader, isCrossSite } from "@/lib/http/security";
 import type { Visit } from "@/lib/http/visit";
 import { report, type Shop } from "@/lib/shop";
 import { serveAsset } from "./assets";
-import { type Exchange, sendProblem } from "./exchange";
+import { type Exchange, send, sendProblem } from "./exchange";
 import { DEV, type NextApp } from "./next";
 import { serveHealth, serveMetrics, serveReadiness } from "./operations";
 import { PROBLEM_PATH, servePrivatePage, serveProblemPage, servePublicPage } from "./pages";
@@ -56,6 +57,7 @@ export function createHandler(shop: Shop, app: NextApp): RequestListener {
   }
 
   async function fail(exchange: Exchange, error: unknown): Promise<void> {
+    if (error instanceof Redirect) return send(exchange, error.status, { Location: error.location }, "");
     const problem = report(shop, error);
     if (exchange.response.headersSent) return void exchange.response.destroy();
     if (!isPage(exchange) || problem.status === 405) return sendProblem(exchange, problem);

@@ -21,8 +21,9 @@ export async function servePublicPage(exchange: Exchange, app: NextApp, match: M
   const query = normalQuery(route, exchange.query);
   const page = await loadPage(shop, name as PageName, { locale, param, query: new URLSearchParams(query) });
 
-  const { PUBLIC_URL, SHOP_TIME_ZONE } = shop.settings;
-  const etag = weakEtag(`${app.buildId()} ${SHOP_TIME_ZONE} ${PUBLIC_URL}${path}${query} ${JSON.stringify(page.view)}`);
+  const { PUBLIC_URL, SHOP_TIME_ZONE, PRICE_POLL } = shop.settings;
+  const setup = `${app.buildId()} ${SHOP_TIME_ZONE} ${PRICE_POLL}`;
+  const etag = weakEtag(`${setup} ${PUBLIC_URL}${path}${query} ${JSON.stringify(page.view)}`);
   const headers = { ETag: etag, Vary: "Accept-Encoding", ...tagHeaders([tags.everything, ...page.tags]) };
   const validFor = (): number | undefined => (DEV ? 0 : secondsUntil(page.validUntil));
 

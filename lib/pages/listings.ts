@@ -4,12 +4,14 @@ import { dependsOnOffers, PAGE_SIZE, parseListingQuery, type Selection } from "@
 import { getListing } from "@/lib/catalog/listings";
 import { quote } from "@/lib/http/parse";
 import { Problem } from "@/lib/http/problem";
+import { Redirect } from "@/lib/http/redirect";
+import { pathTo } from "@/lib/http/routes";
 import { type Scope, tags } from "@/lib/invalidation/names";
 import { parseSearchQuery, search } from "@/lib/search/search";
 import type { Shop } from "@/lib/shop";
 import { socialImagePath } from "@/lib/social/path";
 import type { PageRequest } from "./request";
-import type { Card, Listing, ListingQuery, Page, Views } from "./views";
+import type { Listing, Page, PageName, Views } from "./views";
 
 export async function loadCategory(shop: Shop, request: PageRequest): Promise<Page<Views["category"]>> {
   const query = parseListingQuery(request.query);
@@ -18,7 +20,7 @@ export async function loadCategory(shop: Shop, request: PageRequest): Promise<Pa
   if (!found) throw new Problem(404, `There is no category ${quote(request.param)}.`);
   const { id, link } = found;
   const { ids, total, validUntil } = await getListing(shop, id, query);
-  const listing = toListing(query, await getCards(shop, ids), total);
+  const listing = toListing("category", request, { query, cards: await getCards(shop, ids), total, validUntil });
   const socialImage = socialImagePath({ subject: `c${id}`, name: link.name, picture: link.picture.large });
   return {
     view: { category: link, categories: categories.map((category) => category.link), listing, socialImage },
@@ -31,7 +33,7 @@ export async function loadSale(shop: Shop, request: PageRequest): Promise<Page<V
   const query = parseListingQuery(request.query);
   const onSale = { ...query, sale: true };
   const { ids, total, validUntil } = await getListing(shop, "all", onSale);
-  const listing = toListing(query, await getCards(shop, ids), total);
+  const listing = toListing("sale", request, { query, cards: await getCards(shop, ids), total, validUntil });
   return { view: { listing }, tags: listingTags("all", onSale, listing), validUntil };
 }
 
@@ -39,15 +41,18 @@ export async function loadSearch(shop: Shop, request: PageRequest): Promise<Page
   const query = parseListingQuery(request.query);
   const q = parseSearchQuery(request.query.get("q"));
   const { cards, total, validUntil } = await search(shop, q, query);
-  const listing = toListing(query, cards, total);
+  const listing = toListing("search", request, { query, cards, total, validUntil });
   return { view: { q, listing }, tags: listingTags("all", query, listing), validUntil };
 }
 
-/** An empty listing still has its first page. */
-function toListing(query: ListingQuery, cards: Card[], total: number): Listing {
-  const pages = Math.max(1, Math.ceil(total / PAGE_SIZE));
-  if (query.page > pages) throw new Problem(404, `There is no page ${query.page}: the last is ${pages}.`);
-  return { query, cards, total, pages };
+/** An empty listing still has its first page. Lists shrink under open links, so a page past the end leads to the last. */
+function toListing(name: PageName, request: PageRequest, found: Omit<Listing, "pages">): Listing {
+  const pages = Math.max(1, Math.ceil(found.total / PAGE_SIZE));
+  if (found.query.page <= pages) return { ...found, pages };
+  const query = new URLSearchParams(request.query);
+  if (pages > 1) query.set("page", `${pages}`);
+  else query.delete("page");
+  throw new Redirect(pathTo(name, request.locale, request.param) + (query.size > 0 ? `?${query}` : ""));
 }
 
 /** Whatever purges `listings` purges `offers` too, so one of the two is enough. */

@@ -37,6 +37,8 @@ export interface Listing {
   cards: Card[];
   total: number;
   pages: number;
+  /** When a sale next starts or ends, in epoch milliseconds, if that can change the listing. */
+  validUntil: number | null;
 }
 
 export interface Views {

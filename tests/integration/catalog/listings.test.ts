@@ -39,8 +39,6 @@ test.each([
   ["/products/700005", 404, "no product 700005"],
   ["/categories/%E0%A4%A", 404, "no category"],
   ["/categories/hats?page=0", 400, "page number"],
-  ["/categories/hats?page=4", 404, "the last is 3"],
-  ["/categories/hats?page=2147483647", 404, "the last is 3"],
   ["/sale?sort=constructor", 400, "sort parameter"],
   ["/sale?band=%00", 400, "band parameter"],
   ["/sale?stock=yes", 400, "stock parameter"],
@@ -48,6 +46,19 @@ test.each([
   const response = await viaEdge(path);
   expect(response.status).toBe(status);
   expect(await response.text()).toContain(cause);
+});
+
+test.each([
+  ["/categories/hats?page=4", "/categories/hats?page=3"],
+  ["/danh-muc/hats?page=2147483647&sort=price-desc", "/danh-muc/hats?sort=price-desc&page=3"],
+  [`${AISLE.path}?band=over-2m&stock=1&page=2`, `${AISLE.path}?band=over-2m&stock=1`],
+  ["/tim-kiem?q=%C4%91%C3%A8n+d%E1%BA%A7u&page=900", /^\/tim-kiem\?q=%C4%91%C3%A8n\+d%E1%BA%A7u(&page=\d)?$/],
+  ["/sale?sort=name&page=900", /^\/sale\?sort=name(&page=\d\d?)?$/],
+])("%s is past the end, and leads to the last page", async (path, last) => {
+  const { status, headers } = await viaEdge(path);
+  expect([status, headers.get("cache-control")]).toEqual([307, "private, no-store"]);
+  expect(headers.get("location")).toEqual(typeof last === "string" ? last : expect.stringMatching(last));
+  expect((await viaEdge(headers.get("location") as string)).status).toBe(200);
 });
 
 test("selling one unit purges nothing, and a new price purges only what is ordered by it", async () => {
