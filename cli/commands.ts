@@ -1,44 +1,44 @@
-/** Takes the arguments after the command's name, and may return an exit code. A thrown error becomes one line. */
-type Run = (args: string[]) => Promise<number | undefined> | Promise<void>;
+import type { Command } from "commander";
+import { createProgram } from "./program";
 
-interface Command {
-  usage?: string;
-  /** A command without one serves an npm script or a container, and is left out of the help. */
-  summary?: string;
-  load(): Promise<{ run: Run }>;
+/** Loads a command's code only when it runs, so that no command pays for another's imports. */
+function lazily<Args extends unknown[]>(load: () => Promise<{ run(...args: Args): Promise<unknown> }>) {
+  return async (...args: Args): Promise<void> => void (await (await load()).run(...args));
 }
 
-/** Loaded on demand, so that no command pays for another's imports. */
-export const COMMANDS: Record<string, Command> = {
-  start: {
-    summary: "Run the whole stack: PostgreSQL, Redis, origins and edge",
-    load: () => import("./commands/start"),
-  },
-  serve: { summary: "Run one origin, on DATABASE_URL and REDIS_URL", load: () => import("./commands/serve") },
-  inspect: {
-    usage: "<url> [--json] [--watch]",
-    summary: "Say who may cache a response, and find dangers in it",
-    load: () => import("./commands/inspect"),
-  },
-  lab: {
-    usage: "<name> [--json]",
-    summary: "Run a caching experiment; no name lists them",
-    load: () => import("@/lab/command"),
-  },
-  edge: { summary: "Run one edge, in front of ORIGIN_URLS", load: () => import("./commands/edge") },
-  setup: { summary: "Migrate the database, and seed it if it is empty", load: () => import("./commands/setup") },
-  build: { summary: "Build whatever has changed in a checkout", load: () => import("./commands/build") },
-  backup: {
-    usage: "[file]",
-    summary: "Write the local stack's database to a file",
-    load: () => import("./backup/backup"),
-  },
-  restore: {
-    usage: "<file>",
-    summary: "Replace it with a backup, keeping the old one aside",
-    load: () => import("./backup/restore"),
-  },
-  secrets: { load: () => import("./commands/secrets") },
-  script: { load: () => import("./commands/script") },
-  test: { load: () => import("./commands/test") },
-};
+export const program: Command = createProgram("cho-pho")
+  .enablePositionalOptions()
+  .addHelpText("after", "\nSettings come from the environment and from .env in the current folder.");
+
+/** A command without a description serves an npm script or a container, and is left out of the help. */
+function command(usage: string, description = ""): Command {
+  return program.command(usage, { hidden: !description }).description(description);
+}
+
+/** A command that hands all of its arguments to another parser. */
+function forwarding(name: string, description?: string): Command {
+  return command(`${name} [arguments...]`, description).helpOption(false).allowUnknownOption().passThroughOptions();
+}
+
+command("start", "Run the whole stack: PostgreSQL, Redis, origins and edge")
+  .option("--dev", "reload on every change of the source")
+  .action(lazily(() => import("./commands/start")));
+command("serve", "Run one origin, on DATABASE_URL and REDIS_URL").action(lazily(() => import("./commands/serve")));
+forwarding("inspect", "Say who may cache a URL, and find dangers").action(lazily(() => import("./commands/inspect")));
+forwarding("lab", "Run a caching experiment, or list them").action(lazily(() => import("@/lab/command")));
+command("edge", "Run one edge, in front of ORIGIN_URLS").action(lazily(() => import("./commands/edge")));
+command("setup", "Migrate the database, and seed it if it is empty").action(lazily(() => import("./commands/setup")));
+command("build", "Build whatever has changed in a checkout").action(async () =>
+  (await import("./build/build")).build(),
+);
+command("backup [file]", "Write the local stack's database to a file").action(lazily(() => import("./backup/backup")));
+command("restore <file>", "Replace it with a backup, keeping the old one aside").action(
+  lazily(() => import("./backup/restore")),
+);
+command("secrets <folder>")
+  .requiredOption("--postgres <host:port>")
+  .requiredOption("--redis <host:port>")
+  .action(lazily(() => import("./commands/secrets")));
+// A TypeScript file of the checkout, such as the benchmarks. Coming through here has installed the packages.
+forwarding("script").action(async (args) => (await import("./system/run")).runTool("tsx", args));
+forwarding("test").action(lazily(() => import("./commands/test")));

@@ -1,29 +1,20 @@
-import { ensurePrograms } from "@/cli/system/install";
+import { ensurePrograms, installAdvice } from "@/cli/system/install";
 import { PROGRAMS } from "@/cli/system/programs";
-import { EXPERIMENTS } from "@/lib/lab/catalogue";
+import type { ExperimentName } from "@/lib/lab/catalogue";
 import type { Message, Progress } from "@/lib/lab/result";
-import { type Arguments, readArguments, usage } from "./arguments";
+import { labProgram, type Output } from "./arguments";
 import { conduct } from "./conduct";
 import { toText } from "./report/terminal";
 
 const NEEDED = ["postgres", "redis"] as const;
 const DEADLINE_MINUTES = 5;
 
-/** `cho-pho lab`. It handles no signal: the servers and the folder go when this process does, however it goes. */
-export async function run(args: string[]): Promise<number> {
-  let wanted: Arguments;
-  try {
-    wanted = readArguments(args);
-  } catch (error) {
-    console.error(`cho-pho: ${(error as Error).message}`);
-    return 2;
-  }
-  const { name, parameters, output, help } = wanted;
-  if (!name || help) {
-    console.log(output === "text" ? usage(name) : JSON.stringify(name ? EXPERIMENTS[name] : EXPERIMENTS));
-    return 0;
-  }
+export async function run(args: string[]): Promise<void> {
+  await labProgram(runExperiment).parseAsync(args, { from: "user" });
+}
 
+/** It handles no signal: the servers and the folder go when this process does, however it goes. */
+async function runExperiment(name: ExperimentName, parameters: Record<string, number>, output: Output): Promise<void> {
   const send = (message: Message): void => console.log(JSON.stringify(message));
   function fail({ message }: Error): never {
     if (output === "json-lines") send({ error: message });
@@ -38,10 +29,9 @@ export async function run(args: string[]): Promise<number> {
   // A program that reads our output, such as the admin, must not cause an install.
   const missing = NEEDED.filter((program) => PROGRAMS[program].find().length === 0);
   if (output === "json-lines" && missing.length > 0) {
-    const packages = missing.map((program) => PROGRAMS[program].apt).join(" ");
     fail(
       new Error(
-        `The lab starts servers of its own, and this host lacks ${missing.join(" and ")}. On Debian: apt-get install ${packages}`,
+        `The lab starts servers of its own, and this host lacks ${missing.join(" and ")}. ${installAdvice(missing)}`,
       ),
     );
   }
@@ -59,5 +49,4 @@ export async function run(args: string[]): Promise<number> {
   const result = await conduct(name, parameters, show).catch(fail);
   if (output === "json-lines") send({ result });
   else console.log(output === "json" ? JSON.stringify(result) : toText(result));
-  return 0;
 }

@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { open, rename, rm } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import { parseArgs } from "node:util";
 import { postgresPrograms } from "../stack/cluster";
 import { claimDataFolder, readStackInfo } from "../stack/data-folder";
 import { startPostgres } from "../stack/postgres";
@@ -33,10 +32,8 @@ async function dumpWhileStopped(dir: string, file: string): Promise<void> {
 }
 
 /** Writes one consistent snapshot of the database, whether or not the stack is running. */
-export async function run(args: string[]): Promise<void> {
-  const { positionals } = parseArgs({ args, allowPositionals: true });
-  if (positionals.length > 1) throw new Error("usage: cho-pho backup [file]");
-  const file = resolve(positionals[0] ?? `cho-pho-${new Date().toISOString().replace(/:|\.\d+/g, "")}.dump`);
+export async function run(name?: string): Promise<void> {
+  const file = resolve(name ?? `cho-pho-${new Date().toISOString().replace(/:|\.\d+/g, "")}.dump`);
   if (existsSync(file)) throw new Error(`${file} exists already, and a backup overwrites nothing`);
   if (!existsSync(dirname(file))) throw new Error(`there is no folder ${dirname(file)}`);
   const dir = await localDataDir();

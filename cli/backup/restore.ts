@@ -1,7 +1,6 @@
 import { existsSync, renameSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { parseArgs } from "node:util";
 import { connect } from "@/db/client";
 import { step } from "../progress";
 import { postgresPrograms } from "../stack/cluster";
@@ -28,9 +27,7 @@ async function load(file: string, dir: string, url: string): Promise<void> {
 }
 
 /** Loads a backup into a new cluster, and only then swaps that in. The database that it replaces is kept. */
-export async function run(args: string[]): Promise<void> {
-  const [name, ...extra] = parseArgs({ args, allowPositionals: true }).positionals;
-  if (!name || extra.length > 0) throw new Error("usage: cho-pho restore <file>");
+export async function run(name: string): Promise<void> {
   const file = resolve(name);
   if (!statSync(file, { throwIfNoEntry: false })?.isFile()) throw new Error(`there is no file ${file}`);
   const { dir, secrets, track, release } = await claimDataFolder(await localDataDir());

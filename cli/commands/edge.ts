@@ -1,12 +1,10 @@
-import { parseArgs } from "node:util";
 import { readSettings } from "@/lib/settings";
 import { startEdge } from "../stack/servers";
 import { ensurePrograms } from "../system/install";
 import { assertCanListen } from "../system/ports";
 import { stopRequested } from "../system/signals";
 
-export async function run(args: string[]): Promise<void> {
-  parseArgs({ args });
+export async function run(): Promise<void> {
   const { EDGE, HOST, PORT, ORIGIN_URLS, PURGE_TOKEN } = readSettings();
   if (!ORIGIN_URLS?.length || !PURGE_TOKEN) throw new Error("edge needs ORIGIN_URLS and PURGE_TOKEN");
   await assertCanListen(PORT, HOST);

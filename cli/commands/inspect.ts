@@ -1,36 +1,52 @@
-import { parseArgs } from "node:util";
+import { z } from "zod";
 import { inspect } from "@/lib/inspect/inspect";
 import { TIMEOUT_MS } from "@/lib/inspect/probe";
 import { formatFinding, formatInspection, formatTick, printable } from "../inspect/print";
 import { watch } from "../inspect/watch";
+import { createProgram, parseWith } from "../program";
 
-const USAGE = "Usage: cho-pho inspect <url> [--json] [--watch] [--timeout <seconds>]";
-const OPTIONS = {
-  json: { type: "boolean" },
-  watch: { type: "boolean" },
-  timeout: { type: "string" },
-  help: { type: "boolean", short: "h" },
-} as const;
-
-/** Exits 1 on a danger and 2 when it cannot ask. Bad arguments are a 2 as well, so that 1 always means danger. */
-export async function run(args: string[]): Promise<number> {
-  try {
-    return (await findsDanger(args)) ? 1 : 0;
-  } catch (error) {
-    if (args.includes("--json")) printJson({ error: causeOf(error) });
-    else console.error(`cho-pho: cannot ask: ${printable(causeOf(error))}`);
-    return 2;
-  }
+interface Options {
+  json?: true;
+  watch?: true;
+  timeout: number;
 }
 
-async function findsDanger(args: string[]): Promise<boolean> {
-  const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
-  if (values.help) {
-    console.log(USAGE);
-    return false;
+const SECONDS = z.coerce
+  .number("must be a number of seconds")
+  .positive("must be over 0")
+  .max(600, "must be at most 600");
+
+/** Exits 1 on a danger and 2 when it cannot ask. Under `--json`, even a bad argument is reported as JSON. */
+export async function run(args: string[]): Promise<void> {
+  function fail(cause: string): void {
+    if (args.includes("--json")) printJson({ error: cause });
+    else console.error(`cho-pho: cannot ask: ${printable(cause)}`);
+    process.exitCode = 2;
   }
-  const options = { timeoutMs: values.timeout === undefined ? TIMEOUT_MS : parseTimeout(values.timeout) };
-  const first = await inspect(parseUrl(positionals), options);
+  await createProgram("cho-pho inspect")
+    .configureOutput({
+      outputError: (text) =>
+        fail(
+          text
+            .trim()
+            .replace(/^error: /, "")
+            .replaceAll("\n", " "),
+        ),
+    })
+    .argument("<url>")
+    .option("--json", "print one line of JSON for each answer")
+    .option("--watch", "ask again every second, until Ctrl-C")
+    .option("--timeout <seconds>", "how long to wait for the response's head", parseWith(SECONDS), TIMEOUT_MS / 1000)
+    .action(async (url: string, options: Options) => {
+      process.exitCode = (await findsDanger(parseUrl(url), options)) ? 1 : 0;
+    })
+    .parseAsync(args, { from: "user" })
+    .catch((error) => fail(causeOf(error)));
+}
+
+async function findsDanger(url: string, values: Options): Promise<boolean> {
+  const options = { timeoutMs: Math.ceil(values.timeout * 1000) };
+  const first = await inspect(url, options);
   if (values.json) printJson(first);
   else console.log(formatInspection(first));
 
@@ -50,19 +66,12 @@ async function findsDanger(args: string[]): Promise<boolean> {
   return [...seen.values()].includes("danger");
 }
 
-function parseUrl([text, ...extra]: string[]): string {
-  if (!text || extra.length > 0) throw new Error(`give one URL. ${USAGE}`);
+function parseUrl(text: string): string {
   if (!/^https?:\/\//i.test(text) || !URL.canParse(text))
     throw new Error("the URL must start with http:// or https://");
   const url = new URL(text);
   if (url.username || url.password) throw new Error("the URL holds a password, which the report would print");
   return url.origin + url.pathname + url.search;
-}
-
-function parseTimeout(text: string): number {
-  const seconds = Number(text);
-  if (seconds > 0 && seconds <= 600) return Math.ceil(seconds * 1000);
-  throw new Error("--timeout takes seconds, up to 600");
 }
 
 /** Failing at every address of a host gives an error with a code and no message. */

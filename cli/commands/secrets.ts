@@ -1,16 +1,9 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { parseArgs } from "node:util";
 import { readSecrets } from "../stack/data-folder";
 
 /** For containers: generates the secrets once, as a `.env` for ours and a password file for each store's. */
-export async function run(args: string[]): Promise<void> {
-  const options = { postgres: { type: "string" }, redis: { type: "string" } } as const;
-  const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
-  const [dir] = positionals;
-  if (!dir || !values.postgres || !values.redis) {
-    throw new Error("usage: cho-pho secrets <folder> --postgres <host:port> --redis <host:port>");
-  }
+export async function run(dir: string, hosts: { postgres: string; redis: string }): Promise<void> {
   if (existsSync(join(dir, ".env")) && !existsSync(join(dir, "secrets.json"))) {
     throw new Error(`${dir} has a .env of its own: name another folder`);
   }
@@ -18,8 +11,8 @@ export async function run(args: string[]): Promise<void> {
   const { POSTGRES_PASSWORD, REDIS_PASSWORD, ...ours } = readSecrets(dir);
   const settings = Object.entries({
     ...ours,
-    DATABASE_URL: `postgres://shop:${POSTGRES_PASSWORD}@${values.postgres}/shop`,
-    REDIS_URL: `redis://:${REDIS_PASSWORD}@${values.redis}`,
+    DATABASE_URL: `postgres://shop:${POSTGRES_PASSWORD}@${hosts.postgres}/shop`,
+    REDIS_URL: `redis://:${REDIS_PASSWORD}@${hosts.redis}`,
   });
   const files = {
     ".env": settings.map(([name, value]) => `${name}=${value}\n`).join(""),

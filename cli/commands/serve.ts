@@ -1,13 +1,11 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { parseArgs } from "node:util";
 import { ROOT } from "@/lib/paths";
 import { readSettings } from "@/lib/settings";
 import { build } from "../build/build";
 
 /** Becomes the origin, in this process, so that a container's signals reach it. */
-export async function run(args: string[]): Promise<void> {
-  parseArgs({ args });
+export async function run(): Promise<void> {
   const { DATABASE_URL, REDIS_URL } = readSettings();
   if (!DATABASE_URL || !REDIS_URL) throw new Error('serve needs DATABASE_URL and REDIS_URL; "start" brings its own');
   await build();

@@ -1,11 +1,9 @@
-import { parseArgs } from "node:util";
 import { readSettings } from "@/lib/settings";
 import { build } from "../build/build";
 import { step } from "../progress";
 import { prepareDatabase } from "../stack/database";
 
-export async function run(args: string[]): Promise<void> {
-  parseArgs({ args });
+export async function run(): Promise<void> {
   const { DATABASE_URL, CATALOG_SIZE } = readSettings();
   if (!DATABASE_URL) throw new Error('setup needs DATABASE_URL; "start" sets up its own database');
   await build({ pages: false });

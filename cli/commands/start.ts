@@ -1,12 +1,10 @@
-import { parseArgs } from "node:util";
 import { readSettings } from "@/lib/settings";
 import { IS_CHECKOUT } from "../build/build";
 import { step } from "../progress";
 import { startStack } from "../stack/stack";
 import { stopRequested } from "../system/signals";
 
-export async function run(args: string[]): Promise<void> {
-  const { dev = false } = parseArgs({ args, options: { dev: { type: "boolean" } } }).values;
+export async function run({ dev = false }: { dev?: boolean }): Promise<void> {
   if (dev) {
     if (!IS_CHECKOUT) throw new Error("--dev needs a checkout of the source");
     // A cached page would hide the edit that was just made.

@@ -13,6 +13,7 @@ export interface StackInfo {
   originPids: number[];
   databaseUrl: string;
   postgresPid?: number;
+  psqlPath?: string;
   redisUrl: string;
   redisPid?: number;
   adminToken: string;

@@ -4,6 +4,7 @@ import { build } from "../build/build";
 import { step } from "../progress";
 import { ensurePrograms } from "../system/install";
 import { assertCanListen, freePort } from "../system/ports";
+import { findPsql } from "../system/programs";
 import { claimDataFolder, type StackInfo } from "./data-folder";
 import { prepareDatabase } from "./database";
 import type { Supervision } from "./part";
@@ -88,6 +89,7 @@ export async function startStack(settings: Settings, dev: boolean, defer: Defer)
     originPids: origins.map(({ pid }) => pid),
     databaseUrl: postgres.url,
     postgresPid: postgres.pid,
+    psqlPath: findPsql(),
     redisUrl: redis.url,
     redisPid: redis.pid,
     adminToken: env.ADMIN_TOKEN,

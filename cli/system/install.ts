@@ -1,56 +1,67 @@
 import { createInterface } from "node:readline/promises";
+import { shellQuote } from "@/lib/inspect/curl";
 import { step } from "../progress";
 import { isOnPath, PROGRAMS, type Program, type ProgramName } from "./programs";
 import { runProgram } from "./run";
 
 const isRoot = (): boolean => process.getuid?.() === 0;
 
-/** Debian starts a server on installing it, unless policy-rc.d forbids that, and enables it for the next boot. */
+/**
+ * Debian starts a server on installing it, unless policy-rc.d forbids that, and enables it for the next boot. The
+ * script holds no single quote, so that it can be printed inside a pair of them.
+ */
 const aptScript = (packages: string, services: string): string => `
   set -e
   policy=/usr/sbin/policy-rc.d
   if [ ! -e $policy ]; then
-    trap 'rm -f $policy' EXIT; trap 'exit 1' HUP INT TERM
-    printf '#!/bin/sh\\nexit 101\\n' > $policy; chmod +x $policy
+    trap "rm -f $policy" EXIT; trap "exit 1" HUP INT TERM
+    printf "#!/bin/sh\\nexit 101\\n" > $policy; chmod +x $policy
   fi
   apt-get update -q || true
   DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends ${packages}
   for service in ${services}; do systemctl disable $service 2>/dev/null || true; done`;
 
-/** How to install the programs here: the line that a person would type, and the command that we run. */
-function installer(programs: Program[]): { line: string; command: string; args: string[] } | undefined {
+/** The command that installs the programs here, if a package manager has them all. */
+function installer(names: readonly ProgramName[]): [command: string, ...args: string[]] | undefined {
+  const programs: Program[] = names.map((name) => PROGRAMS[name]);
   const all = (field: "apt" | "brew" | "services") => [...new Set(programs.flatMap((each) => each[field] ?? []))];
   if (isOnPath("apt-get")) {
-    const line = `sudo apt-get install ${all("apt").join(" ")}`;
     const args = ["-c", aptScript(all("apt").join(" "), all("services").join(" "))];
-    return isRoot() ? { line, command: "/bin/sh", args } : { line, command: "sudo", args: ["/bin/sh", ...args] };
+    return isRoot() ? ["/bin/sh", ...args] : ["sudo", "/bin/sh", ...args];
   }
-  if (isOnPath("brew")) {
-    return { line: `brew install ${all("brew").join(" ")}`, command: "brew", args: ["install", ...all("brew")] };
-  }
+  if (isOnPath("brew") && programs.every(({ brew }) => brew)) return ["brew", "install", ...all("brew")];
 }
 
-async function mayInstall(line: string): Promise<boolean> {
+/** What a person can do about missing programs. A command in it is the very one that we would run. */
+export function installAdvice(names: readonly ProgramName[]): string {
+  const command = installer(names);
+  if (command) return `This installs what is missing, and starts no service:\n\n${command.map(shellQuote).join(" ")}\n`;
+  return names.includes("varnish-modules") && isOnPath("brew")
+    ? "Homebrew's Varnish comes without the modules: build them from https://github.com/varnish/varnish-modules."
+    : "Install with your package manager.";
+}
+
+async function mayInstall(names: ProgramName[]): Promise<boolean> {
   if (isRoot() || process.env.CI) return true;
   if (!process.stdin.isTTY) return false;
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await terminal.question(`Some programs are missing. Run "${line}"? [Y/n] `).catch(() => "n");
+  const answer = await terminal.question(`${installAdvice(names)}\nRun it? [Y/n] `).catch(() => "n");
   terminal.close();
   return /^(y|yes)?$/i.test(answer.trim());
 }
 
-/** Installs those of the system programs that are missing, or throws the line that would. */
+/** Installs those of the system programs that are missing, or throws the command that would. */
 export async function ensurePrograms(names: ProgramName[]): Promise<void> {
   const missing = (): ProgramName[] => names.filter((name) => PROGRAMS[name].find().length === 0);
   if (missing().length === 0) return;
 
-  const how = installer(missing().map((name) => PROGRAMS[name]));
-  if (how && (await mayInstall(how.line))) {
+  const [command, ...args] = installer(missing()) ?? [];
+  if (command && (await mayInstall(missing()))) {
     await step(`Installing ${missing().join(", ")}`, () =>
-      runProgram(how.command, how.args, { stdio: ["inherit", 2, 2] }).catch(({ message }) => console.error(message)),
+      runProgram(command, args, { stdio: ["inherit", 2, 2] }).catch(({ message }) => console.error(message)),
     );
     if (missing().length === 0) return;
   }
-  const advice = how ? `Run:\n\n  ${how.line}\n\n` : "Install with your package manager. ";
-  throw new Error(`missing ${missing().join(", ")}. ${advice}Or run the shop in containers: docker compose up`);
+  const advice = `${installAdvice(missing())}\nOr run the shop in containers: docker compose up`;
+  throw new Error(`missing ${missing().join(", ")}. ${advice}`);
 }

@@ -1,8 +1,11 @@
 import { existsSync, readdirSync } from "node:fs";
 import { delimiter, join } from "node:path";
 
-/** Where package managers put servers, often outside an ordinary user's PATH. */
-const USUAL_FOLDERS = ["/usr/sbin", "/usr/local/sbin", "/opt/homebrew/bin", "/opt/homebrew/sbin"];
+/** Where Homebrew lives: wherever its shell set-up says, and by default on Apple silicon, Intel Macs and Linux. */
+const inHomebrew = (folder: string): string[] =>
+  [process.env.HOMEBREW_PREFIX, "/opt/homebrew", "/usr/local", "/home/linuxbrew/.linuxbrew"].flatMap((prefix) =>
+    prefix ? join(prefix, folder) : [],
+  );
 
 const children = (folder: string, pattern: RegExp): string[] =>
   (existsSync(folder) ? readdirSync(folder) : [])
@@ -11,30 +14,35 @@ const children = (folder: string, pattern: RegExp): string[] =>
     .map((name) => join(folder, name));
 
 function locate(names: string[], folders: string[] = []): string[] {
-  const everywhere = [...(process.env.PATH ?? "").split(delimiter).filter(Boolean), ...USUAL_FOLDERS, ...folders];
+  // Package managers often put servers outside an ordinary user's PATH.
+  const usual = ["/usr/sbin", ...inHomebrew("bin"), ...inHomebrew("sbin")];
+  const everywhere = [...(process.env.PATH ?? "").split(delimiter).filter(Boolean), ...usual, ...folders];
   return names.flatMap((name) => everywhere.map((folder) => join(folder, name))).filter(existsSync);
 }
+
+const postgresFolders = (): string[] =>
+  [
+    ...children("/usr/lib/postgresql", /^\d+$/),
+    ...children("/usr", /^pgsql-/),
+    ...inHomebrew("opt").flatMap((folder) => children(folder, /^postgresql/)),
+  ].map((folder) => join(folder, "bin"));
+
+/** Homebrew keeps psql off the PATH, so a command that is printed for pasting names it in full. */
+export const findPsql = (): string | undefined => locate(["psql"], postgresFolders())[0];
 
 export interface Program {
   /** Every copy on this machine, the preferred one first. */
   find(): string[];
   apt: string;
-  brew: string;
+  /** Absent if Homebrew has no formula for it. */
+  brew?: string;
   /** The system service that Debian's package would enable. */
   services?: string;
 }
 
 export const PROGRAMS = {
   postgres: {
-    find: () =>
-      locate(
-        ["postgres"],
-        [
-          ...children("/usr/lib/postgresql", /^\d+$/),
-          ...children("/usr", /^pgsql-/),
-          ...["/opt/homebrew/opt", "/usr/local/opt"].flatMap((folder) => children(folder, /^postgresql/)),
-        ].map((folder) => join(folder, "bin")),
-      ),
+    find: () => locate(["postgres"], postgresFolders()),
     apt: "postgresql",
     brew: "postgresql@17",
     services: "postgresql",
@@ -48,12 +56,10 @@ export const PROGRAMS = {
   varnish: { find: () => locate(["varnishd"]), apt: "varnish", brew: "varnish", services: "varnish varnishncsa" },
   "varnish-modules": {
     find: () =>
-      ["/usr/lib", "/usr/lib64", "/usr/local/lib", "/opt/homebrew/lib", ...children("/usr/lib", /-linux-/)]
+      ["/usr/lib", "/usr/lib64", ...inHomebrew("lib"), ...children("/usr/lib", /-linux-/)]
         .map((folder) => join(folder, "varnish/vmods/libvmod_xkey.so"))
         .filter(existsSync),
     apt: "varnish-modules",
-    // Homebrew's formula includes the modules.
-    brew: "varnish",
   },
   chromium: {
     find: () =>

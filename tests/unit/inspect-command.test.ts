@@ -41,7 +41,8 @@ test("it exits 2 when it cannot ask", async () => {
     [[silent.url, "--timeout", "0.2", "--json"], /^{"error":"no answer within 0.2 s"}/],
     [["/products/42"], /must start with http/],
     [[silent.url, "--jsno"], /--jsno/],
-    [[], /give one URL/],
+    [[], /missing required argument .url/],
+    [[silent.url, "--json", "--timeout=601"], /^{"error":".*at most 600/],
   ];
   for (const [args, cause] of cases) {
     expect(await runCli(["inspect", ...args])).toEqual({ code: 2, output: expect.stringMatching(cause) });

@@ -1,14 +1,17 @@
 import { execFileSync } from "node:child_process";
-import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { ensurePrograms } from "@/cli/system/install";
 import { PROGRAMS } from "@/cli/system/programs";
 import { runProgram } from "@/cli/system/run";
+import { removeDir, tempDir } from "../support/launch";
 
 vi.mock("@/cli/system/run");
 vi.mock("@/cli/progress", () => ({ step: (_: string, work: () => unknown) => work() }));
 vi.mock("@/cli/system/programs", async (original) => ({
   ...(await original<object>()),
-  isOnPath: (name: string) => name === "apt-get",
+  isOnPath: (name: string) => name === (process.env.TEST_PACKAGE_MANAGER ?? "apt-get"),
 }));
 
 function runAs(uid: number, CI: string): void {
@@ -21,14 +24,42 @@ beforeEach(() => {
   const findRedis = vi.spyOn(PROGRAMS.redis, "find").mockReturnValue([]);
   vi.mocked(runProgram).mockImplementation(async () => void findRedis.mockReturnValue(["/usr/bin/redis-server"]));
 });
-afterEach(() => vi.resetAllMocks());
+afterEach(() => {
+  vi.restoreAllMocks();
+  vi.resetAllMocks();
+  vi.unstubAllEnvs();
+});
 
-test("with no one to ask, it installs nothing and gives the line to run", async () => {
+test("with no one to ask, it installs nothing, and prints the very command that it would run", async () => {
   runAs(1000, "");
-  await expect(ensurePrograms(["postgres", "redis"])).rejects.toThrow(
-    /\n {2}sudo apt-get install redis-server\n.*docker compose up/s,
-  );
+  const { message } = await ensurePrograms(["postgres", "redis"]).catch((error) => error);
   expect(runProgram).not.toHaveBeenCalled();
+  const [, printed] = message.split("\n\n");
+  const words = execFileSync("/bin/sh", ["-c", `printf '%s\\0' ${printed}`], { encoding: "utf8" }).split("\0");
+
+  runAs(1000, "true");
+  await ensurePrograms(["postgres", "redis"]);
+  const [program, args] = vi.mocked(runProgram).mock.calls[0];
+  expect(words).toEqual([program, ...args, ""]);
+});
+
+test("Homebrew is not asked for Varnish's modules, which it lacks", async () => {
+  runAs(1000, "true");
+  vi.stubEnv("TEST_PACKAGE_MANAGER", "brew");
+  vi.spyOn(PROGRAMS["varnish-modules"], "find").mockReturnValue([]);
+  await expect(ensurePrograms(["varnish-modules"])).rejects.toThrow("comes without the modules");
+  expect(runProgram).not.toHaveBeenCalled();
+});
+
+test("PostgreSQL is found under Homebrew's prefix, where it is not on the PATH", () => {
+  const prefix = tempDir();
+  onTestFinished(() => removeDir(prefix));
+  const folder = join(prefix, "opt/postgresql@17/bin");
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, "postgres"), "");
+  vi.stubEnv("HOMEBREW_PREFIX", prefix);
+  vi.mocked(PROGRAMS.postgres.find).mockRestore();
+  expect(PROGRAMS.postgres.find()).toContain(join(folder, "postgres"));
 });
 
 test.each([

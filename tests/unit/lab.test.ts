@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readArguments } from "@/lab/arguments";
+import { labProgram } from "@/lab/arguments";
 import { tally } from "@/lab/experiments/midnight/tally";
 import { report } from "@/lab/experiments/stampede/report";
 import { toPicture } from "@/lab/report/picture";
@@ -7,30 +7,45 @@ import { toText } from "@/lab/report/terminal";
 import { EXPERIMENT_NAMES, parametersOf } from "@/lib/lab/catalogue";
 import { commandFor } from "@/lib/lab/flags";
 
+/** What `cho-pho lab` would run. A refusal is thrown. */
+function read(args: string[]) {
+  let wanted = { name: "", parameters: {}, output: "" };
+  const lab = labProgram(async (name, parameters, output) => {
+    wanted = { name, parameters, output };
+  });
+  for (const command of [lab, ...lab.commands]) command.exitOverride().configureOutput({ writeErr() {} });
+  lab.parse(args, { from: "user" });
+  return wanted;
+}
+
 test.each([
   [["herd"], 'there is no experiment "herd". Choose from stampede,'],
   [["constructor"], "there is no experiment"],
-  [["stampede", "--speed=60"], "stampede has no --speed. It takes --readers,"],
-  [["stampede", "--readers"], "--readers must be a whole number from 1 to 100"],
-  [["stampede", "--readers", "101"], "--readers must be a whole number from 1 to 100"],
-  [["stampede", "--load-ms=1e3"], "--load-ms must be a whole number"],
-  [["stampede", "tiers"], "one experiment at a time"],
-  [["--readers=3"], "name an experiment"],
+  [["stampede", "--speed=60"], "unknown option '--speed=60'"],
+  [["stampede", "--readers"], "'--readers <n>' argument missing"],
+  [["stampede", "--readers", "101"], /--readers.*must be a whole number from 1 to 100/],
+  [["stampede", "--load-ms=1e3"], /--load-ms.*must be a whole number/],
+  [["stampede", "tiers"], "too many arguments"],
+  [["--readers=3"], "unknown option"],
 ])("%j is refused", (args, cause) => {
-  expect(() => readArguments(args)).toThrow(cause);
+  expect(() => read(args)).toThrow(cause);
+});
+
+test("the form of the output may be given before or after the name", () => {
+  expect([read(["--json", "tiers"]).output, read(["tiers", "--json-lines"]).output]).toEqual(["json", "json-lines"]);
 });
 
 test.each(EXPERIMENT_NAMES)("the command that the admin spawns for %s carries its parameters", (name) => {
   for (const bound of ["min", "usual", "max"] as const) {
     const parameters = Object.fromEntries(parametersOf(name).map(([key, bounds]) => [key, bounds[bound]]));
-    expect(readArguments(commandFor(name, parameters).slice(1))).toMatchObject({ name, parameters });
+    expect(read(commandFor(name, parameters).slice(1))).toMatchObject({ name, parameters });
   }
 });
 
 test("the paragraph, the terminal and the picture follow the measurements, even surprising ones", () => {
   const loads = { plain: 1, singleFlight: 5, lease: 77 };
   const steady = [{ rate: 80, model: 13.48, ...loads }];
-  const findings = report({ loads, slowestMs: loads, steady }, readArguments(["stampede"]).parameters);
+  const findings = report({ loads, slowestMs: loads, steady }, read(["stampede"]).parameters);
   expect(findings.paragraph).toMatch(/1 load under plain.* 5 under single flight.* 77 under a lease/);
   expect(toText(findings)).toMatch(/Lease \(the shop\) +█{40}▏77/);
   expect(toPicture(findings.sections[0])).toContain("Lease (the shop): 77.");

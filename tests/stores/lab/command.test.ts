@@ -13,7 +13,7 @@ test("with no name it lists the experiments, and a bad argument exits 2", async 
   for (const name of EXPERIMENT_NAMES) expect(list.output).toContain(name);
   expect(await runCli(["lab", "tiers", "--reads=0"])).toEqual({
     code: 2,
-    output: "cho-pho: --reads must be a whole number from 100 to 50000\n",
+    output: expect.stringMatching(/--reads.*must be a whole number from 100 to 50000/),
   });
 });
 
