@@ -1,6 +1,6 @@
 import { type Outcome, parseCacheStatus } from "./cache-status";
 import { parseSeconds } from "./directives";
-import { type Rule, storageOf } from "./storage";
+import { lenientRule, type Rule } from "./storage";
 
 /** The last step of the way, which only the browser knows. */
 export type Delivery = "network" | "confirmed" | "stored" | "prefetched" | "prerendered";
@@ -29,7 +29,7 @@ export function arrivalOf(navigation: Navigation): Arrival {
     delivery: deliveryOf(navigation),
     age: parseSeconds(fields.age),
     etag: fields.etag,
-    rule: storageOf(200, fields).shared,
+    rule: lenientRule(200, fields),
   };
 }
 

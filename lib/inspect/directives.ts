@@ -1,37 +1,19 @@
-import { parseDictionary, serializeItem } from "structured-headers";
+import { parseDictionary } from "structured-headers";
+import { type CacheControl, parseCacheControl } from "@/lib/http/cache-control";
 
 /** Header fields by their lower-case names, with repeated lines joined by commas. */
 export type Fields = Record<string, string | undefined>;
 
-/** Directives by their lower-case names. One without an argument has an empty one. */
-export type Directives = Map<string, string>;
-
 /** The longest lifetime that a cache has to understand (RFC 9111 §1.2.2). */
-const FOREVER = 2 ** 31;
+export const FOREVER = 2 ** 31;
 
-const DIRECTIVE = /([^\s,;="]+)(?:\s*=\s*(?:"((?:[^"\\]|\\.)*)"|([^\s,;]*)))?/g;
-
-/** Reads Cache-Control or Surrogate-Control. Of a repeated directive the first counts (RFC 9111 §4.2.1). */
-export function parseDirectives(text = ""): Directives {
-  const directives: Directives = new Map();
-  for (const [, spelled = "", quoted, bare = ""] of text.matchAll(DIRECTIVE)) {
-    const name = spelled.toLowerCase();
-    if (!directives.has(name)) directives.set(name, quoted?.replace(/\\(.)/g, "$1") ?? bare);
-  }
-  return directives;
-}
-
-/** Reads CDN-Cache-Control, a structured field. One that does not parse counts as absent (RFC 9213 §2.2). */
-export function parseTargeted(text = ""): Directives {
-  const directives: Directives = new Map();
+/** Reads CDN-Cache-Control, a structured field. One that is empty or invalid counts as absent (RFC 9213 §2.2). */
+export function parseTargeted(text = ""): CacheControl | null {
   try {
-    for (const [name, [value]] of parseDictionary(text)) {
-      if (value !== false && !Array.isArray(value)) directives.set(name, value === true ? "" : serializeItem(value));
-    }
+    return parseDictionary(text).size > 0 ? parseCacheControl(text) : null;
   } catch {
-    directives.clear();
+    return null;
   }
-  return directives;
 }
 
 /** A number of seconds, or null if the text is not one. */

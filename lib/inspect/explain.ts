@@ -1,5 +1,6 @@
+import { type CacheControl, listDirectives, parseCacheControl } from "@/lib/http/cache-control";
 import { type Outcome, STATUS_HEADERS } from "./cache-status";
-import { type Fields, parseDate, parseDirectives, parseNames, parseSeconds, parseTargeted } from "./directives";
+import { type Fields, parseDate, parseNames, parseSeconds, parseTargeted } from "./directives";
 import type { Rule, Storage } from "./storage";
 
 /** One directive or header, in plain words. */
@@ -23,7 +24,8 @@ const AUDIENCES: Record<keyof Storage, string> = {
   browser: "Browsers",
   shared: "Shared caches",
   cdn: "CDNs",
-  surrogate: "Varnish, Fastly",
+  surrogate: "Fastly",
+  varnish: "Varnish",
 };
 
 function explainRule({ stores, fresh, staleWhileRevalidate, staleIfError }: Rule): string {
@@ -52,28 +54,45 @@ const OUTCOMES: Record<Outcome, string> = {
   unknown: "did not say what it did",
 };
 
-function explainDirective(name: string, argument: string, who: string): string {
-  const seconds = parseSeconds(argument.replace(/\+\d+$/, ""));
-  const time = seconds === null ? "no time at all, since this is not a number of seconds" : duration(seconds);
-  const meanings = new Map(
-    Object.entries({
-      public: "Any cache may store it, and give it to everyone.",
-      private: argument ? `Shared caches must leave out ${argument}.` : "Only the visitor's own browser may store it.",
-      "no-store": `${who} may not store it.`,
-      "no-cache": argument ? `${who} may not reuse ${argument} unasked.` : `${who} must ask before each use of a copy.`,
-      "max-age": seconds === 0 ? `${who} must treat it as stale at once.` : `${who} may use it unasked for ${time}.`,
-      "s-maxage": `Shared caches may use it unasked for ${time}, whatever max-age says.`,
-      "stale-while-revalidate": `Once stale, it may still be served for ${time}, while the cache asks again.`,
-      "stale-if-error": `Once stale, it may still be served for ${time} if the origin fails.`,
-      "must-revalidate": "Once stale, it may not be served until the origin confirms it.",
-      "proxy-revalidate": "Once stale, shared caches may not serve it until the origin confirms it.",
-      "must-understand": "Only a cache that knows this status code's rules may store it.",
-      "no-transform": "Nothing on the way may recompress or rewrite it.",
-      immutable: "It never changes, so a browser need not ask about it even on a reload.",
-    }),
-  );
-  return meanings.get(name) ?? "Not a standard directive. A cache that does not know it ignores it.";
+/** One directive's meaning in its header, where another directive may narrow it or cancel it. */
+function explainDirective(text: string, header: CacheControl, who: string): string {
+  const own = parseCacheControl(text);
+  const lifetime = own.maxAge ?? own.sharedMaxAge ?? own.staleWhileRevalidate ?? own.staleIfError;
+  const time = duration(lifetime ?? 0);
+  if (own.noStore) return `${who} may not store it.`;
+  if (own.private && header.noStore)
+    return "It is meant for one visitor. With no-store, even their browser may not keep it.";
+  if (header.noStore && (lifetime !== null || own.public || own.noCache)) return "It has no effect beside no-store.";
+  if (own.privateFields) return `Shared caches must leave out ${own.privateFields.join(", ")}.`;
+  if (own.private) return "Only the visitor's own browser may store it.";
+  if (header.private && !header.privateFields && (own.public || own.sharedMaxAge !== null))
+    return "It has no effect beside private.";
+  if (own.noCacheFields) return `${who} may not reuse ${own.noCacheFields.join(", ")} unasked.`;
+  if (own.noCache) return `${who} must ask before each use of a copy.`;
+  if (header.noCache && !header.noCacheFields && lifetime !== null) return "It has no effect beside no-cache.";
+
+  const sharedDiffer = header.sharedMaxAge !== null;
+  if (own.maxAge === 0) return `${sharedDiffer ? "Browsers" : who} must treat it as stale at once.`;
+  if (own.maxAge !== null) return `${sharedDiffer ? "Browsers" : who} may use it unasked for ${time}.`;
+  if (own.sharedMaxAge !== null) return `Shared caches may use it unasked for ${time}, whatever max-age says.`;
+  if (lifetime !== null) {
+    if (header.mustRevalidate) return "It has no effect beside must-revalidate.";
+    const when = own.staleIfError === null ? ", while the cache asks again" : " if the origin fails";
+    const but = sharedDiffer ? " A strict shared cache will not, because s-maxage forbids it stale answers." : "";
+    return `Once stale, it may still be served for ${time}${when}.${but}`;
+  }
+  const flag = Object.entries(FLAGS).find(([name]) => own[name as keyof typeof FLAGS]);
+  return flag?.[1] ?? "Not a standard directive with a valid value. A cache that cannot read it ignores it.";
 }
+
+const FLAGS = {
+  public: "Any cache may store it, and give it to everyone.",
+  mustRevalidate: "Once stale, it may not be served until the origin confirms it.",
+  proxyRevalidate: "Once stale, shared caches may not serve it until the origin confirms it.",
+  mustUnderstand: "Only a cache that knows this status code's rules may store it.",
+  noTransform: "Nothing on the way may recompress or rewrite it.",
+  immutable: "It never changes, so a browser need not ask about it even on a reload.",
+} satisfies Partial<Record<keyof CacheControl, string>>;
 
 function explainVary(value: string): string {
   const names = parseNames(value);
@@ -103,17 +122,15 @@ const PLAIN_HEADERS: Record<string, (value: string) => string> = {
 /** Everything in a response's head that bears on caching. */
 export function explain(fields: Fields): Note[] {
   const lists = [
-    ["cache-control", parseDirectives, "Caches"],
+    ["cache-control", parseCacheControl, "Caches"],
     ["cdn-cache-control", parseTargeted, "CDNs"],
-    ["surrogate-control", parseDirectives, "The site's own proxies"],
+    ["surrogate-control", parseCacheControl, "Caches that read this header, such as Fastly,"],
   ] as const;
   const listed = lists.flatMap(([header, parse, who]) => {
-    const directives = parse(fields[header]);
-    return Array.from(directives, ([name, argument]) => ({
-      header,
-      text: argument ? `${name}=${argument}` : name,
-      meaning: explainDirective(name, argument, name === "max-age" && directives.has("s-maxage") ? "Browsers" : who),
-    }));
+    const parsed = parse(fields[header]);
+    if (!parsed) return [];
+    const directives = [...new Set(listDirectives(fields[header]))];
+    return directives.map((text) => ({ header, text, meaning: explainDirective(text, parsed, who) }));
   });
   const note = (header: string, mean: (value: string) => string): Note[] => {
     const text = fields[header];

@@ -1,6 +1,7 @@
-import { type Directives, type Fields, parseDirectives, parseNames, parseTargeted } from "./directives";
+import { type CacheControl, parseCacheControl } from "@/lib/http/cache-control";
+import { type Fields, parseNames, parseTargeted } from "./directives";
 import { duration } from "./explain";
-import type { Rule, Storage } from "./storage";
+import { lenientRule, type Rule, type Storage } from "./storage";
 
 export interface Finding {
   level: "danger" | "warning";
@@ -16,13 +17,15 @@ export interface Evidence {
 }
 
 interface Facts extends Evidence {
-  general: Directives;
+  general: CacheControl;
+  /** A danger lies in what a real cache may do, which is more than a strict one would. */
+  lenient: Rule;
   /** The rules of the shared caches that may store the response. */
   sharing: Rule[];
 }
 
 /** Returns its message if it finds the fault. */
-type Check = (facts: Facts) => string | false | undefined;
+type Check = (facts: Facts) => string | false | null | undefined;
 
 /** Seconds for which caching a 404 shields the origin and does no harm. */
 const HARMLESS_404 = 10;
@@ -42,8 +45,8 @@ function usableFor({ fresh, staleWhileRevalidate }: Rule): number {
 
 const DANGERS: Record<string, Check> = {
   "public-cookie": ({ fields, general, sharing }) => {
-    const withheld = ["private", "no-cache"].some((name) => parseNames(general.get(name)).includes("set-cookie"));
-    const offered = sharing.some((rule) => general.has("public") || usableFor(rule) > 0);
+    const withheld = parseNames(`${general.privateFields},${general.noCacheFields}`).includes("set-cookie");
+    const offered = sharing.some((rule) => general.public || usableFor(rule) > 0);
     return (
       fields["set-cookie"] !== undefined &&
       offered &&
@@ -53,10 +56,10 @@ const DANGERS: Record<string, Check> = {
   },
   "cacheable-error": ({ status, general, storage, sharing }) => {
     if (status < 400) return false;
-    if (general.has("public") && sharing.some(({ fresh }) => fresh === null))
+    if (general.public && sharing.some(({ fresh }) => fresh === null))
       return `This ${status} is public, and caches may guess for how long.`;
-    const longest = Math.max(...Object.values(storage).map(usableFor));
-    const allowed = (status === 404 || status === 410) && !general.has("immutable") ? HARMLESS_404 : 0;
+    const longest = Math.max(...[storage.browser, ...sharing].map(usableFor));
+    const allowed = (status === 404 || status === 410) && !general.immutable ? HARMLESS_404 : 0;
     return longest > allowed && `Caches may go on serving this ${status} for ${duration(longest)}.`;
   },
   "rsc-payload": ({ url, fields }) =>
@@ -72,23 +75,23 @@ const WARNINGS: Record<string, Check> = {
     parseNames(fields.vary).includes("cookie") &&
     "Vary: Cookie gives every visitor with a cookie a copy of their own, so a shared cache seldom hits.",
   "immutable-unhashed": ({ url, general }) =>
-    general.has("immutable") &&
+    general.immutable &&
     !VERSIONED.some((pattern) => pattern.test(url.pathname + url.search)) &&
     "It is immutable, but its name seems to hold no hash. Browsers will not notice when it changes.",
-  "s-maxage-defeats-swr": ({ general, storage }) =>
-    general.has("s-maxage") &&
-    storage.shared.staleWhileRevalidate > 0 &&
+  "s-maxage-defeats-swr": ({ general, storage, lenient }) =>
+    general.sharedMaxAge !== null &&
+    lenient.staleWhileRevalidate > 0 &&
     !storage.cdn?.staleWhileRevalidate &&
     "Strict caches serve nothing stale under s-maxage (RFC 9111 §5.2.2.10). Put stale-while-revalidate in CDN-Cache-Control too.",
   "private-overridden": ({ general, sharing }) =>
-    (general.get("private") === "" || general.has("no-store")) &&
+    ((general.private && !general.privateFields) || general.noStore) &&
     sharing.some((rule) => usableFor(rule) > 0) &&
     "Cache-Control keeps it out of shared caches, but a header for CDNs lets them store it all the same.",
   "no-lifetime": ({ sharing }) =>
     sharing.some(({ fresh }) => fresh === null) && "Nothing gives it a lifetime, so each cache may guess its own.",
   "unreadable-cdn-cache-control": ({ fields }) =>
     Boolean(fields["cdn-cache-control"]) &&
-    parseTargeted(fields["cdn-cache-control"]).size === 0 &&
+    !parseTargeted(fields["cdn-cache-control"]) &&
     "CDN-Cache-Control is not a valid structured field, so strict CDNs ignore it.",
   redirect: ({ status, fields }) =>
     status >= 300 && status < 400 && fields.location && `It redirects to ${fields.location}, which was not inspected.`,
@@ -96,9 +99,11 @@ const WARNINGS: Record<string, Check> = {
 
 /** Dangers first. */
 export function findingsOf(evidence: Evidence): Finding[] {
-  const { browser: _browser, ...shared } = evidence.storage;
-  const general = parseDirectives(evidence.fields["cache-control"]);
-  const facts = { ...evidence, general, sharing: Object.values(shared).filter(({ stores }) => stores) };
+  const { browser: _browser, shared, ...others } = evidence.storage;
+  const general = parseCacheControl(evidence.fields["cache-control"]);
+  const lenient = shared.stores ? lenientRule(evidence.status, evidence.fields) : shared;
+  const sharing = [lenient, ...Object.values(others)].filter(({ stores }) => stores);
+  const facts = { ...evidence, general, lenient, sharing };
   const run = (level: Finding["level"], checks: Record<string, Check>): Finding[] =>
     Object.entries(checks).flatMap(([code, check]) => {
       const message = check(facts);

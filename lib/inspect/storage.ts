@@ -1,12 +1,5 @@
-import {
-  type Directives,
-  type Fields,
-  parseDate,
-  parseDirectives,
-  parseNames,
-  parseSeconds,
-  parseTargeted,
-} from "./directives";
+import { type CacheControl, parseCacheControl } from "@/lib/http/cache-control";
+import { type Fields, FOREVER, parseDate, parseNames, parseTargeted } from "./directives";
 
 /** What one kind of cache may do with a response. Times are in seconds. */
 export interface Rule {
@@ -19,12 +12,14 @@ export interface Rule {
 
 export interface Storage {
   browser: Rule;
-  /** A proxy or CDN that reads Cache-Control. */
+  /** A proxy or CDN that reads Cache-Control as RFC 9111 says. */
   shared: Rule;
   /** Only with CDN-Cache-Control. */
   cdn?: Rule;
-  /** Only with Surrogate-Control. */
+  /** Only with a lifetime or a ban in Surrogate-Control, which Fastly prefers to Cache-Control. */
   surrogate?: Rule;
+  /** Only with Surrogate-Control, which Varnish's built-in rules read in a way of their own. */
+  varnish?: Rule;
 }
 
 const NEVER: Rule = { stores: false, fresh: 0, staleWhileRevalidate: 0, staleIfError: 0 };
@@ -32,21 +27,34 @@ const NEVER: Rule = { stores: false, fresh: 0, staleWhileRevalidate: 0, staleIfE
 /** The statuses that may be stored without leave (RFC 9110 §15.1). A 304 stands for the 200 that it confirms. */
 const STORED_BY_DEFAULT = new Set([200, 203, 204, 206, 300, 301, 304, 308, 404, 405, 410, 414, 501]);
 
+/** Varnish's `default_ttl`, and the statuses that it stores with no lifetime given. */
+const VARNISH_TTL = 120;
+const STORED_BY_VARNISH = new Set([200, 203, 204, 300, 301, 304, 404, 410, 414]);
+
 /** Who may store an answer to a GET, and for how long (RFC 9111 §3 and §4.2). */
 export function storageOf(status: number, fields: Fields): Storage {
   if (parseNames(fields.vary).includes("*")) return { browser: NEVER, shared: NEVER };
-  const general = parseDirectives(fields["cache-control"]);
+  const general = parseCacheControl(fields["cache-control"]);
   const targeted = parseTargeted(fields["cdn-cache-control"]);
-  const surrogate = parseDirectives(fields["surrogate-control"]);
-  const expires = secondsToExpiry(fields);
+  const surrogate = parseCacheControl(fields["surrogate-control"]);
   // Surrogate-Control has other uses, such as asking for ESI, which leave Cache-Control in charge.
-  const surrogateDecides = surrogate.has("max-age") || surrogate.has("no-store");
+  const surrogateDecides = surrogate.maxAge !== null || surrogate.noStore;
+  const shared = lenientRule(status, fields);
   return {
-    browser: ruleOf(status, general, false, expires),
-    shared: ruleOf(status, general, true, expires),
-    ...(targeted.size > 0 && { cdn: ruleOf(status, targeted, true, null) }),
+    browser: ruleOf(status, general, false, secondsToExpiry(fields)),
+    // s-maxage implies proxy-revalidate, which forbids every stale answer (RFC 9111 §5.2.2.10).
+    shared: general.sharedMaxAge === null ? shared : { ...shared, staleWhileRevalidate: 0, staleIfError: 0 },
+    ...(targeted && { cdn: ruleOf(status, targeted, true, null) }),
     ...(surrogateDecides && { surrogate: ruleOf(status, surrogate, true, null) }),
+    ...(fields["surrogate-control"] !== undefined && {
+      varnish: surrogate.noStore ? NEVER : varnishRule(status, fields),
+    }),
   };
+}
+
+/** The rule of a shared cache that serves stale answers in spite of s-maxage, as many do, the shop's edges among them. */
+export function lenientRule(status: number, fields: Fields): Rule {
+  return ruleOf(status, parseCacheControl(fields["cache-control"]), true, secondsToExpiry(fields));
 }
 
 /** The rule that an edge most likely follows. */
@@ -54,24 +62,34 @@ export function edgeRule({ cdn, surrogate, shared }: Storage): Rule {
   return cdn ?? surrogate ?? shared;
 }
 
-function ruleOf(status: number, directives: Directives, shared: boolean, expires: number | null): Rule {
+function ruleOf(status: number, rules: CacheControl, shared: boolean, expires: number | null): Rule {
   // With a list of fields, as in private="Set-Cookie", a directive is about those fields alone.
-  const says = (name: string): boolean => directives.get(name) === "";
-  // A lifetime that cannot be read is over. Surrogate-Control may add a grace to it, as in 60+30.
-  const seconds = (name: string): number | undefined =>
-    directives.has(name) ? (parseSeconds(directives.get(name)?.replace(/\+\d+$/, "")) ?? 0) : undefined;
-
-  if (directives.has("no-store") || (shared && says("private"))) return NEVER;
-  const fresh = (shared ? seconds("s-maxage") : undefined) ?? seconds("max-age") ?? expires;
-  if (fresh === null && !says("public") && !says("private") && !STORED_BY_DEFAULT.has(status)) return NEVER;
-  if (says("no-cache")) return { ...NEVER, stores: true };
-  const neverStale = says("must-revalidate") || (shared && says("proxy-revalidate"));
-  const stale = (name: string): number => (neverStale ? 0 : (seconds(name) ?? 0));
+  const isPrivate = rules.private && !rules.privateFields;
+  if (rules.noStore || (shared && isPrivate)) return NEVER;
+  const fresh = (shared ? rules.sharedMaxAge : null) ?? rules.maxAge ?? expires;
+  if (fresh === null && !rules.public && !isPrivate && !STORED_BY_DEFAULT.has(status)) return NEVER;
+  if (rules.noCache && !rules.noCacheFields) return { ...NEVER, stores: true };
+  const neverStale = rules.mustRevalidate || (shared && rules.proxyRevalidate);
+  const stale = (seconds: number | null): number => (neverStale ? 0 : Math.min(seconds ?? 0, FOREVER));
   return {
     stores: true,
-    fresh,
-    staleWhileRevalidate: stale("stale-while-revalidate"),
-    staleIfError: stale("stale-if-error"),
+    fresh: fresh && Math.min(fresh, FOREVER),
+    staleWhileRevalidate: stale(rules.staleWhileRevalidate),
+    staleIfError: stale(rules.staleIfError),
+  };
+}
+
+/** Varnish takes no lifetime from Surrogate-Control, and any such header makes it ignore the bans in Cache-Control. */
+function varnishRule(status: number, fields: Fields): Rule {
+  const { sharedMaxAge, maxAge, staleWhileRevalidate } = parseCacheControl(fields["cache-control"]);
+  const given = sharedMaxAge ?? maxAge ?? secondsToExpiry(fields);
+  const fresh = STORED_BY_VARNISH.has(status) ? (given ?? VARNISH_TTL) : status === 302 || status === 307 ? given : 0;
+  if (!fresh || fields["set-cookie"] !== undefined) return NEVER;
+  return {
+    stores: true,
+    fresh: Math.min(fresh, FOREVER),
+    staleWhileRevalidate: staleWhileRevalidate ?? 0,
+    staleIfError: 0,
   };
 }
 

@@ -1,10 +1,12 @@
 import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { limitsOf } from "@/edge/lifetimes";
 import { policyHeaders } from "@/lib/http/policy";
+import { arrivalOf } from "@/lib/inspect/arrival";
 import { hopsOf, STATUS_HEADERS } from "@/lib/inspect/cache-status";
 import { shellQuote } from "@/lib/inspect/curl";
-import { type Fields, parseDirectives } from "@/lib/inspect/directives";
+import type { Fields } from "@/lib/inspect/directives";
 import { explainStorage } from "@/lib/inspect/explain";
 import { phaseOf, reportOn } from "@/lib/inspect/report";
 
@@ -15,12 +17,20 @@ const cc = (value: string, more: Fields = {}) => ({ "cache-control": value, ...m
 const found = (...given: Parameters<typeof report>) => report(...given).findings.map((f) => `${f.level} ${f.code}`);
 
 describe("parsing", () => {
-  test("directives survive any case, spacing and quoting", () => {
-    const directive = fc.tuple(fc.stringMatching(/^[a-z][a-z-]{0,12}$/), fc.string(), fc.constantFrom("", " ", "\t"));
+  test("the edge and the inspector read the same lifetimes, in any case, spacing, order and quoting", () => {
+    const spelling = fc.tuple(fc.boolean(), fc.constantFrom("", " ", "\t"), fc.constantFrom("", '"'));
+    const order = fc.shuffledSubarray([0, 1, 2], { minLength: 3 });
     fc.assert(
-      fc.property(fc.uniqueArray(directive, { selector: ([name]) => name }), (list) => {
-        const text = list.map(([name, value, gap]) => `${gap}${name.toUpperCase()}=${JSON.stringify(value)}${gap}`);
-        expect([...parseDirectives(text.join(","))]).toEqual(list.map(([name, value]) => [name, value]));
+      fc.property(fc.nat(), fc.nat(), spelling, order, (fresh, stale, [upper, gap, quote], places) => {
+        const directives = [
+          `max-age=${quote}${fresh}${quote}`,
+          `stale-while-revalidate=${stale}`,
+          'x="no-store, private"',
+        ];
+        const text = places.map((place) => gap + directives[place] + gap).join();
+        const fields = cc(upper ? text.toUpperCase() : text);
+        expect(report(fields).storage.shared).toMatchObject({ stores: true, fresh, staleWhileRevalidate: stale });
+        expect(limitsOf(fields)).toMatchObject({ fresh, whileRevalidating: fresh + stale });
       }),
       seeded,
     );
@@ -74,7 +84,7 @@ test.each<[Fields, number | string | null, number | string | null]>([
   [cc("no-cache, max-age=30"), 0, 0],
   [cc('x="no-store, private", max-age="30"'), 30, 30],
   [cc("max-age=30, max-age=90"), 30, 30],
-  [cc("max-age=soon"), 0, 0],
+  [cc("max-age=soon"), null, null],
   [cc("max-age=30", { vary: "*" }), "never", "never"],
   [{ date, expires: "Fri, 01 Jan 2027 00:02:00 GMT" }, 120, 120],
   [{ date, expires: "Friday, 01-Jan-27 00:02:00 GMT" }, 120, 120],
@@ -123,6 +133,8 @@ test.each<[Fields, number, string[]]>([
     ["danger public-cookie", "warning private-overridden"],
   ],
   [cc("private", { ...cookie, "surrogate-control": 'content="ESI/1.0"' }), 200, []],
+  [cc("private", { "surrogate-control": 'content="ESI/1.0"' }), 200, ["warning private-overridden"]],
+  [cc("s-maxage=0, stale-while-revalidate=60", cookie), 200, ["danger public-cookie", "warning s-maxage-defeats-swr"]],
   [cookie, 200, ["warning no-lifetime"]],
   [cc("public, s-maxage=1"), 500, ["danger cacheable-error"]],
   [cc("public"), 503, ["danger cacheable-error", "warning no-lifetime"]],
@@ -174,4 +186,30 @@ test("a background refresh shows as revalidated, or as replaced if the page chan
   expect(phaseOf(hit(61, "a"), hit(59, "a"))).toBe("stale");
   expect(phaseOf(hit(0, "a"), hit(61, "a"))).toBe("revalidated");
   expect(phaseOf(hit(0, "b"), hit(61, "a"))).toBe("replaced");
+});
+
+test("under s-maxage a strict cache serves nothing stale, and the badge still shows the edge's stale window", () => {
+  const header = "max-age=0, s-maxage=60, stale-while-revalidate=30, stale-if-error=9";
+  const { storage, notes } = report(cc(header));
+  expect(storage.shared).toEqual({ stores: true, fresh: 60, staleWhileRevalidate: 0, staleIfError: 0 });
+  expect(storage.browser.staleWhileRevalidate).toBe(30);
+  expect(notes[2].meaning).toContain("A strict shared cache will not");
+  const serverTiming = [{ name: "cache-control", description: header }];
+  expect(arrivalOf({ serverTiming, transferSize: 9 }).rule).toMatchObject({ fresh: 60, staleWhileRevalidate: 30 });
+});
+
+test.each<[string, string, number | false, number | false]>([
+  ["max-age=5", "max-age=3600", 3600, 5],
+  ["max-age=0", "max-age=3600", 3600, false],
+  ["no-store", "max-age=3600", 3600, 120],
+  ["max-age=5", "no-store", false, false],
+])("%s with Surrogate-Control: %s lasts %s at Fastly and %s in Varnish", (general, special, ...expected) => {
+  const { surrogate, varnish } = report(cc(general, { "surrogate-control": special })).storage;
+  expect([surrogate, varnish].map((rule) => rule?.stores && rule.fresh)).toEqual(expected);
+});
+
+test.each(["private, no-store", "public, max-age=60, no-store"])("%s is never explained as storable", (header) => {
+  const meanings = report(cc(header)).notes.map(({ meaning }) => meaning);
+  expect(meanings).toContain("Caches may not store it.");
+  expect(meanings.join(" ")).not.toMatch(/may (store|use)/);
 });

@@ -1,0 +1,13 @@
+import { type CacheControl, parse } from "@tusbar/cache-control";
+
+export type { CacheControl };
+
+/** The directives of a header, as they are spelled. */
+export function listDirectives(header = ""): string[] {
+  return (header.match(/(?:[^,"]|"[^"]*")+/g) ?? []).map((directive) => directive.trim()).filter(Boolean);
+}
+
+/** Reads Cache-Control, or a header of its syntax. The library keeps the last of a repeat, and RFC 9111 the first. */
+export function parseCacheControl(header?: string): CacheControl {
+  return parse(listDirectives(header).reverse().join());
+}
