@@ -85,7 +85,9 @@ function countersVcl(): string {
   const names: (keyof EdgeStats)[] = ["hits", "misses", "bypasses"];
   const tokens = 999_999_999_999;
   const bucket = (name: string): string => `"${name}", ${tokens}, ${tokens}y`;
-  const members = names.map((name) => `{""${name}":"} + (${tokens} - vsthrottle.remaining(${bucket(name)}))`);
+  // remaining() returns only the low 32 bits, so a count is right modulo 2^32.
+  const count = (name: string): string => `((${tokens} - vsthrottle.remaining(${bucket(name)})) % ${2 ** 32})`;
+  const members = names.map((name) => `{""${name}":"} + ${count(name)}`);
   return `${names.map((name) => `sub count_${name} {\n    if (vsthrottle.is_denied(${bucket(name)})) {}\n}\n`).join("\n")}
 sub report_counts {
     set req.http.Edge-Json = "{" +

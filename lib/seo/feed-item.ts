@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { pathTo } from "@/lib/http/routes";
 import type { Locale } from "@/lib/i18n/locale";
 import { element } from "./xml";
@@ -12,11 +13,11 @@ export interface FeedItem extends Record<"sku" | "name" | "description" | "categ
 }
 
 /** Merchant Center's limits, in characters. */
-const LONGEST = { title: 150, description: 5000 };
+const LONGEST = { id: 50, title: 150, description: 5000 };
 
 export function feedItem(item: FeedItem, publicUrl: string, locale: Locale): string {
   const attributes = {
-    id: item.sku,
+    id: feedId(item.sku),
     title: cut(item.name, LONGEST.title),
     description: cut(item.description || item.name, LONGEST.description),
     link: publicUrl + pathTo("product", locale, item.id),
@@ -33,6 +34,13 @@ export function feedItem(item: FeedItem, publicUrl: string, locale: Locale): str
   };
   const elements = Object.entries(attributes).map(([name, value]) => element(`g:${name}`, value));
   return `<item>${elements.join("")}</item>\n`;
+}
+
+/** An id must be unique and must never change, so a SKU that is too long ends in a hash of the whole of it. */
+function feedId(sku: string): string {
+  if ([...sku].length <= LONGEST.id) return sku;
+  const suffix = `-${hash("sha256", sku).slice(0, 12)}`;
+  return cut(sku, LONGEST.id - suffix.length) + suffix;
 }
 
 function cut(text: string, length: number): string {

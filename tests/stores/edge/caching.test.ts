@@ -142,6 +142,8 @@ describe.each(EDGES)("the %s edge", (kind) => {
     test("counts hits, misses and bypasses", async () => {
       const read = () => readEdgeStats({ PURGE_URLS: [edge.url], PURGE_TOKEN });
       const { hits = 0, misses = 0, bypasses = 0 } = (await read()) ?? {};
+      // They count from the edge's start, and the tests before this one made a few hundred requests at most.
+      for (const count of [hits, misses, bypasses]) expect(count).toSatisfy((n) => n >= 0 && n < 10_000);
       const path = newPage();
       for (const asked of [path, path, path, path, "/cart", "/api/prices/1"]) await edge.ask(asked);
       expect(await read()).toEqual({ hits: hits + 3, misses: misses + 1, bypasses: bypasses + 2 });
