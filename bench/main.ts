@@ -1,5 +1,7 @@
-import { parseArgs } from "node:util";
+import { Argument } from "commander";
+import { createProgram, parseWith } from "@/cli/program";
 import { ensurePrograms } from "@/cli/system/install";
+import { wholeNumber } from "@/lib/http/fields";
 import { hardware, table } from "./report";
 import { Rig } from "./rig";
 import { measureBrowser } from "./suites/browser";
@@ -21,18 +23,12 @@ const SUITES: Record<string, (rig: Rig) => Promise<object[]>> = {
   soak: measureSoak,
 };
 
-const { values, positionals } = parseArgs({
-  allowPositionals: true,
-  options: { size: { type: "string", default: "48000" } },
-});
-const size = Number(values.size);
-const chosen = Object.entries(SUITES).filter(([name]) => positionals.length === 0 || positionals.includes(name));
-if (positionals.some((name) => !Object.hasOwn(SUITES, name)) || !Number.isInteger(size) || size < 2000) {
-  console.error(
-    `Usage: npm run bench -- [${Object.keys(SUITES).join("] [")}] [--size 48000]\nThe size is 2000 or more.`,
-  );
-  process.exit(2);
-}
+const program = createProgram("npm run bench --")
+  .addArgument(new Argument("[suites...]", "all of them by default").choices(Object.keys(SUITES)))
+  .option("--size <products>", "the catalogue's size", parseWith(wholeNumber(2000, 5_000_000)), 48_000)
+  .parse();
+const { size } = program.opts<{ size: number }>();
+const chosen = Object.entries(SUITES).filter(([name]) => program.args.length === 0 || program.args.includes(name));
 
 await ensurePrograms(["wrk", ...(chosen.some(([name]) => name === "browser") ? (["chromium"] as const) : [])]);
 console.log(hardware());
