@@ -126,7 +126,7 @@ server_reset_query_always = 1
   });
   onTestFinished(pooler.stop);
   expect(await allowForPooler(postgres.url)).toBe(postgres.url);
-  expect(await allowForPooler(DATABASE_URL)).toBe(`${DATABASE_URL}?prepare=false`);
+  expect(await allowForPooler(DATABASE_URL)).toBe(`${DATABASE_URL}?prepare=false&max_pipeline=1`);
 
   const stack = await startStack({ CATALOG_SIZE: "50", ORIGINS: "2", DATABASE_URL });
   onTestFinished(stack.stop);
