@@ -21,6 +21,8 @@ export interface Visit {
   /** Set by the render: its inline scripts, and the error that it ran into. */
   scripts?: string[];
   error?: unknown;
+  /** Set by a private page that shows a refusal itself, so as to keep its form. */
+  status?: number;
 }
 
 /** Next.js renders a few shells on its own, while it builds. */

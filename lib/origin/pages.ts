@@ -50,7 +50,7 @@ export async function servePrivatePage(exchange: Exchange, app: NextApp, visit: 
   // Next.js's own 404 shows nothing without JavaScript.
   if (rendered.status === 404) throw noSuchPage();
   const { "cache-control": _policy, "content-length": _length, "content-type": _type, ...own } = rendered.headers;
-  send(exchange, rendered.status, { ...own, ...htmlHeaders(exchange, visit, rendered) }, rendered.body);
+  send(exchange, visit.status ?? rendered.status, { ...own, ...htmlHeaders(exchange, visit, rendered) }, rendered.body);
 }
 
 export async function serveProblemPage(exchange: Exchange, app: NextApp, problem: Problem): Promise<void> {
