@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { type Duplex, pipeline, type Readable, type Writable } from "node:stream";
 import { constants, createGzip } from "node:zlib";
+import { discardBody } from "@/lib/http/discard-body";
 import type { Problem } from "@/lib/http/problem";
 import { Exchange, type Flow, type Receiver } from "./exchange";
 import {
@@ -20,6 +21,7 @@ export function bypass(origins: Origins, request: IncomingMessage, response: Ser
   const { method = "GET", url: path = "/", headers } = request;
   const hasBody = Number(headers["content-length"]) > 0 || headers["transfer-encoding"] !== undefined;
   const body = hasBody ? untouchedUntilSent(request) : null;
+  if (hasBody) response.once("finish", () => discardBody(request));
   const receiver = new Passage(request, response);
   new Exchange(origins, { method, path, headers: forwardedFields(request), body }, receiver).send();
 }

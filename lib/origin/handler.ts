@@ -1,4 +1,5 @@
 import type { RequestListener } from "node:http";
+import { discardBody } from "@/lib/http/discard-body";
 import { isRead } from "@/lib/http/policy";
 import { noSuchPage, Problem } from "@/lib/http/problem";
 import { Redirect } from "@/lib/http/redirect";
@@ -66,6 +67,7 @@ export function createHandler(shop: Shop, app: NextApp): RequestListener {
 
   return (request, response) => {
     shop.metrics.totals.requests++;
+    if (!isRead(request.method)) response.once("finish", () => discardBody(request));
     const [path, query] = splitUrl(request.url as string);
     const match = matchRoute(path);
     const exchange: Exchange = {
