@@ -37,7 +37,7 @@ export async function matchEntries(sql: Sql, entries: Entry[], report: Report): 
       if (!product && TOTAL.test(plainWords(entry.key))) {
         report.skip(entry, entry.key, "is a total");
       } else if (!product) {
-        report.fault(entry, entry.key, entry.key ? "matches no product" : "is no SKU, yet the row has a price");
+        report.fault(entry, entry.key, "matches no product");
       } else if (other) {
         report.fault(entry, entry.key, `could be ${product.sku} or ${other.sku}; give the exact SKU`);
       } else if (!earlier) {

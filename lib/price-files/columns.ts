@@ -46,11 +46,14 @@ const AMOUNTS: readonly Role[] = ["price", "regularPrice", "compareAt", "salePri
 const THOUSANDS = /\b(?:nghin|ngan|trieu|thousands?|millions?|k|x?1 ?000d?|000s?d?)\b/;
 const UNIT_NOTE =
   /\b(?:don vi(?: tinh)?|dvt|units?|prices? in|currency) (?:nghin|ngan|trieu|thousand|million|x?1 ?000|usd|eur)/;
+/** A note in brackets that makes a column something else: a shop's custom field, or a price that shoppers do not pay. */
+const OTHER_MEANING = /\b(?:metafields?|custom|old|previous|cost|wholesale|cu|von|nhap|si|buon)\b/;
+const NOTE = /[([].*[)\]]/;
 const SALE_LIKE = /\b(?:sale|discount|promo\w*|compare at|khuyen mai|km|giam|chiet khau)\b/;
 
 function roleOf(heading: string): { role: Role; rank: number } | undefined {
-  if (heading.length > 80) return undefined;
-  const words = plainWords(heading.replace(/[([].*[)\]]/, "")).replace(/ (?:vnd|d|dong)$/, "");
+  if (heading.length > 80 || OTHER_MEANING.test(plainWords(NOTE.exec(heading)?.[0] ?? ""))) return undefined;
+  const words = plainWords(heading.replace(NOTE, "")).replace(/ (?:vnd|d|dong)$/, "");
   return ROLES.get(words.replaceAll(" ", ""));
 }
 
@@ -96,6 +99,12 @@ function settle({ regularPrice, ...columns }: Columns, cells: readonly string[])
     return { ...columns, price: regularPrice };
   }
   return columns.salePrice === undefined ? columns : { ...columns, price: columns.compareAt, compareAt: undefined };
+}
+
+/** The headings of the columns that change nothing. An id is one of them beside a SKU. */
+export function unusedHeadings(cells: readonly string[], { id, ...columns }: Columns): string[] {
+  const used = new Set([...Object.values(columns), columns.sku ?? id]);
+  return cells.filter((heading, index) => heading.trim() && !used.has(index));
 }
 
 /** Columns that seem to be about a sale, and that we do not read. */

@@ -1,53 +1,44 @@
-import { setImmediate } from "node:timers/promises";
 import Papa from "papaparse";
+import { slices } from "@/lib/slices";
 import { isHeader } from "./columns";
+import { MAX_COLUMNS, MAX_ROW_LENGTH, rowTooLarge } from "./limits";
 import type { Report } from "./report";
-import { HEADER_WITHIN, type Row, type Sheet } from "./sheet";
+import { HEADER_WITHIN, type Row, type Sheet, SLICE_LENGTH } from "./sheet";
 import { unguardCell } from "./text";
 
-const DELIMITERS = [",", ";", "\t", "|"];
-const SLICE_BYTES = 64 * 1024;
-
-function decoderFor(file: Buffer): TextDecoder {
-  return new TextDecoder({ fffe: "utf-16le", feff: "utf-16be" }[file.toString("hex", 0, 2)] ?? "utf-8");
+/** Papa Parse detects the delimiter from the header alone, because titles and amounts like 1,250,000 mislead it. */
+function delimiterOf(text: string): string {
+  const lines = text.slice(0, SLICE_LENGTH).split(/[\r\n]+/, HEADER_WITHIN);
+  const parsed = lines.map((line) => Papa.parse<string[]>(line, { delimitersToGuess: ["\t", ";", "|", ","] }));
+  return parsed.find(({ data }) => isHeader(data[0] ?? []))?.meta.delimiter ?? ",";
 }
 
-/** The delimiter is the one that makes a header. Counting marks would be fooled by titles and by 1,250,000. */
-function findDelimiter(file: Buffer): string {
-  const start = decoderFor(file).decode(file.subarray(0, SLICE_BYTES));
-  const lines = start.split(/[\r\n]+/, HEADER_WITHIN);
-  const makesHeader = (delimiter: string): boolean =>
-    lines.some((line) => isHeader(Papa.parse<string[]>(line, { delimiter }).data[0] ?? []));
-  return DELIMITERS.find(makesHeader) ?? ",";
-}
-
-async function* rowsOf(file: Buffer, delimiter: string, report: Report): AsyncGenerator<Row[]> {
-  const decoder = decoderFor(file);
+async function* rowsOf(whole: string, delimiter: string, report: Report): AsyncGenerator<Row[]> {
   const parser = new Papa.Parser({ delimiter, newline: "\n" });
   let unfinished = "";
   let rowsRead = 0;
-  for (let start = 0; start < file.length; ) {
-    // Growing with an unfinished row keeps one endless cell from being scanned a thousand times.
-    const end = start + SLICE_BYTES + unfinished.length;
-    const more = end < file.length;
-    const slice = decoder.decode(file.subarray(start, end), { stream: more }) + (more ? "" : "\n");
+  let remaining = whole.length + 1;
+  for await (const slice of slices(`${whole}\n`, SLICE_LENGTH)) {
+    remaining -= slice.length;
     const text = (unfinished + slice).replace(/\r\n|\r(?!$)/g, "\n");
-    const { data, errors, meta }: Papa.ParseResult<string[]> = parser.parse(text, 0, more);
+    const { data, errors, meta }: Papa.ParseResult<string[]> = parser.parse(text, 0, remaining > 0);
     const broken = errors.find(({ row = 0 }) => row < data.length)?.row;
     if (broken !== undefined) {
       const line = data[broken]?.join(delimiter) ?? "";
       report.fault({ row: rowsRead + broken + 1 }, line, "has a quotation mark that is not closed or not doubled");
       report.refuseIfFaulty();
     }
-    yield data.map((cells) => ({ number: ++rowsRead, cells: cells.map(unguardCell) }));
+    yield data.map((cells) => {
+      if (cells.length > MAX_COLUMNS) throw rowTooLarge(rowsRead + 1);
+      return { number: ++rowsRead, cells: cells.map(unguardCell) };
+    });
     unfinished = text.slice(meta.cursor);
-    start = end;
-    await setImmediate();
+    if (unfinished.length > MAX_ROW_LENGTH) throw rowTooLarge(rowsRead + 1);
   }
 }
 
 /** CSV, TSV and Excel's “Unicode text”. */
-export function readDelimited(file: Buffer, report: Report): Sheet {
-  const delimiter = findDelimiter(file);
-  return { delimiter, rows: rowsOf(file, delimiter, report) };
+export function readDelimited(text: string, report: Report): Sheet {
+  const delimiter = delimiterOf(text);
+  return { delimiter, rows: rowsOf(text, delimiter, report) };
 }

@@ -1,5 +1,13 @@
 import { Problem } from "@/lib/http/problem";
-import { type Columns, checkTitle, isHeader, type Role, readHeader, unreadSaleColumns } from "./columns";
+import {
+  type Columns,
+  checkTitle,
+  isHeader,
+  type Role,
+  readHeader,
+  unreadSaleColumns,
+  unusedHeadings,
+} from "./columns";
 import { MAX_ROWS, tooManyRows } from "./limits";
 import type { Place, Report } from "./report";
 import { HEADER_WITHIN, type Row, type Sheet } from "./sheet";
@@ -19,8 +27,9 @@ const LAST_ROW = 2 ** 20;
 
 const isFilled = (cell: string | undefined): cell is string => Boolean(cell?.trim());
 
-function headerOf(cells: string[]): Header {
+function headerOf(cells: string[], report: Report): Header {
   const columns = readHeader(cells);
+  for (const heading of unusedHeadings(cells, columns)) report.leaveUnused(heading);
   const roles = Object.entries(columns).filter((entry): entry is [Role, number] => entry[1] !== undefined);
   return { cells, columns, roles, unread: new Set(unreadSaleColumns(cells)) };
 }
@@ -59,7 +68,7 @@ async function readSheet(sheet: Sheet, lines: Line[], report: Report): Promise<b
       if (mayBeHeader(cells, header) && isHeader(cells)) {
         for (const title of titles.splice(0)) report.attempt(placeOf(title), () => checkTitle(title.cells));
         report.attempt(line, () => {
-          header = headerOf(cells);
+          header = headerOf(cells, report);
         });
         report.refuseIfFaulty();
       } else if (!header) {
@@ -100,6 +109,6 @@ export async function readLines(sheets: Sheet[], report: Report): Promise<Line[]
   if (found) return lines;
   throw new Problem(
     422,
-    "The file has no header row with a SKU column (SKU, Mã SP, id) and a price column (Price, Giá bán). It must be .xlsx, or CSV or TSV in UTF-8 or UTF-16.",
+    "The file has no header row with a SKU column (SKU, Mã SP, id) and a price column (Price, Giá bán). It must be .xlsx, a Merchant feed, or CSV or TSV in UTF-8 or UTF-16.",
   );
 }

@@ -1,7 +1,9 @@
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { Problem } from "@/lib/http/problem";
 import { readDelimited } from "./delimited";
+import { readFeed } from "./feed";
 import { MAX_FILE_BYTES, tooLargeUnpacked } from "./limits";
 import type { Report } from "./report";
 import type { Sheet } from "./sheet";
@@ -25,5 +27,7 @@ export async function openSheets(upload: Buffer, report: Report): Promise<Sheet[
   if (signature === "d0cf11e0") {
     throw new Problem(422, "The file is an old .xls workbook, or has a password. Save it as .xlsx or CSV.");
   }
-  return [readDelimited(file, report)];
+  // This is the Encoding Standard's “decode”: UTF-8, unless a byte-order mark says otherwise.
+  const text = legacyHookDecode(file, "utf-8");
+  return [/^\s*<(?:\?xml|!|rss|feed|html)/i.test(text) ? await readFeed(text, report) : readDelimited(text, report)];
 }

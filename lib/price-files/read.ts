@@ -56,6 +56,10 @@ function entryOf(line: Line, readDate: DateReader, report: Report): Entry | null
   const key = line.sku ?? line.id ?? "";
   // A second header row may give the units.
   if (!key && isDong(line.price ?? "")) return null;
+  if (!key) {
+    report.skip(line, line.price || line.salePrice || "", "has no SKU");
+    return null;
+  }
   const [price, salePrice] = amountsOf(line);
   const baseline = line.baseline ? readBaseline(key, line.baseline) : undefined;
   if (price === null && salePrice === null && !baseline?.sale) {

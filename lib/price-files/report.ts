@@ -21,6 +21,7 @@ export class Unreadable {
 }
 
 const MAX_FAULTS = 100;
+const MAX_UNUSED_COLUMNS = 200;
 
 /** A file's own words, made fit to store and show. */
 export function excerpt(text: string): string {
@@ -34,10 +35,15 @@ export function describePlace({ sheet, row }: Place): string {
 /** Collects a file's skipped rows and its faults, so that one answer lists what there is to put right. */
 export class Report {
   readonly skipped: Remark[] = [];
+  readonly unusedColumns = new Set<string>();
   private readonly faults: Remark[] = [];
 
   skip({ sheet, row }: Place, value: string, reason: string): void {
     this.skipped.push({ sheet, row, value: excerpt(value), reason });
+  }
+
+  leaveUnused(heading: string): void {
+    if (this.unusedColumns.size < MAX_UNUSED_COLUMNS) this.unusedColumns.add(excerpt(heading.trim()));
   }
 
   fault({ sheet, row }: Place, value: string, reason: string): void {

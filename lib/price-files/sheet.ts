@@ -14,5 +14,8 @@ export interface Sheet {
   rows: AsyncIterable<Row[]>;
 }
 
+/** Text is parsed this many characters at a time. */
+export const SLICE_LENGTH = 64 * 1024;
+
 /** A header is looked for among this many rows that are not empty. */
 export const HEADER_WITHIN = 100;

@@ -5,11 +5,13 @@ import fc from "fast-check";
 import { strToU8, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { OPEN_END } from "@/lib/jobs/types";
-import { MAX_FILE_BYTES, MAX_ROWS } from "@/lib/price-files/limits";
+import { MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS } from "@/lib/price-files/limits";
 import { readPriceFile } from "@/lib/price-files/read";
 import { Report } from "@/lib/price-files/report";
 import { type ExportRow, type Format, writePriceFile } from "@/lib/price-files/write";
 import { MAX_PRICE } from "@/lib/pricing/money";
+import { feedItem } from "@/lib/seo/feed-item";
+import { XML_DECLARATION } from "@/lib/seo/xml";
 import { slices } from "@/lib/slices";
 
 const ZONE = "Asia/Ho_Chi_Minh";
@@ -18,7 +20,12 @@ async function read(file: string | Buffer) {
   const report = new Report();
   const entries = await readPriceFile(Buffer.from(file), ZONE, report);
   report.refuseIfFaulty();
-  return { entries, prices: entries.map(({ key, price }) => [key.trim(), price]), skipped: report.skipped };
+  return {
+    entries,
+    prices: entries.map(({ key, price }) => [key.trim(), price]),
+    skipped: report.skipped,
+    unused: [...report.unusedColumns],
+  };
 }
 
 const BOTH = [
@@ -42,6 +49,8 @@ describe("text files", () => {
     ["a new price beside the old", "SKU,Price,New price\nA-1,1000,45000\nA-2,1000,2300000"],
     ["WooCommerce", "ID,SKU,Sale price,Regular price\n7,A-1,,45000\n8,A-2,,2300000"],
     ["a Merchant feed", "id\tprice\nA-1\t45000 VND\nA-2\t2300000.00 VND"],
+    ["a title full of commas", "Hats, fans, cups, and more\nSKU;Price, VND\nA-1;45,000\nA-2;2,300,000"],
+    ["a wholesale price beside the shop's", "Mã SP,Giá (sỉ),Giá (lẻ)\nA-1,1000,45000\nA-2,1000,2300000"],
     ["gzip", gzipSync("sku,price\nA-1,45000\nA-2,2300000")],
   ])("%s", async (_, file) => {
     expect((await read(file)).prices).toEqual(BOTH);
@@ -97,9 +106,79 @@ describe("text files", () => {
     expect((await read("sku,price,Discount %\nA-1,9000,20")).skipped).toMatchObject([{ value: "Discount %" }]);
   });
 
+  test("a custom field makes no sale, whatever it is called", async () => {
+    const field = "Sale price (product.metafields.promo.low)";
+    const { entries, unused } = await read(
+      `Variant SKU,Variant Price,Variant Compare At Price,${field}\nA-1,9000,,7000`,
+    );
+    expect(entries).toMatchObject([{ price: 9000, sale: null }]);
+    expect(unused).toEqual([field]);
+  });
+
+  test("every column that changes nothing is named", async () => {
+    const { unused } = await read("ID,SKU,Price,New price,,Tồn kho\n7,A-1,1000,2000,,4");
+    expect(unused).toEqual(["ID", "Price", "Tồn kho"]);
+    expect((await read("id,price\nA-1,1000")).unused).toEqual([]);
+  });
+
+  test("a row with no SKU is skipped and listed, whatever its price", async () => {
+    const { prices, skipped } = await read(
+      "Title,Variant SKU,Variant Price\nVoucher,,0.00\nCup,A-1,45000\nWrap, ,5000",
+    );
+    expect(prices).toEqual([["A-1", 45_000]]);
+    expect(skipped).toEqual([
+      { row: 2, value: "0.00", reason: "has no SKU" },
+      { row: 4, value: "5000", reason: "has no SKU" },
+    ]);
+  });
+
+  test.each([
+    ["commas", ",".repeat(60e6)],
+    ["one cell", `A-1,"${"9".repeat(40e6)}"`],
+    ["too many cells", `A-1,1000${",".repeat(MAX_COLUMNS)}`],
+  ])("a huge row of %s is refused by its number", async (_, row) => {
+    const message = expect.stringMatching(/^Row 2 has more than/);
+    await expect(read(`sku,price\n${row}\n`)).rejects.toMatchObject({ status: 413, message });
+  });
+
   test("too many rows or bytes are refused, compressed or not", async () => {
     await expect(read(`sku,price\n${"A,1\n".repeat(MAX_ROWS + 1)}`)).rejects.toMatchObject({ status: 413 });
     await expect(read(gzipSync(Buffer.alloc(MAX_FILE_BYTES + 1), { level: 1 }))).rejects.toMatchObject({ status: 413 });
+  });
+});
+
+describe("Merchant feeds", () => {
+  const rss = (items: string) => `<rss xmlns:g="http://base.google.com/ns/1.0"><channel>${items}</channel></rss>`;
+
+  test("the shop's own feed is read, with its sales", async () => {
+    const [readAt, saleEndsAt] = [new Date("2099-01-01T03:00Z"), new Date("2099-01-05T17:00Z")];
+    const item = { id: 1, name: "Nón <lá>", description: "", category: "Hats", picture: "/a", inStock: true, readAt };
+    const items = [
+      { ...item, sku: "A&1", listPrice: 9000, price: 7000, saleEndsAt },
+      { ...item, sku: "A-2", listPrice: 5000, price: 5000, saleEndsAt: null },
+    ].map((one) => feedItem(one, "https://shop.example", "en"));
+    const { entries, unused } = await read(XML_DECLARATION + rss(items.join("")));
+    expect(entries).toMatchObject([
+      { row: 1, key: "A&1", price: 9000, sale: { price: 7000, startsAt: readAt, endsAt: saleEndsAt } },
+      { row: 2, key: "A-2", price: 5000, sale: null },
+    ]);
+    expect(unused).toContain("availability");
+  });
+
+  test("an Atom entry's own id and the price of delivery are not the product's", async () => {
+    const { entries } = await read(`<feed xmlns:g="http://base.google.com/ns/1.0"><id>urn:feed</id><entry>
+      <g:id><![CDATA[A-1]]></g:id><id>urn:entry</id><g:price> 45000 VND </g:price>
+      <g:shipping><g:price>15000 VND</g:price></g:shipping></entry></feed>`);
+    expect(entries).toMatchObject([{ key: "A-1", price: 45_000, sale: undefined }]);
+  });
+
+  test.each([
+    [rss("<item><g:id>A-1</g:id><g:price>15.00 USD</g:price></item>"), /^Row 1: .* not in VND/],
+    [rss("<item><g:id>A-1</g:id><g:price>1000 VND</g:price></item>").slice(0, -16), /cut short/],
+    [rss("<item><g:id>A-1</g:id><g:price>1000 VND</g:price></item>").slice(0, -40), /cut short at item 1/],
+    ["<!DOCTYPE html><html><body>Sign in</body></html>", /no Merchant feed/],
+  ])("refuses %j", async (file, message) => {
+    await expect(read(file)).rejects.toMatchObject({ status: 422, message: expect.stringMatching(message) });
   });
 });
 
@@ -109,15 +188,15 @@ describe("workbooks", () => {
   const table = (...rows: string[]) => row(text("SKU"), text("Price")) + rows.join("");
   const priced = (sku: string, cell: string) => row(text(sku), `<c s="1">${cell}</c>`);
 
-  /** Sheets by name, where “~” hides one. Style 1 has `format`. */
-  function workbook(sheets: Record<string, string>, format = "General", before = "") {
+  /** Sheets by name, where “~” hides one. Style 1 has `format`, which is a code or the id of a built-in one. */
+  function workbook(sheets: Record<string, string>, format: string | number = "General", before = "") {
     const tabs = Object.keys(sheets).map(
       (name, n) => `<sheet name="${name}" ${name.startsWith("~") ? 'state="hidden"' : ""} r:id="r${n}"/>`,
     );
     const parts = {
       "xl/workbook.xml": `<workbook><sheets>${tabs.join("")}</sheets></workbook>`,
       "xl/_rels/workbook.xml.rels": `<R>${tabs.map((_, n) => `<Relationship Id="r${n}" Target="/xl/${n}.xml"/>`).join("")}</R>`,
-      "xl/styles.xml": `<s><numFmt numFmtId="164" formatCode='${format}'/><cellXfs><xf numFmtId="0"/><xf numFmtId="164"/></cellXfs></s>`,
+      "xl/styles.xml": `<s><numFmt numFmtId="164" formatCode='${format}'/><cellXfs><xf numFmtId="0"/><xf numFmtId="${typeof format === "number" ? format : 164}"/></cellXfs></s>`,
       ...Object.fromEntries(
         Object.values(sheets).map((rows, n) => [
           `xl/${n}.xml`,
@@ -150,6 +229,26 @@ describe("workbooks", () => {
     const { prices, skipped } = await read(workbook(sheets, "#,##0\\ [$₫-42A]"));
     expect(prices).toEqual(BOTH);
     expect(skipped.map(({ sheet }) => sheet)).toEqual(["Notes", "~Old"]);
+  });
+
+  const [MIDNIGHT, WHOLE_DAY] = ["2099-02-02T17:00Z", "2099-02-03T17:00Z"];
+  test.each([
+    ["n", "72719", 22, MIDNIGHT],
+    ["n", "72719", "dd/mm/yyyy hh:mm", MIDNIGHT],
+    ["n", "72719", 14, WHOLE_DAY],
+    ["d", "2099-02-03T00:00:00", 14, WHOLE_DAY],
+    ["d", "2099-02-03T00:00:00.000Z", "dd/mm/yyyy", WHOLE_DAY],
+    ["d", "2099-02-03", 22, MIDNIGHT],
+    ["d", "2099-02-03T18:30:00Z", 22, "2099-02-03T11:30Z"],
+  ])("a sale ends when its cell shows: type %s, %s in format %s", async (type, value, format, end) => {
+    const cells = row(text("A-1"), "<c><v>7000</v></c>", `<c s="1" t="${type}"><v>${value}</v></c>`);
+    const file = workbook({ S: row(text("SKU"), text("Sale price"), text("Sale ends")) + cells }, format);
+    expect((await read(file)).entries[0]?.sale?.endsAt).toEqual(new Date(end));
+  });
+
+  test("a huge cell is refused", async () => {
+    const file = workbook({ S: table(row(text("A-1"), text("9".repeat(40e6)))) });
+    await expect(read(file)).rejects.toMatchObject({ status: 413, message: expect.stringContaining("a value of") });
   });
 
   test("a numeric SKU keeps the zeros that it shows", async () => {
@@ -215,6 +314,19 @@ describe("exports", () => {
       }),
       { seed: 3, numRuns: 150 },
     );
+  });
+
+  // The shop exported these. LibreOffice, set to Vietnamese, opened them, had two rows typed into, and saved them.
+  test.each(["csv", "xlsx"])("an export edited in a Vietnamese LibreOffice and saved as %s", async (format) => {
+    const file = readFileSync(new URL(`../fixtures/export-edited-in-libreoffice-vi.${format}`, import.meta.url));
+    const { entries, skipped } = await read(file);
+    const sale = { price: 990_000, startsAt: new Date("2099-03-02T02:30Z"), endsAt: new Date("2099-03-04T17:00Z") };
+    expect(entries).toMatchObject([
+      { key: "CP-00001", price: 1_199_000, sale: null, baseline: { price: 199_000 } },
+      { key: "CP-00002", price: 1_250_000, sale, baseline: { price: 1_250_000, sale } },
+      { key: "007", price: 85_000, sale: { price: 79_000, endsAt: new Date("2099-03-25T17:00Z") } },
+    ]);
+    expect(skipped).toEqual([]);
   });
 
   test("no CSV cell can run as a formula, or lose its zeros", async () => {

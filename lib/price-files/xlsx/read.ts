@@ -1,18 +1,17 @@
 import { posix } from "node:path";
 import { Problem } from "@/lib/http/problem";
-import { MAX_ROWS, tooManyRows } from "../limits";
+import { MAX_COLUMNS, MAX_ROWS, tooManyRows } from "../limits";
 import { excerpt } from "../report";
 import { HEADER_WITHIN, type Row, type Sheet } from "../sheet";
 import { type Archive, openArchive } from "./archive";
-import { builtInFormat, type Show, showerFor } from "./numbers";
+import { builtInFormat, type CellFormat, cellFormat } from "./formats";
 
 interface Workbook {
   archive: Archive;
   strings: string[];
-  styles: Show[];
+  styles: CellFormat[];
 }
 
-const MAX_COLUMNS = 16_384;
 const LEAST_BYTES_A_ROW = 50;
 
 /** Characters that XML cannot hold are written as _x000D_. */
@@ -36,16 +35,16 @@ async function readStrings(archive: Archive): Promise<string[]> {
   return strings;
 }
 
-async function readStyles(archive: Archive, from1904: boolean): Promise<Show[]> {
+async function readStyles(archive: Archive, from1904: boolean): Promise<CellFormat[]> {
   const formats = new Map<number, string>();
-  const styles: Show[] = [];
+  const styles: CellFormat[] = [];
   let inCellStyles = false;
   await archive.read("xl/styles.xml", {
     open(name, attribute) {
       const id = Number(attribute("numFmtId"));
       if (name === "numFmt") formats.set(id, attribute("formatCode")?.slice(0, 255) ?? "");
       if (name === "cellXfs") inCellStyles = true;
-      if (name === "xf" && inCellStyles) styles.push(showerFor(formats.get(id) ?? builtInFormat(id), from1904));
+      if (name === "xf" && inCellStyles) styles.push(cellFormat(formats.get(id) ?? builtInFormat(id), from1904));
     },
   });
   return styles;
@@ -65,7 +64,7 @@ function refuseIfHuge(extent: string, bytes: number): void {
 }
 
 async function* rowsOf({ archive, strings, styles }: Workbook, path: string): AsyncGenerator<Row[]> {
-  const plain = showerFor("General", false);
+  const plain = cellFormat("General", false);
   const finished: Row[] = [];
   let row: Row = { number: 0, cells: [] };
   let cell = { column: -1, type: "n", style: 0, value: "", formula: "" };
@@ -76,7 +75,9 @@ async function* rowsOf({ archive, strings, styles }: Workbook, path: string): As
     if (value === "") return type === "str" ? "" : formula;
     if (type === "s") return strings[Number(value)] ?? "";
     if (type === "b") return value === "1" ? "TRUE" : "FALSE";
-    return type === "n" ? (styles[style] ?? plain)(Number(value)) : unescapeText(value);
+    const format = styles[style] ?? plain;
+    if (type === "d") return format.date(value);
+    return type === "n" ? format.number(Number(value)) : unescapeText(value);
   }
 
   const slices = archive.walk(path, {
