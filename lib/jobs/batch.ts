@@ -1,5 +1,6 @@
 import type { Transaction } from "@/db/client";
 import { MAX_PRICE } from "@/lib/pricing/money";
+import { roundingFault } from "./rounding";
 import { LISTED, type Rule, type Skipped } from "./types";
 import type { Outcome } from "./write-for-job";
 
@@ -18,9 +19,11 @@ interface Item {
   target: number;
 }
 
-function reasonToSkip({ current, expectedPrice, target }: Item): string | null {
+function reasonToSkip({ current, expectedPrice, target }: Item, rule: Rule | null): string | null {
   if (current === null) return "has been deleted";
   if (expectedPrice !== null && current !== expectedPrice) return CHANGED_SINCE;
+  const fault = rule && roundingFault(rule, current, target);
+  if (fault) return fault;
   if (target < 1) return "would now cost zero or less";
   return target > MAX_PRICE ? "would now cost more than the highest price" : null;
 }
@@ -47,7 +50,7 @@ export async function applyBatch(tx: Transaction, jobId: number): Promise<Outcom
   const changing: Item[] = [];
   const skipped: Skipped[] = [];
   for (const item of items) {
-    const reason = reasonToSkip(item);
+    const reason = reasonToSkip(item, job.rule);
     if (reason) skipped.push({ id: item.id, sku: item.sku ?? `#${item.id}`, reason });
     else if (item.target !== item.current) changing.push(item);
   }

@@ -2,9 +2,13 @@ import type { Sql } from "@/db/client";
 import { Problem } from "@/lib/http/problem";
 import { MAX_PRICE } from "@/lib/pricing/money";
 import { type JobRequest, readTiming } from "./request";
+import { roundingFault } from "./rounding";
 import { choose } from "./select";
 import type { Change, Plan, PriceChange, Rule, Skipped } from "./types";
 import { countOf, describeRule, dong } from "./wording";
+
+const WORKED_OUT_LATER =
+  "These are today's prices. The change is worked out again from each list price as it is when the job runs.";
 
 function refuseImpossible(changes: PriceChange[]): void {
   const impossible = changes.filter(({ to }) => to < 1 || to > MAX_PRICE);
@@ -23,21 +27,33 @@ export async function planRule(sql: Sql, request: JobRequest, timeZone: string):
   const { startsAt, endsAt } = readTiming(request, timeZone);
   const rule = { ...request.change, roundTo: request.roundTo ?? 1 } as Rule;
   const { where, label } = await choose(sql, request.select);
-  const prices = await sql<PriceChange[]>`
+  const selected = await sql<PriceChange[]>`
     SELECT p.id, p.sku, p.name, p.price AS "from", changed_price(p.price, ${sql.json(rule)}) AS "to", 'price' AS kind
     FROM products p WHERE ${where} ORDER BY p.id`;
-  if (prices.length === 0) throw new Problem(422, "No product matches the selection.");
+  if (selected.length === 0) throw new Problem(422, "No product matches the selection.");
+
+  const prices: PriceChange[] = [];
+  const skipped: Skipped[] = [];
+  for (const change of selected) {
+    const { id, sku, from, to } = change;
+    const reason = endsAt && to >= from ? "would be no cheaper than its list price" : roundingFault(rule, from, to);
+    if (reason) skipped.push({ id, sku, reason });
+    else prices.push(change);
+  }
   refuseImpossible(prices);
 
   const description = describeRule(rule, label);
-  if (!endsAt) return { description, startsAt, rule, changes: prices, skipped: [] };
-
-  const changes: Change[] = [];
-  const skipped: Skipped[] = [];
-  for (const { id, sku, name, from, to } of prices) {
-    if (to < from) changes.push({ id, sku, name, from, to, kind: "sale", startsAt, endsAt });
-    else skipped.push({ id, sku, reason: "would be no cheaper than its list price" });
+  if (!endsAt) {
+    const warnings = [];
+    if (skipped.length > 0) {
+      warnings.push(
+        `For ${countOf(skipped.length, "product")}, rounding would move the price the other way, so it stays.`,
+      );
+    }
+    if (startsAt && !("price" in rule)) warnings.push(WORKED_OUT_LATER);
+    return { description, startsAt, rule, changes: prices, skipped, warnings };
   }
-  if (changes.length === 0) throw new Problem(422, "A sale must lower prices, and this one lowers none.");
+  if (prices.length === 0) throw new Problem(422, "A sale must lower prices, and this one lowers none.");
+  const changes = prices.map((change): Change => ({ ...change, kind: "sale", startsAt, endsAt }));
   return { description: `Sale: ${description}`, startsAt, changes, skipped };
 }

@@ -1,4 +1,6 @@
+import { createHash } from "node:crypto";
 import type { Sql } from "@/db/client";
+import { slices } from "@/lib/slices";
 import { type Change, LISTED, OPEN_END, type Plan, type Preview } from "./types";
 import { countOf } from "./wording";
 
@@ -23,12 +25,27 @@ async function countUndercut(sql: Sql, { changes, startsAt }: Plan): Promise<num
   return countProducts(changes.filter(({ id, to }) => (lowest.get(id) ?? to) < to));
 }
 
+function essenceOf(change: Change): string {
+  const step = `${change.id} ${change.kind} ${change.from} ${change.to}`;
+  if (change.kind === "sale") return `${step} ${Number(change.startsAt)} ${+change.endsAt}`;
+  return change.kind === "saleEnd" ? `${step} ${change.saleId}` : step;
+}
+
+/** Covers every change and clash, and not only those that a preview lists. */
+export async function fingerprintOf({ changes, clashes = [] }: Plan): Promise<string> {
+  const hash = createHash("sha256").update(clashes.map(({ id }) => id).join());
+  for await (const slice of slices(changes, 10_000)) hash.update(`\n${slice.map(essenceOf).join("\n")}`);
+  return hash.digest("hex").slice(0, 32);
+}
+
 export async function previewPlan(sql: Sql, plan: Plan): Promise<Preview> {
-  const { description, startsAt, changes, skipped, unchanged = 0 } = plan;
+  const { description, startsAt, changes, skipped, unchanged = 0, clashes = [] } = plan;
   const drastic = changes.filter(isDrastic);
   const endless = changes.filter((change) => change.kind === "sale" && +change.endsAt === +OPEN_END);
-  const warnings = [
+  const same = changes.filter(({ kind, from, to }) => kind === "price" && from === to);
+  const counted = [
     [countProducts(drastic), "the price changes by more than half"],
+    [same.length, "the new price is the same as today's"],
     [endless.length, "the sale has no end, and runs until it is cancelled or replaced"],
     [await countUndercut(sql, plan), "another sale is cheaper, and wins while it lasts"],
   ] as const;
@@ -41,8 +58,12 @@ export async function previewPlan(sql: Sql, plan: Plan): Promise<Preview> {
     skipped: skipped.slice(0, LISTED),
     skippedCount: skipped.length,
     unchanged,
-    warnings: warnings
-      .filter(([count]) => count > 0)
-      .map(([count, what]) => `For ${countOf(count, "product")}, ${what}.`),
+    clashes: clashes.slice(0, LISTED),
+    clashCount: clashes.length,
+    warnings: [
+      ...counted.filter(([count]) => count > 0).map(([count, what]) => `For ${countOf(count, "product")}, ${what}.`),
+      ...(plan.warnings ?? []),
+    ],
+    fingerprint: await fingerprintOf(plan),
   };
 }

@@ -29,15 +29,27 @@ export async function cancelJob(shop: Shop, id: number, by: string): Promise<Job
   return getJob(shop.sql, id);
 }
 
-async function planUndo(sql: Queryable, job: Job): Promise<Plan> {
-  const prices = await sql<(PriceChange & { current: number })[]>`
+/** The job's changes of list price that no undo has put back, or that the undo of an undo has made again. */
+function pricesInForce(sql: Queryable, jobId: number): Promise<(PriceChange & { current: number })[]> {
+  return sql`
     SELECT p.id, p.sku, p.name, h.new_price AS "from", h.old_price AS "to", 'price' AS kind, p.price AS current
-    FROM price_history h JOIN products p ON p.id = h.product_id WHERE h.job_id = ${job.id} ORDER BY p.id`;
+    FROM (
+      SELECT product_id, max(old_price) FILTER (WHERE own) AS old_price, max(new_price) FILTER (WHERE own) AS new_price
+      FROM (SELECT ${jobId}::integer, false, true UNION ALL SELECT id, reverts, false FROM undos_of(${jobId})) AS chain (id, reverts, own)
+      JOIN price_history ON job_id = chain.id
+      GROUP BY product_id HAVING sum(CASE WHEN reverts THEN -1 ELSE 1 END) > 0
+    ) AS h JOIN products p ON p.id = h.product_id ORDER BY p.id`;
+}
+
+async function planUndo(sql: Queryable, job: Job): Promise<Plan> {
+  const prices = await pricesInForce(sql, job.id);
   const sales = await sql<Change[]>`
     SELECT p.id, p.sku, p.name, s.price AS "from", p.price AS "to", 'saleEnd' AS kind, s.id AS sale_id
     FROM (
       SELECT id, product_id, price FROM sale_prices WHERE job_id = ${job.id} AND ends_at > now()
-      UNION ALL SELECT sale_id, product_id, price FROM replaced_sales WHERE replaced_by = ${job.id} AND ends_at > now()
+      UNION ALL SELECT sale_id, product_id, price FROM replaced_sales
+      WHERE replaced_by = ${job.id} AND ends_at > now()
+        AND product_id NOT IN (SELECT product_id FROM replaced_sales WHERE job_id = ${job.id})
     ) AS s JOIN products p ON p.id = s.product_id`;
   const superseded = await sql<Skipped[]>`
     SELECT p.id, p.sku, 'has had its sale replaced since, by job ' || r.replaced_by AS reason
@@ -47,17 +59,30 @@ async function planUndo(sql: Queryable, job: Job): Promise<Plan> {
     description: `Undo job ${job.id}: ${job.description}`,
     startsAt: null,
     undoes: job.id,
+    pinned: true,
     changes: [...prices.filter(({ current, from }) => current === from), ...sales],
     skipped: [...moved.map(({ id, sku }) => ({ id, sku, reason: CHANGED_SINCE })), ...superseded],
   };
 }
 
-/** Starts the job that reverses another. Asking again returns the same one. */
+/** Names what stands in the way of an undo, going by the first product that it would skip. */
+async function nothingToRestore(sql: Queryable, jobId: number, [first]: Skipped[]): Promise<Problem> {
+  const productId = first && "id" in first ? first.id : null;
+  const [later] = await sql<{ jobId: number | null }[]>`
+    SELECT replaced_by AS job_id FROM replaced_sales WHERE job_id = ${jobId} AND product_id = ${productId}
+    UNION ALL (SELECT job_id FROM price_history WHERE product_id = ${productId} ORDER BY changed_at DESC LIMIT 1)`;
+  const advice = later?.jobId && later.jobId !== jobId ? ` Undo job ${later.jobId} first.` : "";
+  return new Problem(409, `Nothing was undone: every price that job ${jobId} set has been changed since.${advice}`);
+}
+
+/** Starts the job that reverses what can still be reversed of another. With nothing more to do, it returns the last. */
 export async function undoJob(shop: Shop, id: number, by: string): Promise<Job> {
   const undo = await writeForJob(shop, async (tx) => {
     const job = await lockJob(tx, id);
+    const plan = job.canUndo ? await planUndo(tx, job) : null;
+    if (plan && plan.changes.length > 0) return storePlan(tx, plan, { name: by });
     if (job.undoneBy) return { jobId: job.undoneBy, complete: false };
-    if (job.canUndo) return storePlan(tx, await planUndo(tx, job), { name: by });
+    if (plan) throw await nothingToRestore(tx, id, plan.skipped);
     throw new Problem(
       409,
       job.canCancel ? `Job ${id} has not finished. Cancel it first.` : `Job ${id} has left nothing to undo.`,

@@ -41,10 +41,21 @@ export async function replaceSales(tx: Transaction, jobId: number, saleIds: numb
   }
 }
 
-/** Ends a job's sales now, and brings back those that it replaced, unless a later file has had its say. */
+/**
+ * Ends a job's sales now, and brings back those that it replaced. Where a later file has had its say, they are handed
+ * over to that file's job instead, so that undoing it brings them back.
+ */
 export async function withdrawSales(tx: Transaction, jobId: number): Promise<void> {
   const now = momentOf(tx, null);
   await cutSales(tx, tx`job_id = ${jobId}`, now);
+  await tx`
+    INSERT INTO replaced_sales (replaced_by, sale_id, product_id, price, starts_at, ends_at, job_id)
+    SELECT later.replaced_by, sale_id, product_id, price, starts_at, ends_at, job_id
+    FROM replaced_sales earlier JOIN (
+      SELECT product_id, max(replaced_by) AS replaced_by FROM replaced_sales WHERE job_id = ${jobId} GROUP BY product_id
+    ) AS later USING (product_id)
+    WHERE earlier.replaced_by = ${jobId}
+    ON CONFLICT (replaced_by, sale_id) DO UPDATE SET ends_at = greatest(replaced_sales.ends_at, excluded.ends_at)`;
   await tx`
     WITH superseded AS (DELETE FROM replaced_sales WHERE job_id = ${jobId} RETURNING product_id),
     replaced AS (DELETE FROM replaced_sales WHERE replaced_by = ${jobId} RETURNING *),

@@ -13,7 +13,7 @@ export interface Author {
 
 /** Stores a job. Its sales are written here and now; its list prices are left to a worker. Null if its key is taken. */
 export async function storePlan(tx: Transaction, plan: Plan, { name, idempotency }: Author): Promise<Outcome | null> {
-  const { description, startsAt, changes, skipped, rule, undoes = null } = plan;
+  const { description, startsAt, changes, skipped, rule, pinned, undoes = null } = plan;
   const prices = changes.filter((change) => change.kind === "price");
   const sales = changes.filter((change) => change.kind === "sale");
   const total = countProducts(changes);
@@ -40,8 +40,8 @@ export async function storePlan(tx: Transaction, plan: Plan, { name, idempotency
       INSERT INTO price_job_items (job_id, product_id, price, expected_price)
       SELECT ${job.id}, * FROM unnest(
         ${slice.map(({ id }) => id)}::integer[],
-        ${rule ? [] : slice.map(({ to }) => to)}::bigint[],
-        ${undoes ? slice.map(({ from }) => from) : []}::bigint[]
+        ${rule && !pinned ? [] : slice.map(({ to }) => to)}::bigint[],
+        ${pinned ? slice.map(({ from }) => from) : []}::bigint[]
       )`;
   }
   if (undoes) {

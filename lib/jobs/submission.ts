@@ -8,20 +8,24 @@ import type { Shop } from "@/lib/shop";
 import { planFile } from "./plan-file";
 import { planRule } from "./plan-rule";
 import { jobRequest, readTiming } from "./request";
+import type { Consent } from "./start";
 import type { Author } from "./store-plan";
 import type { Plan } from "./types";
 
 export interface Submission {
   dryRun: boolean;
+  consent: Consent;
   idempotency: Author["idempotency"];
   makePlan(): Promise<Plan>;
 }
 
 const JSON_LIMIT = 8 * 2 ** 20;
 
+const flag = z.stringbool("must be 1 or 0").default(false);
 // Strict, because a misspelt dryRun would otherwise change prices.
-const jobQuery = z.strictObject({ dryRun: z.stringbool("must be 1 or 0").default(false) });
+const jobQuery = z.strictObject({ dryRun: flag, fingerprint: z.string().optional() });
 const fileQuery = jobQuery.extend({
+  overwrite: flag,
   name: z.string().optional(),
   startsAt: z.string().optional(),
   endsAt: z.string().optional(),
@@ -54,14 +58,15 @@ export async function readSubmission({ sql, settings }: Shop, request: Request):
       : undefined;
 
   if (/^\s*(?:\{|\[\s*[{\]])/.test(body.toString("utf8", 0, 256))) {
-    const { dryRun } = parseInput(jobQuery, query);
+    const { dryRun, ...consent } = parseInput(jobQuery, query);
     const job = await readBody(new Request(request.url, { method: "POST", body }), jobRequest, JSON_LIMIT);
-    return { dryRun, idempotency: idempotencyOf(body), makePlan: () => planRule(sql, job, timeZone) };
+    return { dryRun, consent, idempotency: idempotencyOf(body), makePlan: () => planRule(sql, job, timeZone) };
   }
-  const { dryRun, name, ...times } = parseInput(fileQuery, query);
+  const { dryRun, fingerprint, overwrite, name, ...times } = parseInput(fileQuery, query);
   const file = await fileOf(body, request.headers.get("content-type") ?? "");
   return {
     dryRun,
+    consent: { fingerprint, overwrite },
     idempotency: idempotencyOf(file.bytes),
     makePlan: () => planFile(sql, file.bytes, name ?? file.name, readTiming(times, timeZone), timeZone),
   };

@@ -34,6 +34,9 @@ export type Skipped = { reason: string } & (
   | { sheet?: string; row: number; value: string }
 );
 
+/** An edit in an export that would overwrite a value newer than the export. */
+export type Clash = { id: number; sku: string; reason: string };
+
 /** What a job would do. A preview shows it, and `startJob` stores it. */
 export interface Plan {
   description: string;
@@ -41,8 +44,12 @@ export interface Plan {
   startsAt: Date | null;
   changes: Change[];
   skipped: Skipped[];
-  /** With a rule, list prices are worked out again when the job runs. */
+  /** With a rule, list prices are worked out again when the job runs, unless the plan is pinned. */
   rule?: Rule;
+  /** A list price changes exactly as planned, or is skipped if it has moved by the time the job reaches it. */
+  pinned?: boolean;
+  clashes?: Clash[];
+  warnings?: string[];
   /** Rows of a file that say what is already so. */
   unchanged?: number;
   undoes?: number;
@@ -58,7 +65,11 @@ export interface Preview {
   skipped: Skipped[];
   skippedCount: number;
   unchanged: number;
+  clashes: Clash[];
+  clashCount: number;
   warnings: string[];
+  /** A hash of every change. A job started with it does what this preview shows, or is refused. */
+  fingerprint: string;
 }
 
 export interface Job {
@@ -76,7 +87,10 @@ export interface Job {
   endsAt: Date | null;
   finishedAt: Date | null;
   undoes: number | null;
+  /** The latest undo, for as long as any of the job stays undone. */
   undoneBy: number | null;
+  /** Some of its list prices have been put back, and others have not. */
+  partlyUndone: boolean;
   canCancel: boolean;
   canUndo: boolean;
   skipped: Skipped[];

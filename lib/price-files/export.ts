@@ -13,7 +13,7 @@ export async function* exportRows(sql: Sql, where: Fragment): AsyncGenerator<Exp
       LEFT JOIN LATERAL (
         SELECT price, starts_at, ends_at FROM sale_prices
         WHERE product_id = p.id AND ends_at > now() AND price < p.price
-        ORDER BY greatest(starts_at, now()), price LIMIT 1
+        ORDER BY greatest(starts_at, now()), price, id LIMIT 1
       ) AS sale ON true
       WHERE p.id > ${after} AND ${where}
       ORDER BY p.id LIMIT ${SLICE}`;

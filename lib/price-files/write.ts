@@ -1,6 +1,7 @@
 import Papa from "papaparse";
 import { writeMoment } from "@/lib/jobs/time";
 import { OPEN_END } from "@/lib/jobs/types";
+import { BASELINE_HEADING, writeBaseline } from "./baseline";
 import { guardCell } from "./text";
 import { type Cell, writeWorkbook, XLSX_TYPE } from "./xlsx/write";
 
@@ -13,7 +14,23 @@ export interface ExportRow {
   endsAt: Date | null;
 }
 
-const COLUMN_WIDTHS = { SKU: 16, Name: 48, Price: 14, "Sale price": 14, "Sale starts": 27, "Sale ends": 27 };
+const COLUMN_WIDTHS = {
+  SKU: 16,
+  Name: 48,
+  Price: 14,
+  "Sale price": 14,
+  "Sale starts": 27,
+  "Sale ends": 27,
+  [BASELINE_HEADING]: 40,
+};
+
+function baselineCell({ sku, price, salePrice, startsAt, endsAt }: ExportRow): string {
+  return writeBaseline({
+    sku,
+    price,
+    sale: salePrice && startsAt && endsAt ? { price: salePrice, startsAt, endsAt } : null,
+  });
+}
 
 async function* writeDelimited(delimiter: string, slices: AsyncIterable<Cell[][]>): AsyncGenerator<Uint8Array> {
   // Without a byte-order mark, Excel garbles Vietnamese.
@@ -47,7 +64,15 @@ export function writePriceFile(
   async function* cells(): AsyncGenerator<Cell[][]> {
     yield [Object.keys(COLUMN_WIDTHS)];
     for await (const rows of slices) {
-      yield rows.map((row) => [row.sku, row.name, row.price, row.salePrice, time(row.startsAt), time(row.endsAt)]);
+      yield rows.map((row) => [
+        row.sku,
+        row.name,
+        row.price,
+        row.salePrice,
+        time(row.startsAt),
+        time(row.endsAt),
+        baselineCell(row),
+      ]);
     }
   }
   return FORMATS[format].write(cells());

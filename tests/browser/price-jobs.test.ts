@@ -1,3 +1,5 @@
+import { utimes, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
 import { formatMoney } from "@/lib/pricing/money";
@@ -5,7 +7,8 @@ import { openAdminPage } from "../support/admin";
 import { expectAccessible, openPage } from "../support/browser";
 import { eventually } from "../support/eventually";
 import { jobsApi } from "../support/jobs";
-import { sql, viaEdge } from "../support/stack";
+import { removeDir, tempDir } from "../support/launch";
+import { adminHeaders, sql, viaEdge } from "../support/stack";
 
 const jobs = jobsApi();
 
@@ -117,4 +120,61 @@ test("a price file is refused with its faults, then imported", async () => {
   await statusIs(admin, "Done");
   expect(await admin.getByRole("heading", { level: 1 }).textContent()).toBe("Price file giá.csv");
   expect((await offerOf(id)).price).toBe(199_000);
+});
+
+test("Start shows a new preview if another job has run, and an undo says when it restores nothing", async () => {
+  const id = 7_100_004;
+  await addProduct(id, "WALK-4");
+  const admin = await openAdminPage("/admin/jobs/new?skus=WALK-4", { allowErrors: [/status of 409/] });
+  await admin.getByLabel("By how much").fill("10");
+  await button(admin, "Preview").click();
+  await shows(admin, "₫180,000");
+  const other = await jobs.run({ select: { ids: [id] }, change: { price: 300_000 } });
+  await button(admin, "Start the job").dblclick();
+  await shows(admin, "Prices have changed since the preview");
+  await shows(admin, "₫270,000");
+  expect((await offerOf(id)).price).toBe(300_000);
+  await button(admin, "Start the job").click();
+  await statusIs(admin, "Done");
+  expect((await offerOf(id)).price).toBe(270_000);
+
+  const later = jobIdOf(admin);
+  await admin.goto(`/admin/jobs/${other.id}`);
+  await button(admin, "Undo").click();
+  await shows(admin, `Undo job ${later} first`);
+  await statusIs(admin, "Done");
+});
+
+test("an export that is fixed on disk is asked for again, and its clash needs a tick", async () => {
+  const id = 7_100_005;
+  await addProduct(id, "WALK-5");
+  const dir = tempDir();
+  onTestFinished(() => removeDir(dir));
+  const path = join(dir, "prices.csv");
+  const exported = await (await viaEdge("/api/admin/price-export", { headers: adminHeaders })).text();
+  const save = (price: string) => writeFile(path, exported.replace(/^(WALK-5,.*?),200000/m, `$1,${price}`));
+  await save("soon");
+  await utimes(path, 1e9, 1e9);
+  await sql`UPDATE products SET price = 210000 WHERE id = ${id}`;
+
+  const admin = await openAdminPage("/admin/jobs/new?by=file", { allowErrors: [/status of 422/] });
+  await button(admin, "Preview").click({ trial: true });
+  await admin.getByLabel("Price file").setInputFiles(path);
+  await button(admin, "Preview").click();
+  await shows(admin, "“soon”");
+  await save("190000");
+  await button(admin, "Preview").click();
+  await shows(admin, "“prices.csv” has been changed or moved since you chose it");
+
+  await admin.getByLabel("Price file").setInputFiles(path);
+  await button(admin, "Preview").click();
+  await shows(admin, "1 product will change");
+  await shows(admin, "was exported at ₫200,000 and is now ₫210,000");
+  expect(await button(admin, "Start the job").isDisabled()).toBe(true);
+  await expectAccessible(admin);
+  await admin.getByLabel("Overwrite the newer values").check();
+  await save("150000");
+  await button(admin, "Start the job").click();
+  await statusIs(admin, "Done");
+  expect((await offerOf(id)).price).toBe(190_000);
 });

@@ -4,7 +4,7 @@ import { Redis } from "ioredis";
 import { afterAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { keys } from "@/lib/invalidation/names";
 import { priceEvents, priceSteps } from "@/lib/jobs/price-history";
-import { jobsBetween } from "@/lib/jobs/queries";
+import { changesOfJob, jobsBetween } from "@/lib/jobs/queries";
 import { eventually } from "../support/eventually";
 import { jobsApi } from "../support/jobs";
 import { adminHeaders, sql, stack, viaEdge } from "../support/stack";
@@ -149,6 +149,76 @@ describe("a permanent change", () => {
     expect((await undo(job.id)).id).toBe(reversal.id);
   });
 
+  test("is not marked undone by an undo that could restore nothing", async () => {
+    const first = await run({ select, change: { amount: 1000 } });
+    const second = await run({ select, change: { amount: 500 } });
+    const refusal = await post(`/${first.id}/undo`);
+    expect([refusal.status, refusal.body.detail]).toEqual([
+      409,
+      expect.stringContaining(`Undo job ${second.id} first`),
+    ]);
+    expect(await get(first.id)).toMatchObject({ undoneBy: null, canUndo: true });
+    await undo(second.id);
+    await undo(first.id);
+    expect(await prices()).toEqual(LIST);
+  });
+
+  test("that is partly undone can have the rest undone later, and only the rest", async () => {
+    const first = await run({ select, change: { amount: 1000 } });
+    const second = await run({ select: { ids: [B] }, change: { amount: 500 } });
+    const part = await undo(first.id);
+    expect(await get(first.id)).toMatchObject({ undoneBy: part.id, partlyUndone: true, canUndo: true });
+    await undo(second.id);
+    await sql`UPDATE products SET price = 101000 WHERE id = ${A}`;
+    const rest = await undo(first.id);
+    expect(rest).toMatchObject({ total: 1, skipped: [] });
+    expect(await prices()).toEqual([101_000, 250_000, 33_333]);
+    expect(await get(first.id)).toMatchObject({ undoneBy: rest.id, partlyUndone: false, canUndo: false });
+  });
+
+  test("is in force again when its undo is undone", async () => {
+    const job = await run({ select, change: { amount: 1000 } });
+    const reversal = await undo(job.id);
+    await undo(reversal.id);
+    expect(await prices()).toEqual([101_000, 251_000, 34_333]);
+    expect(await get(job.id)).toMatchObject({ undoneBy: null, partlyUndone: false, canUndo: true });
+    const answers = await Promise.all([1, 2, 3].map(() => undo(job.id)));
+    expect(new Set([reversal, ...answers].map(({ id }) => id)).size).toBe(2);
+    expect(await prices()).toEqual(LIST);
+  });
+
+  test("started from a preview is refused if prices have moved, with a preview that does start", async () => {
+    const job = { select, change: { percent: -10 } };
+    const { fingerprint } = (await post("?dryRun=1", job)).body;
+    await run({ select: { ids: [B] }, change: { price: 200_000 } });
+    const { status, body } = await post(`?fingerprint=${fingerprint}`, job);
+    expect([status, body.preview.changes[1].to, await prices()]).toEqual([409, 180_000, [100_000, 200_000, 33_333]]);
+    await run(job, `?fingerprint=${body.preview.fingerprint}`);
+    expect(await prices()).toEqual([90_000, 180_000, 30_000]);
+  });
+
+  test("started from a preview skips a price that moves before the job reaches it", async () => {
+    const job = { select, change: { percent: -10 } };
+    const { fingerprint } = (await post("?dryRun=1", job)).body;
+    const { id } = await sql.begin(async (tx) => {
+      await tx`UPDATE products SET price = 200000 WHERE id = ${B}`;
+      return start(job, `?fingerprint=${fingerprint}`);
+    });
+    expect((await reached(id)).skipped).toMatchObject([{ id: B }]);
+    expect(await prices()).toEqual([90_000, 200_000, 30_000]);
+  });
+
+  test("is never rounded against its direction, in the preview or when it runs later", async () => {
+    const rise = await post("?dryRun=1", { select, change: { percent: 1 }, roundTo: 10_000 });
+    expect(rise.body.skipped).toEqual([{ id: C, sku: "JOB-3", reason: "would become cheaper once rounded" }]);
+    expect(rise.body.warnings).toContainEqual(expect.stringMatching(/1 product, rounding/));
+    const cut = await start({ select, change: { percent: -5 }, roundTo: 10_000, startsAt: inSeconds(3600) });
+    await sql`UPDATE products SET price = 19000 WHERE id = ${A}`;
+    await sql`UPDATE price_jobs SET run_at = now(), starts_at = now() WHERE id = ${cut.id}`;
+    expect((await reached(cut.id)).skipped).toMatchObject([{ id: A, reason: "would become dearer once rounded" }]);
+    expect(await prices()).toEqual([19_000, 240_000, 30_000]);
+  });
+
   test("fails with the cause if the database refuses it", async () => {
     await sql`ALTER TABLE products ADD CONSTRAINT unlucky CHECK (price <> 1313) NOT VALID`;
     try {
@@ -201,6 +271,16 @@ describe("a sale", () => {
     expect(await prices()).toEqual(LIST);
     expect((await post(`/${job.id}/cancel`)).body.status).toBe("cancelled");
     expect(await sql`SELECT FROM sale_prices WHERE job_id = ${job.id}`).toHaveLength(0);
+  });
+
+  test("keeps the list price of its own time as Before", async () => {
+    await run({ select, change: { price: 120_000 } });
+    const sale = await run({ select, change: { percent: -50 }, endsAt: inSeconds(3600) });
+    const file = await run("SKU,Price,Sale price\nJOB-1,130000,90000");
+    await post(`/${sale.id}/cancel`);
+    await run({ select, change: { price: 500_000 } });
+    expect([...(await changesOfJob(sql, sale.id, 1))]).toMatchObject([{ from: 120_000, to: 60_000 }]);
+    expect((await changesOfJob(sql, file.id, 2))[1]).toMatchObject({ kind: "sale", from: 130_000, to: 90_000 });
   });
 
   test("overlaps another at the lowest price, and ends when cancelled or undone", async () => {
@@ -276,6 +356,19 @@ describe("a price file", () => {
     expect(await offer()).toMatchObject({ price: 110_000, saleEndsAt: null });
     await undo(over.id);
     expect(await offer()).toMatchObject({ price: 80_000, listPrice: 120_000 });
+  });
+
+  test("whose sale a later file replaced loses no earlier sale to an undo", async () => {
+    await run("SKU,Sale price\nJOB-1,90000\nJOB-2,90000");
+    const second = await run("SKU,Sale price\nJOB-1,80000\nJOB-2,80000");
+    const third = await run("SKU,Sale price\nJOB-1,70000");
+    const fourth = await run("SKU,Sale price\nJOB-1,60000");
+    expect((await post(`/${third.id}/undo`)).body.detail).toContain(`Undo job ${fourth.id} first`);
+    await undo(fourth.id);
+    await undo(second.id);
+    expect(await prices()).toEqual([70_000, 90_000, 33_333]);
+    await undo(third.id);
+    expect(await prices()).toEqual([90_000, 90_000, 33_333]);
   });
 
   test("moves the end of a sale, and says so when it leaves one alone", async () => {

@@ -25,7 +25,7 @@ export function ChangesTable({ label, changes, total, timeZone }: Props): ReactN
       {changes.slice(0, SHOWN).map((change) => {
         const { id, sku, name, kind, from, to } = change;
         return (
-          <tr key={`${id} ${kind} ${from}`}>
+          <tr key={`${id} ${kind} ${from} ${"endsAt" in change && change.endsAt}`}>
             <td>
               <a href={`/admin/products/${id}`}>{name}</a>
               <small>

@@ -7,7 +7,7 @@ export function ExportForm({ categories }: { categories: CategoryOption[] }): Re
     <section className="panel stack">
       <h2>Export prices</h2>
       <p className="muted">
-        Edit the file in a spreadsheet and import it again. Only prices that differ from the shop's will change.
+        Edit the file in a spreadsheet and import it again. Only the cells that you edit will change anything.
       </p>
       <form className="row job-export" action="/api/admin/price-export">
         <label className="field">

@@ -50,6 +50,11 @@ export function JobView({ initial, timeZone, children }: Props): ReactNode {
   function button(action: "cancel" | "undo", label: string): ReactNode {
     async function act(): Promise<void> {
       const { id } = await callAdmin<Job>(`/api/admin/price-jobs/${job.id}/${action}`, { method: "POST" });
+      if (action === "undo" && job.partlyUndone && id === job.undoneBy) {
+        throw new Error(
+          "Nothing more was undone: the other prices have been changed since. Undo the later jobs first.",
+        );
+      }
       location.assign(`/admin/jobs/${id}`);
     }
     return (
@@ -72,7 +77,7 @@ export function JobView({ initial, timeZone, children }: Props): ReactNode {
           <Scripted busy={busy}>
             <div className="row">
               {job.canCancel && button("cancel", job.sale === "live" ? "End the sale now" : "Cancel")}
-              {job.canUndo && job.status !== "scheduled" && button("undo", "Undo")}
+              {job.canUndo && job.status !== "scheduled" && button("undo", job.partlyUndone ? "Undo the rest" : "Undo")}
             </div>
           </Scripted>
         </div>

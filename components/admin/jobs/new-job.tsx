@@ -26,6 +26,10 @@ interface Previewed {
   key: string;
 }
 
+function previewedOf(submission: Submission, preview: Wire<Preview>): Previewed {
+  return { submission, preview, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
+}
+
 function post<Answer>(
   { body, query }: Submission,
   more: Record<string, string>,
@@ -50,18 +54,26 @@ export function NewJob({ categories, initial, timeZone }: Props): ReactNode {
     setPreviewed(null);
   }
 
-  async function preview(form: FormData): Promise<void> {
+  async function preview(form: HTMLFormElement): Promise<void> {
     withdrawPreview();
     const asked = edits.current;
-    const submission = submissionOf(form);
+    const submission = await submissionOf(form);
     const answer = await post<Wire<Preview>>(submission, { dryRun: "1" });
-    const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
-    if (asked === edits.current) setPreviewed({ submission, preview: answer, key });
+    if (asked === edits.current) setPreviewed(previewedOf(submission, answer));
   }
 
-  async function start({ submission, key }: Previewed): Promise<void> {
-    const { id } = await post<{ id: number }>(submission, {}, { "Idempotency-Key": key });
-    location.assign(`/admin/jobs/${id}`);
+  async function start({ submission, preview: { fingerprint, clashCount }, key }: Previewed): Promise<void> {
+    const asked = edits.current;
+    // The panel offers Start only after the clashes have been ticked.
+    const consent = { fingerprint, ...(clashCount > 0 && { overwrite: "1" }) };
+    try {
+      const { id } = await post<{ id: number }>(submission, consent, { "Idempotency-Key": key });
+      location.assign(`/admin/jobs/${id}`);
+    } catch (error) {
+      const newer = error instanceof ApiError && (error.problem.preview as Wire<Preview> | undefined);
+      if (newer && asked === edits.current) setPreviewed(previewedOf(submission, newer));
+      throw error;
+    }
   }
 
   return (
@@ -71,7 +83,7 @@ export function NewJob({ categories, initial, timeZone }: Props): ReactNode {
         onChange={withdrawPreview}
         onSubmit={(event) => {
           event.preventDefault();
-          const form = new FormData(event.currentTarget);
+          const form = event.currentTarget;
           run(() => preview(form));
         }}
       >
@@ -101,6 +113,7 @@ export function NewJob({ categories, initial, timeZone }: Props): ReactNode {
         {faults && faults.length > 1 && <RemarksTable label="Faults" remarks={faults} />}
         {previewed && (
           <PreviewPanel
+            key={previewed.key}
             preview={previewed.preview}
             timeZone={timeZone}
             busy={busy}

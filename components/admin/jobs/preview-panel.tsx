@@ -15,6 +15,9 @@ interface Props {
 export function PreviewPanel({ preview, timeZone, busy, onStart }: Props): ReactNode {
   const { description, startsAt, total, changes, drastic, skipped, skippedCount, unchanged, warnings } = preview;
   const [accepted, setAccepted] = useState(drastic.length === 0);
+  const [overwrite, setOverwrite] = useState(false);
+  const { clashes, clashCount } = preview;
+  const ready = accepted && (overwrite || clashCount === 0);
   const heading = useRef<HTMLHeadingElement>(null);
   // This brings the preview into view on a phone, and has a screen reader announce it.
   useEffect(() => heading.current?.focus(), []);
@@ -33,6 +36,14 @@ export function PreviewPanel({ preview, timeZone, busy, onStart }: Props): React
           {warning}
         </p>
       ))}
+      {clashCount > 0 && (
+        <>
+          <p className="notice warn">
+            For {countOf(clashCount, "product")}, what you edited has also changed in the shop since the export.
+          </p>
+          <RemarksTable label="Changed since the export" remarks={clashes} total={clashCount} />
+        </>
+      )}
       {drastic.length > 0 && drastic.length < total && (
         <details>
           <summary>Changes of more than half</summary>
@@ -54,7 +65,19 @@ export function PreviewPanel({ preview, timeZone, busy, onStart }: Props): React
               to change prices by more than half
             </label>
           )}
-          <button className="button primary" type="button" disabled={busy || !accepted} onClick={onStart}>
+          {clashCount > 0 && (
+            <label className="check">
+              <input type="checkbox" checked={overwrite} onChange={(event) => setOverwrite(event.target.checked)} />
+              Overwrite the newer values with the file's
+            </label>
+          )}
+          <button
+            className="button primary"
+            type="button"
+            disabled={busy || !ready}
+            // The second click of a double click must not start a preview that has only just replaced the first.
+            onClick={({ detail }) => detail <= 1 && onStart()}
+          >
             {startsAt ? "Schedule" : "Start"} the job
           </button>
         </>

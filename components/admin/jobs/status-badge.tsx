@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { Job, Status } from "@/lib/jobs/types";
 
-type Shown = Pick<Job, "status" | "sale" | "undoneBy">;
+type Shown = Pick<Job, "status" | "sale" | "undoneBy" | "partlyUndone">;
 type Look = [label: string, tone: string];
 
 const LOOKS: Record<Status, Look> = {
@@ -12,7 +12,8 @@ const LOOKS: Record<Status, Look> = {
   cancelled: ["Cancelled", ""],
 };
 
-function lookOf({ status, sale, undoneBy }: Shown): Look {
+function lookOf({ status, sale, undoneBy, partlyUndone }: Shown): Look {
+  if (partlyUndone) return ["Partly undone", "warn"];
   if (undoneBy) return ["Undone", ""];
   if (status === "done" && sale === "live") return ["Sale is on", "good"];
   if (status === "done" && sale === "ended") return ["Sale has ended", ""];

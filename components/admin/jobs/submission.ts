@@ -36,11 +36,27 @@ function changeOf(text: Read): object {
   return { percent: sign * Number(percent.replace(",", ".")) };
 }
 
-export function submissionOf(form: FormData): Submission {
+/**
+ * A copy in memory, so that Start sends the bytes that were previewed. A browser refuses to read a file that has changed
+ * since it was chosen, and some do not notice when the same name is chosen again, so the field is emptied.
+ */
+async function copyOf(file: File, element: HTMLFormElement): Promise<Blob> {
+  try {
+    return new Blob([await file.arrayBuffer()]);
+  } catch (cause) {
+    const field = element.elements.namedItem("file") as HTMLInputElement;
+    field.value = "";
+    field.focus();
+    throw new Error(`“${file.name}” has been changed or moved since you chose it. Choose it again.`, { cause });
+  }
+}
+
+export async function submissionOf(element: HTMLFormElement): Promise<Submission> {
+  const form = new FormData(element);
   const text: Read = (name) => String(form.get(name) ?? "").trim();
   const times = Object.fromEntries(["startsAt", "endsAt"].filter(text).map((name) => [name, text(name)]));
   const file = form.get("file");
-  if (file instanceof File) return { body: file, query: { name: file.name, ...times } };
+  if (file instanceof File) return { body: await copyOf(file, element), query: { name: file.name, ...times } };
   try {
     return {
       body: { select: selectionOf(text), change: changeOf(text), roundTo: Number(text("roundTo") || 1), ...times },

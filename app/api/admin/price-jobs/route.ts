@@ -13,8 +13,8 @@ export const GET = adminApi(async () => {
 });
 
 export const POST = adminApi(async (request, _, { name }) => {
-  const { dryRun, idempotency, makePlan } = await readSubmission(shop(), request);
+  const { dryRun, consent, idempotency, makePlan } = await readSubmission(shop(), request);
   if (dryRun) return Response.json(await previewPlan(shop().sql, await makePlan()));
-  const job = await startJob(shop(), makePlan, { name, idempotency });
+  const job = await startJob(shop(), makePlan, { name, idempotency }, consent);
   return Response.json(job, { status: 202, headers: { Location: `/api/admin/price-jobs/${job.id}` } });
 });
