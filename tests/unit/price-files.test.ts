@@ -335,8 +335,8 @@ describe("exports", () => {
       { sku: "007", name: "=1+1", ...blank },
       { sku: "@A", name: "Nón;+2", ...blank },
     ]);
-    expect(file.toString()).toBe(
-      "\uFEFFSKU,Name,Price,Sale price,Sale starts,Sale ends\r\n'007,'=1+1,5,,,\r\n'@A,Nón;'+2,5,,,\r\n",
+    expect(file.toString().replace(/was_\w+/g, "was")).toBe(
+      "\uFEFFSKU,Name,Price,Sale price,Sale starts,Sale ends,As exported (do not edit)\r\n'007,'=1+1,5,,,,was\r\n'@A,Nón;'+2,5,,,,was\r\n",
     );
   });
 });
