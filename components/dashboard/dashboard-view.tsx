@@ -11,17 +11,21 @@ import { PANELS } from "./panels";
 import { TrafficControl } from "./traffic-control";
 import "./dashboard.css";
 
+const minutesOf = ({ from, to }: Dashboard): number => (to - from) / 60_000;
+
 export function DashboardView({ first }: { first: Dashboard }): ReactNode {
   const [dashboard, setDashboard] = useState(first);
   const [error, setError] = useState<Error | null>(null);
   const [paused, setPaused] = useState(false);
-  const minutes = useRef<number>(WINDOW_MINUTES[0]);
+  const [chosen, setChosen] = useState(minutesOf(first));
+  // A request that is on its way must see a later choice.
+  const minutes = useRef(chosen);
 
   async function refresh(): Promise<void> {
     try {
       const next = await callAdmin<Dashboard>(`/api/admin/dashboard?minutes=${minutes.current}`);
       // A poll can cross with the refresh after a click.
-      setDashboard((shown) => (next.to >= shown.to ? next : shown));
+      setDashboard((shown) => (minutesOf(next) === minutes.current && next.to >= shown.to ? next : shown));
       setError(null);
     } catch (thrown) {
       setError(thrown as Error);
@@ -29,8 +33,11 @@ export function DashboardView({ first }: { first: Dashboard }): ReactNode {
   }
   usePoll(paused ? null : SAMPLE_MS, refresh);
 
-  function show(chosen: number): void {
-    minutes.current = chosen;
+  function show(span: number): void {
+    minutes.current = span;
+    setChosen(span);
+    // Back and a reload then come to the same span.
+    history.replaceState(null, "", `?minutes=${span}`);
     refresh();
   }
 
@@ -43,7 +50,12 @@ export function DashboardView({ first }: { first: Dashboard }): ReactNode {
           <span className="muted small">
             Summed over {origins} {origins === 1 ? "origin" : "origins"}
           </span>
-          <select aria-label="Time shown" onChange={({ target }) => show(Number(target.value))}>
+          <select
+            aria-label="Time shown"
+            autoComplete="off"
+            value={chosen}
+            onChange={({ target }) => show(Number(target.value))}
+          >
             {WINDOW_MINUTES.map((span) => (
               <option key={span} value={span}>
                 Last {span} minutes

@@ -10,6 +10,8 @@ interface Props {
   onChange(): Promise<unknown>;
 }
 
+const API = "/api/admin/traffic";
+
 export function TrafficControl({ traffic, onChange }: Props): ReactNode {
   const { run, error } = useAction();
   const running = Boolean(traffic?.secondsLeft);
@@ -18,18 +20,19 @@ export function TrafficControl({ traffic, onChange }: Props): ReactNode {
     event.preventDefault();
     const form = new FormData(event.currentTarget);
     const body = { rate: Number(form.get("rate")), seconds: Number(form.get("seconds")) };
-    run(() => callAdmin("/api/admin/traffic", running ? { method: "DELETE" } : { body }).then(onChange));
+    run(() => callAdmin(API, { body }).then(onChange));
   }
+  const stop = (): Promise<void> => run(() => callAdmin(API, { method: "DELETE" }).then(onChange));
 
   return (
-    <form className="panel stack" noValidate={running} aria-label="Shopper traffic" onSubmit={submit}>
+    <form className="panel stack" aria-label="Shopper traffic" onSubmit={submit}>
       <Scripted busy={false}>
         <div className="row dashboard-traffic">
-          <label className="field" hidden={running}>
+          <label className="field">
             <span>Page views a second</span>
             <input name="rate" type="number" min={1} max={TRAFFIC.maxRate} defaultValue={TRAFFIC.rate} required />
           </label>
-          <label className="field" hidden={running}>
+          <label className="field">
             <span>For how many seconds</span>
             <input
               name="seconds"
@@ -40,8 +43,11 @@ export function TrafficControl({ traffic, onChange }: Props): ReactNode {
               required
             />
           </label>
-          <button type="submit" className={running ? "button danger" : "button primary"}>
-            {running ? "Stop the shoppers" : "Send in shoppers"}
+          <button type="submit" className="button primary" disabled={running}>
+            Send in shoppers
+          </button>
+          <button type="button" className="button" disabled={!running} onClick={stop}>
+            Stop the shoppers
           </button>
           <p className="small muted">{describe(traffic)}</p>
         </div>
