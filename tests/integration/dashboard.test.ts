@@ -39,10 +39,19 @@ test("shoppers started on one origin fill the charts, and the other origin stops
   expect((await edgeRequests()) - before).toBe(views);
 });
 
-test("traffic ends by itself, within its count", async () => {
-  await start({ rate: 3, seconds: 2 });
+test("traffic ends by itself: the edge gets its views, and then no more", async () => {
+  const before = await edgeRequests();
+  // An origin looks for traffic once a second, so a shorter run could end unseen on a slow machine.
+  await start({ rate: 3, seconds: 4 });
   await eventually(async () => expect((await dashboard()).traffic?.secondsLeft).toBe(0));
-  expect((await dashboard()).traffic?.views).toBeLessThanOrEqual(6);
+  const { to: endedAt } = await dashboard();
+  await eventually(async () => {
+    const { at = 0, edgeRequests: rate } = (await dashboard()).ticks.at(-1) ?? {};
+    expect([at > endedAt, rate]).toEqual([true, 0]);
+  });
+  const { views = 0, failures } = (await dashboard()).traffic ?? {};
+  expect(views).toSatisfy((count) => count >= 3 && count <= 12);
+  expect([(await edgeRequests()) - before, failures]).toEqual([views, 0]);
 });
 
 test.each([{ rate: 0 }, { rate: 101 }, { rate: 1.5 }, { seconds: 601 }, { url: "/" }])(

@@ -1,10 +1,11 @@
 import { hash } from "node:crypto";
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
 import { matchRoute, pathTo } from "@/lib/http/routes";
 import { ROOT } from "@/lib/paths";
-import { adminHeaders, viaEdge, viaOrigin } from "../support/stack";
+import { newAccount, placeOrder, shopperWith } from "../support/selling";
+import { adminHeaders, sql, viaEdge, viaOrigin } from "../support/stack";
 
 // Spelled out, and not imported: these are the promise that the table is checked against.
 const PAGE = "public, max-age=0, s-maxage=60, stale-while-revalidate=30";
@@ -27,25 +28,57 @@ const NOT_PRIVATE = {
   "/api/suggestions": "no-store",
   "/api/prices/42": "no-store",
 };
-const SAMPLES = { "[id]": "42", "[slug]": "hats", "[file]": "pages.xml" };
+/** What a signed-in admin and shopper gets where it is not a 200. Any error is private, and would hide a wrong policy. */
+const NOT_OK = { "/problem": 404, "/api/x": 404, "/sign-in": 307, "/register": 307, "/admin/sign-in": 307 };
+const QUERIES = { "/api/inspect": "?path=/" };
+const SAMPLES = { "[id]": "42", "[slug]": "hats", "[file]": "pages.xml", "[name]": "tiers" };
 
 const filesIn = (folder) => readdirSync(join(ROOT, folder), { recursive: true }).map((name) => `/${name}`);
-const appRoutes = filesIn("app")
-  .filter((file) => /\/(page\.tsx|route\.ts)$/.test(file))
-  .map((file) => file.replace(/\/\(\w+\)|\/[^/]+$/g, "").replace(/\[.+?\]/g, (part) => SAMPLES[part] ?? "x") || "/");
-const paths = [...appRoutes, ...filesIn("public"), "/api/prices/42"];
+const pathOf = (file) =>
+  file.replace(/\/\(\w+\)|\/[^/]+$/g, "").replace(/\[.+?\]/g, (part) => SAMPLES[part] ?? "x") || "/";
+const routeFiles = filesIn("app").filter((file) => /\/(page\.tsx|route\.ts)$/.test(file));
+const paths = [...routeFiles.map(pathOf), ...filesIn("public"), "/api/prices/42"];
+const writeOnly = routeFiles
+  .filter((file) => file.endsWith("route.ts") && !/\bGET\b/.test(readFileSync(join(ROOT, "app", file), "utf8")))
+  .map(pathOf);
+
+/** The visitor's headers, and the id of a real row for each kind of address that needs one. */
+let headers: Record<string, string>;
+const ids: Record<string, number> = {};
+let putBack: () => Promise<void>;
+
+beforeAll(async () => {
+  const [{ id: productId, price, stock }] = await sql`
+    SELECT id, price, stock FROM products WHERE id > 1604 AND stock > 5 AND NOT archived ORDER BY id LIMIT 1`;
+  const shopper = await shopperWith([[productId, 1]]);
+  await shopper.postJson("/api/account/register", newAccount());
+  ids.orders = await placeOrder(shopper);
+  await shopper.postJson("/api/cart", { productId, quantity: 1 });
+  const job = { select: { ids: [productId] }, change: { amount: 1000 } };
+  ids.jobs = (await (await shopper.postJson("/api/admin/price-jobs", job, adminHeaders)).json()).id;
+  [{ id: ids.runs }] = await sql`
+    INSERT INTO lab_runs (experiment, parameters, status) VALUES ('tiers', '{}', 'cancelled') RETURNING id`;
+  headers = { ...adminHeaders, cookie: [...shopper.cookies].map((pair) => pair.join("=")).join("; ") };
+  putBack = async () => {
+    await sql`UPDATE products SET price = ${price}, stock = ${stock} WHERE id = ${productId}`;
+    await sql`DELETE FROM lab_runs WHERE id = ${ids.runs}`;
+  };
+});
+afterAll(() => putBack());
 
 test("the walk finds every public route", () =>
   expect(paths).toEqual(expect.arrayContaining(Object.keys(NOT_PRIVATE))));
 
 test.each(paths)("%s has its policy, in each language, at the origin and at the edge", async (path) => {
-  const match = matchRoute(path);
+  const real = path.replace(/(orders|jobs|runs)\/42/, (_, kind) => `${kind}/${ids[kind]}`);
+  const match = matchRoute(real);
+  const status = writeOnly.includes(path) ? 405 : (NOT_OK[path] ?? 200);
   const wanted = NOT_PRIVATE[path] ?? PRIVATE;
-  for (const url of new Set([path, match ? pathTo(match.name, "vi", match.param) : path])) {
+  for (const url of new Set([real, match ? pathTo(match.name, "vi", match.param) : real])) {
     for (const send of [viaOrigin, viaEdge]) {
-      const response = await send(url, { headers: adminHeaders });
+      const response = await send(url + (QUERIES[path] ?? ""), { headers });
       await response.arrayBuffer();
-      expect(response.status).toBeLessThan(wanted.startsWith("public") ? 201 : 500);
+      expect(response.status, url).toBe(status);
       expect(response.headers.get("cache-control")).toBe(wanted);
       expect(response.headers.has("cdn-cache-control")).toBe(wanted === PAGE);
       if (wanted !== PRIVATE) expect(response.headers.has("set-cookie")).toBe(false);
