@@ -26,8 +26,8 @@ export function ResultView({ name, result }: { name: ExperimentName; result: Res
         <h2>What happened</h2>
         <p>{result.paragraph}</p>
         <p className="muted small">
-          It took {figure(result.seconds)} s. In a terminal:{" "}
-          <code>cho-pho {commandFor(name, result.parameters).join(" ")}</code>
+          It took {figure(result.seconds)} s. In a terminal, in the shop's folder:{" "}
+          <code>npx cho-pho {commandFor(name, result.parameters).join(" ")}</code>
         </p>
       </section>
     </>

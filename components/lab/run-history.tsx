@@ -14,7 +14,7 @@ export function RunHistory({ runs, timeZone }: { runs: RunSummary[]; timeZone: s
           <li key={id} className="row">
             <a href={`/admin/lab/${experiment}?run=${id}`}>{formatDateTime(createdAt, "en", timeZone)}</a>
             <Status status={status} />
-            <code>cho-pho {commandFor(experiment, parameters).join(" ")}</code>
+            <code>npx cho-pho {commandFor(experiment, parameters).join(" ")}</code>
           </li>
         ))}
       </ul>

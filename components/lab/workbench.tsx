@@ -2,22 +2,37 @@
 
 import { type ReactNode, type SubmitEvent, useState } from "react";
 import { ErrorNotice, useAction } from "@/components/admin/action";
-import { callAdmin } from "@/components/admin/call";
+import { ApiError, callAdmin } from "@/components/admin/call";
 import { Scripted } from "@/components/admin/scripted";
 import { usePoll } from "@/components/inspect/use-poll";
-import { type ExperimentName, parametersOf } from "@/lib/lab/catalogue";
-import type { Run } from "@/lib/lab/runs";
+import { EXPERIMENTS, type ExperimentName, parametersOf } from "@/lib/lab/catalogue";
+import { isActive } from "@/lib/lab/result";
+import type { Run, RunSummary } from "@/lib/lab/runs";
 import { ResultView } from "./result-view";
 import "./lab.css";
 
 const RUNS = "/api/admin/lab-runs";
 
+type RunName = Pick<RunSummary, "id" | "experiment">;
+
+interface Props {
+  name: ExperimentName;
+  first: Run | null;
+  /** A run under way that is not the one shown. A shop runs one at a time. */
+  other: RunName | null;
+}
+
 /** The parameters of one experiment, and its run as that goes. */
-export function Workbench({ name, first }: { name: ExperimentName; first: Run | null }): ReactNode {
+export function Workbench({ name, first, other }: Props): ReactNode {
+  const [blocker, setBlocker] = useState(other);
   const [run, setRun] = useState(first);
   const [unreachable, setUnreachable] = useState<Error | null>(null);
   const action = useAction();
-  const active = run?.status === "queued" || run?.status === "running";
+  const active = run !== null && isActive(run);
+
+  usePoll(blocker ? 1000 : null, async () => {
+    if (!isActive(await callAdmin<Run>(`${RUNS}/${blocker?.id}`).catch(() => null))) setBlocker(null);
+  });
 
   usePoll(active ? 500 : null, () =>
     callAdmin<Run>(`${RUNS}/${run?.id}`).then((latest) => {
@@ -30,7 +45,12 @@ export function Workbench({ name, first }: { name: ExperimentName; first: Run | 
     event.preventDefault();
     const parameters = Object.fromEntries(new FormData(event.currentTarget));
     void action.run(async () => {
-      setRun(await callAdmin<Run>(RUNS, { body: { experiment: name, parameters } }));
+      try {
+        setRun(await callAdmin<Run>(RUNS, { body: { experiment: name, parameters } }));
+      } catch (error) {
+        if (error instanceof ApiError && error.problem.running) return setBlocker(error.problem.running as RunName);
+        throw error;
+      }
       // A reload should show this run, not an older one that the address names.
       history.replaceState(null, "", location.pathname);
     });
@@ -59,7 +79,7 @@ export function Workbench({ name, first }: { name: ExperimentName; first: Run | 
             ))}
           </div>
           <div className="row">
-            <button type="submit" className="button primary" disabled={active}>
+            <button type="submit" className="button primary" disabled={active || blocker !== null}>
               Run
             </button>
             {active && (
@@ -73,6 +93,12 @@ export function Workbench({ name, first }: { name: ExperimentName; first: Run | 
             </span>
           </div>
           {active && <progress aria-label="Progress" value={run.progress?.share ?? 0} />}
+          {blocker && (
+            <p className="notice info" role="status">
+              <a href={`/admin/lab/${blocker.experiment}?run=${blocker.id}`}>{EXPERIMENTS[blocker.experiment].title}</a>{" "}
+              is running. Wait for it to end, or open it to cancel it.
+            </p>
+          )}
           <ErrorNotice error={action.error ?? unreachable ?? (run?.error ? new Error(run.error) : null)} />
         </Scripted>
       </form>

@@ -72,3 +72,7 @@ export interface Progress {
 
 /** One line of `cho-pho lab --json-lines`. */
 export type Message = { progress: Progress } | { result: Result } | { error: string };
+
+export function isActive(run: { status: string } | null): boolean {
+  return run?.status === "queued" || run?.status === "running";
+}

@@ -1,7 +1,7 @@
 import type { Sql } from "@/db/client";
 import { Problem } from "@/lib/http/problem";
-import type { ExperimentName } from "./catalogue";
-import type { Progress, Result } from "./result";
+import { EXPERIMENTS, type ExperimentName } from "./catalogue";
+import { isActive, type Progress, type Result } from "./result";
 
 export interface RunSummary {
   id: number;
@@ -27,7 +27,13 @@ export async function queueRun(sql: Sql, experiment: ExperimentName, parameters:
   const [run] = await sql<Run[]>`
     INSERT INTO lab_runs (experiment, parameters) VALUES (${experiment}, ${sql.json(parameters)})
     ON CONFLICT DO NOTHING RETURNING *`;
-  if (!run) throw new Problem(409, "Another experiment is running. Wait for it to end, or cancel it.");
+  if (!run) {
+    const running = (await listRuns(sql)).find(isActive);
+    // The other run may have ended just now.
+    if (!running) return queueRun(sql, experiment, parameters);
+    const { title } = EXPERIMENTS[running.experiment];
+    throw new Problem(409, `The experiment "${title}" is running. Wait for it to end, or cancel it.`, { running });
+  }
   await sql`
     DELETE FROM lab_runs
     WHERE id IN (SELECT id FROM lab_runs WHERE experiment = ${experiment} ORDER BY id DESC OFFSET ${KEPT_RUNS})`;

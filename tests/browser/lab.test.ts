@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { openAdminPage } from "../support/admin";
 import { expectAccessible } from "../support/browser";
 import { sql } from "../support/stack";
@@ -21,7 +21,24 @@ test("the admin runs an experiment with its own parameters, and the shop's data 
   expect(await page.getByRole("img", { name: /^Loads counted/ }).getAttribute("aria-label")).toContain(
     "Plain cache-aside: 9. Single flight: 3. Lease (the shop): 1.",
   );
-  await page.getByText("cho-pho lab stampede --readers=9 --processes=3 --trials=1").waitFor();
+  await page.getByText("npx cho-pho lab stampede --readers=9 --processes=3 --trials=1").waitFor();
   await expectAccessible(page);
   expect([...(await catalogue())]).toEqual([before]);
+});
+
+test("an experiment that stands in the way is named and linked, until it ends", async () => {
+  const page = await openAdminPage("/admin/lab/stampede", { allowErrors: [/status of 409/] });
+  const [{ id }] = await sql`
+    INSERT INTO lab_runs (experiment, parameters, status, seen_at)
+    VALUES ('tiers', '{}', 'running', now() + interval '1 hour') RETURNING id`;
+  onTestFinished(async () => void (await sql`DELETE FROM lab_runs WHERE id = ${id}`));
+  const [run, link] = [page.getByRole("button", { name: "Run" }), page.getByRole("link", { name: "Tiers" })];
+  await run.click();
+  expect(await link.getAttribute("href")).toBe(`/admin/lab/tiers?run=${id}`);
+  await page.reload();
+  await link.waitFor();
+
+  await sql`UPDATE lab_runs SET status = 'cancelled' WHERE id = ${id}`;
+  await link.waitFor({ state: "hidden" });
+  await expect.poll(() => run.isEnabled()).toBe(true);
 });

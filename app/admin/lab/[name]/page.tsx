@@ -6,6 +6,7 @@ import { Workbench } from "@/components/lab/workbench";
 import { requireAdmin } from "@/lib/auth/admin";
 import { queryParam } from "@/lib/http/query";
 import { EXPERIMENTS, isExperiment } from "@/lib/lab/catalogue";
+import { isActive } from "@/lib/lab/result";
 import { findRun, listRuns } from "@/lib/lab/runs";
 import { shop } from "@/lib/shop";
 
@@ -24,7 +25,8 @@ export default async function ExperimentPage({ params }: Props): Promise<ReactNo
   const { name } = await params;
   if (!isExperiment(name)) notFound();
   const { sql, settings } = shop();
-  const runs = (await listRuns(sql)).filter(({ experiment }) => experiment === name);
+  const all = await listRuns(sql);
+  const runs = all.filter(({ experiment }) => experiment === name);
   const wanted = queryParam("run");
   const shown = wanted ? (runs.find(({ id }) => String(id) === wanted) ?? notFound()) : runs[0];
   return (
@@ -32,7 +34,11 @@ export default async function ExperimentPage({ params }: Props): Promise<ReactNo
       <a href="/admin/lab">All experiments</a>
       <h1>{EXPERIMENTS[name].title}</h1>
       <p className="muted">{EXPERIMENTS[name].question}</p>
-      <Workbench name={name} first={shown ? await findRun(sql, shown.id) : null} />
+      <Workbench
+        name={name}
+        first={shown ? await findRun(sql, shown.id) : null}
+        other={all.find((run) => run !== shown && isActive(run)) ?? null}
+      />
       <RunHistory runs={runs.filter((run) => run !== shown)} timeZone={settings.SHOP_TIME_ZONE} />
     </div>
   );
