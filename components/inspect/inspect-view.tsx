@@ -7,11 +7,9 @@ import "./inspect.css";
 
 const EXAMPLES = ["/products/42", "/sale", "/api/prices/42", "/cart", "/robots.txt"];
 
-export function InspectView(props: InspectorProps): ReactNode {
-  const { path, policy, edge, origin, resources } = props.survey;
-  const answered = [edge, origin].find((result) => "notes" in result);
+function PathForm({ path, policy }: { path: string; policy?: string }): ReactNode {
   return (
-    <div className="stack inspect">
+    <>
       <h1>Header inspector</h1>
       <p className="muted">
         Real requests to this shop, made as a stranger with no cookies. New to caching?{" "}
@@ -35,7 +33,7 @@ export function InspectView(props: InspectorProps): ReactNode {
         </button>
       </form>
       <p className="row small">
-        <span className="badge info">Policy: {policy}</span>
+        {policy && <span className="badge info">Policy: {policy}</span>}
         <span className="muted">Or try</span>
         {EXAMPLES.map((example) => (
           <a key={example} href={inspectorUrl(example)}>
@@ -43,6 +41,28 @@ export function InspectView(props: InspectorProps): ReactNode {
           </a>
         ))}
       </p>
+    </>
+  );
+}
+
+/** Keeps what was typed in the form, to be corrected. */
+export function RefusedView({ typed, reason }: { typed: string; reason: string }): ReactNode {
+  return (
+    <div className="stack inspect">
+      <PathForm path={typed} />
+      <p className="notice bad" role="alert">
+        {reason}
+      </p>
+    </div>
+  );
+}
+
+export function InspectView(props: InspectorProps): ReactNode {
+  const { path, policy, edge, origin, resources } = props.survey;
+  const answered = [edge, origin].find((result) => "notes" in result);
+  return (
+    <div className="stack inspect">
+      <PathForm path={path} policy={policy} />
       <Inspector {...props} />
       {answered && (
         <section className="panel stack">

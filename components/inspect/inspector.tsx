@@ -4,9 +4,11 @@ import { type ReactNode, useState } from "react";
 import { ErrorNotice, useAction } from "@/components/admin/action";
 import { callAdmin } from "@/components/admin/call";
 import { Scripted } from "@/components/admin/scripted";
+import type { Controls } from "@/lib/inspect/controls";
 import { curlAdminLine, shellQuote } from "@/lib/inspect/curl";
 import type { Survey } from "@/lib/inspect/in-shop";
 import { inspectorUrl } from "@/lib/inspect/links";
+import { watchStep } from "@/lib/inspect/watch-step";
 import { Answer, RisingAge } from "./answer";
 import { ask } from "./ask";
 import { HistoryTable } from "./history-table";
@@ -16,8 +18,7 @@ import { pause, usePoll } from "./use-poll";
 
 export interface InspectorProps {
   survey: Survey;
-  isAdmin: boolean;
-  publicUrl: string;
+  controls: Controls;
 }
 
 const PURGE_API = "/api/admin/purge";
@@ -25,11 +26,13 @@ const PURGE_API = "/api/admin/purge";
 const PURGE_CHECKS = 15;
 
 /** The edge's and the origin's answers, and the buttons that ask again. */
-export function Inspector({ survey, isAdmin, publicUrl }: InspectorProps): ReactNode {
+export function Inspector({ survey, controls }: InspectorProps): ReactNode {
   const { path, policy, productId, purgeTag } = survey;
+  const { isAdmin, publicUrl, terminal } = controls;
   const { entries, add } = useHistory(survey.edge);
   const [origin, setOrigin] = useState(survey.origin);
   const [watching, setWatching] = useState(false);
+  const [watchNote, setWatchNote] = useState("");
   const { run, error } = useAction();
   const [edge] = entries;
   const etag = "headers" in edge.result ? edge.result.headers.etag : undefined;
@@ -48,8 +51,10 @@ export function Inspector({ survey, isAdmin, publicUrl }: InspectorProps): React
   }
 
   usePoll(watching ? 1000 : null, async () => {
-    const { phase } = add("Watching", await ask("edge", path));
-    if (phase === "revalidated" || phase === "replaced") setWatching(false);
+    const { result, phase } = add("Watching", await ask("edge", path));
+    const { done, note } = watchStep(result, phase, edge.phase === "stale");
+    if (note || done) setWatchNote(note ?? "");
+    if (done) setWatching(false);
   });
 
   return (
@@ -90,19 +95,37 @@ export function Inspector({ survey, isAdmin, publicUrl }: InspectorProps): React
             {edge.cause}: {edge.phase}
           </p>
           <HistoryTable entries={entries} />
-          {watching && <pre className="inspect-curl">npx cho-pho inspect --watch {shellQuote(publicUrl + path)}</pre>}
+          {watchNote && (
+            <p className="notice info" role="status">
+              {watchNote}
+            </p>
+          )}
+          {watching && (
+            <>
+              <p className="small muted">The same from a terminal, in the shop's folder:</p>
+              <pre className="inspect-curl">npx cho-pho inspect --watch {shellQuote(publicUrl + path)}</pre>
+            </>
+          )}
         </section>
         {(productId || purgeTag) && (
           <section className="panel stack">
             <h2 className="inspect-heading">Change something</h2>
             {!isAdmin && <SignInHint next={inspectorUrl(path)}>to purge this page or change a price.</SignInHint>}
             {productId && (
-              <PriceChange {...{ productId, isAdmin, publicUrl }} onChanged={() => askBoth("After the price change")} />
+              <PriceChange
+                {...controls}
+                productId={productId}
+                around={(change) => change().then(() => askBoth("After the price change"))}
+              />
             )}
             {purgeTag && (
               <>
                 <p className="small muted">A purge drops every page tagged {purgeTag}. The next request is a miss.</p>
-                <pre className="inspect-curl">{curlAdminLine(publicUrl + PURGE_API, { tags: [purgeTag] })}</pre>
+                {terminal && (
+                  <pre className="inspect-curl">
+                    {curlAdminLine(terminal.token, publicUrl + PURGE_API, { tags: [purgeTag] })}
+                  </pre>
+                )}
               </>
             )}
           </section>

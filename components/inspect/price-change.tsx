@@ -2,17 +2,21 @@
 
 import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { ErrorNotice, useAction } from "@/components/admin/action";
-import { callAdmin } from "@/components/admin/call";
+import { ApiError, callAdmin } from "@/components/admin/call";
 import { pathTo } from "@/lib/http/routes";
+import type { Controls } from "@/lib/inspect/controls";
 import { curlAdminLine } from "@/lib/inspect/curl";
 import { formatMoney } from "@/lib/pricing/money";
 import type { Price } from "@/lib/pricing/prices";
 import { pause, usePoll } from "./use-poll";
 
-export interface Pricing {
+export interface Pricing extends Controls {
   productId: number;
-  isAdmin: boolean;
-  publicUrl: string;
+}
+
+interface Props extends Pricing {
+  /** Runs a change of the price, with whatever the page does before and after one. */
+  around(change: () => Promise<void>): Promise<unknown>;
 }
 
 interface Job {
@@ -34,44 +38,71 @@ async function runJob(path: string, body: object): Promise<Job> {
 }
 
 /** A product's live price, and for the admin a real change to it that can be undone. */
-export function PriceChange({
-  productId,
-  isAdmin,
-  publicUrl,
-  onChanged,
-}: Pricing & { onChanged(): unknown }): ReactNode {
+export function PriceChange({ productId, isAdmin, publicUrl, terminal, cut: earlier, around }: Props): ReactNode {
   const [live, setLive] = useState<Price | null>(null);
-  const [done, setDone] = useState<Job | null>(null);
-  const { run, error } = useAction();
+  const [cut, setCut] = useState(earlier);
+  const { run, busy, error } = useAction();
   const job = { select: { ids: [productId] }, change: { percent: -10 } };
 
-  const refresh = (): Promise<void> =>
-    callAdmin<Price>(pathTo("price", "en", productId)).then(setLive, () => setLive(null));
+  async function readPrice(): Promise<Price> {
+    const price = await callAdmin<Price>(pathTo("price", "en", productId));
+    setLive(price);
+    return price;
+  }
+  const refresh = (): Promise<unknown> => readPrice().catch(() => setLive(null));
   const first = useEffectEvent(refresh);
   useEffect(() => void first(), []);
   usePoll(2000, refresh);
 
-  async function change(): Promise<void> {
-    const finished = await (done ? runJob(`${JOBS_API}/${done.id}/undo`, {}) : runJob(JOBS_API, job));
-    setDone(done ? null : finished);
-    await Promise.all([refresh(), onChanged()]);
+  async function cutPrice(): Promise<void> {
+    const { listPrice: from } = await readPrice();
+    const { id: jobId } = await runJob(JOBS_API, job);
+    if ((await readPrice()).listPrice === from) throw new Error("The price is too low for 10% to change it.");
+    setCut({ jobId, from });
+  }
+
+  async function putBack(): Promise<void> {
+    if (!cut) return;
+    // The shop refuses an undo that has nothing to restore, or skips the product. Either way the price shows it.
+    await runJob(`${JOBS_API}/${cut.jobId}/undo`, {}).catch((thrown) => {
+      if (!(thrown instanceof ApiError && thrown.problem.status === 409)) throw thrown;
+    });
+    const { listPrice } = await readPrice();
+    setCut(null);
+    if (listPrice === cut.from) return;
+    const [before, now] = [cut.from, listPrice].map((amount) => formatMoney(amount, "en"));
+    throw new Error(`The price was not put back to ${before}: it has been changed since the cut, and stays at ${now}.`);
   }
 
   return (
     <>
-      <div className="row spread">
-        <p>
-          Live price <output className="inspect-price number">{live ? formatMoney(live.price, "en") : "…"}</output>
-          {live?.saleEndsAt && <span className="muted"> on sale, list price {formatMoney(live.listPrice, "en")}</span>}
-        </p>
-        {isAdmin && (
-          <button type="button" className="button primary" disabled={!live} onClick={() => run(change)}>
-            {done ? "Put the price back" : "Cut the price by 10%"}
+      <p>
+        Live price <output className="inspect-price number">{live ? formatMoney(live.price, "en") : "…"}</output>
+        {live?.saleEndsAt && <span className="muted"> on sale, list price {formatMoney(live.listPrice, "en")}</span>}
+      </p>
+      {isAdmin && (
+        // Two buttons that keep their places, so that the second tap of a double tap lands on a disabled one.
+        <div className="row">
+          <button
+            type="button"
+            className="button primary"
+            disabled={busy || !live || cut !== null}
+            onClick={() => run(() => around(cutPrice))}
+          >
+            Cut the price by 10%
           </button>
-        )}
-      </div>
+          <button
+            type="button"
+            className="button"
+            disabled={busy || !live || !cut}
+            onClick={() => run(() => around(putBack))}
+          >
+            Put the price back
+          </button>
+        </div>
+      )}
       <ErrorNotice error={error} />
-      <pre className="inspect-curl">{curlAdminLine(publicUrl + JOBS_API, job)}</pre>
+      {terminal && <pre className="inspect-curl">{curlAdminLine(terminal.token, publicUrl + JOBS_API, job)}</pre>}
     </>
   );
 }

@@ -5,7 +5,8 @@ import { Scripted } from "@/components/admin/scripted";
 import type { Result } from "@/lib/inspect/in-shop";
 import { Answer, RisingAge } from "./answer";
 import { ask } from "./ask";
-import { PriceChange, type Pricing } from "./price-change";
+import type { Pricing } from "./price-change";
+import { PriceDemo } from "./price-demo";
 import { useHistory } from "./use-history";
 
 /** The live half of a step. */
@@ -15,11 +16,7 @@ export function TourDemo({ path, first, pricing }: { path: string; first: Result
   const askAgain = async (): Promise<unknown> => add("Repeated", await ask("edge", path));
   return (
     <div className="stack">
-      {pricing && (
-        <div className="panel stack">
-          <PriceChange {...pricing} onChanged={askAgain} />
-        </div>
-      )}
+      {pricing && <PriceDemo path={path} pricing={pricing} history={{ entries, add }} />}
       <Answer title={`GET ${path}`} result={result} />
       <RisingAge key={id} result={result} />
       <Scripted busy={false}>

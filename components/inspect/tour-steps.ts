@@ -48,7 +48,7 @@ export function tourSteps({ id, name, picture }: TourProduct, { PAGE_TTL, PAGE_S
       name: "A price change",
       title: "Change the price, and keep the page",
       text: `Here is the page for ${name} again, beside its live price. When the price changes, PostgreSQL announces it and the shop drops the old one from Redis. The page never held the price, so it is not purged.`,
-      task: "Change the price. The new one shows at once, while the page keeps its ETag and stays a hit.",
+      task: "Change the price. The new one shows at once, while the page keeps its ETag, stays a hit, and its Age goes on rising.",
       path: page,
       changesPrice: true,
     },

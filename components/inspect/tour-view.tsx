@@ -44,10 +44,12 @@ export function TourView({ steps, step, first, pricing }: Props): ReactNode {
               with the password that <code>npm start</code> printed, and a button appears here.
             </SignInHint>
           )}
-          {step.changesPrice && (
+          {step.changesPrice && pricing.terminal && (
             <>
-              <p>Plain SQL does it too. Run this, and watch the price follow:</p>
-              <pre className="inspect-curl">UPDATE products SET price = 199000 WHERE id = {pricing.productId};</pre>
+              <p>Plain SQL does it too. Run this in a terminal in the shop's folder, and watch the price follow:</p>
+              <pre className="inspect-curl">
+                {`${pricing.terminal.psql} -c 'UPDATE products SET price = price + 1000 WHERE id = ${pricing.productId}'`}
+              </pre>
             </>
           )}
         </div>

@@ -11,6 +11,8 @@ export interface Entry {
   phase: Phase;
   /** How many like answers in a row it stands for. */
   times: number;
+  /** In epoch milliseconds. */
+  receivedAt: number;
 }
 
 export interface History {
@@ -26,7 +28,7 @@ function entryOf(cause: string, result: Result, last?: Entry): Entry {
   const phase = "error" in result ? "unknown" : phaseOf(result, before);
   const repeats =
     last?.cause === cause && last.phase === phase && before?.status === ("status" in result && result.status);
-  return { id: (last?.id ?? 0) + 1, cause, result, phase, times: repeats ? last.times + 1 : 1 };
+  return { id: (last?.id ?? 0) + 1, cause, result, phase, times: repeats ? last.times + 1 : 1, receivedAt: Date.now() };
 }
 
 export function useHistory(first: Result): History {

@@ -12,8 +12,8 @@ export function curlLine(url: string, sent: Fields = {}): string {
   return ["curl", "-sS", "-o", "/dev/null", "-D", "-", ...literal, ...headers, url].map(shellQuote).join(" ");
 }
 
-/** A call of the admin API, with the token left to the shell. */
-export function curlAdminLine(url: string, body: unknown): string {
+/** A call of the admin API, where `token` is a piece of shell that expands to the token. */
+export function curlAdminLine(token: string, url: string, body: unknown): string {
   const data = `-H 'Content-Type: application/json' -d ${shellQuote(JSON.stringify(body))}`;
-  return `curl -H "Authorization: Bearer $ADMIN_TOKEN" ${data} ${shellQuote(url)}`;
+  return `curl -H "Authorization: Bearer ${token}" ${data} ${shellQuote(url)}`;
 }

@@ -1,6 +1,7 @@
 import type { Queryable } from "@/db/client";
 import { picturedProducts } from "@/lib/catalog/cards";
 import { Problem } from "@/lib/http/problem";
+import { getJob } from "@/lib/jobs/queries";
 
 export interface TourProduct {
   id: number;
@@ -18,4 +19,20 @@ export async function findTourProduct(sql: Queryable): Promise<TourProduct> {
     LIMIT 1`;
   if (!product) throw new Problem(404, "The tour needs a product, and the shop has none yet.");
   return product;
+}
+
+export interface PriceCut {
+  jobId: number;
+  /** The list price before it. */
+  from: number;
+}
+
+/** The latest 10% cut of this product alone, if the product still has the price that it set. */
+export async function findPriceCut(sql: Queryable, productId: number): Promise<PriceCut | null> {
+  const [cut] = await sql<PriceCut[]>`
+    SELECT h.job_id, h.old_price AS "from"
+    FROM price_history h JOIN price_jobs j ON j.id = h.job_id JOIN products p ON p.id = h.product_id
+    WHERE h.product_id = ${productId} AND h.new_price = p.price AND j.total = 1 AND j.rule->>'percent' = '-10'
+    ORDER BY h.changed_at DESC LIMIT 1`;
+  return cut && (await getJob(sql, cut.jobId)).canUndo ? cut : null;
 }

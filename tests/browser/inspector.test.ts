@@ -1,9 +1,11 @@
+import { exec } from "node:child_process";
+import { promisify } from "node:util";
 import type { Page } from "playwright-core";
 import { expect, inject, onTestFinished, test } from "vitest";
 import { openAdminPage, signInAsAdmin } from "../support/admin";
 import { expectAccessible, openPage } from "../support/browser";
 import { eventually } from "../support/eventually";
-import { startStack } from "../support/launch";
+import { cleanEnv, startStack } from "../support/launch";
 import { sql } from "../support/stack";
 
 const press = (page: Page, name: string | RegExp) => page.getByRole("button", { name }).click();
@@ -45,7 +47,7 @@ test("the tour leads from the home page through the four policies to a price cha
   const before = { price: await livePrice(page), etag: await etag() };
 
   await press(page, "Cut the price by 10%");
-  await expect.poll(textOf(page, ".tour [role=status]")).toMatch(/Request 2: (hit|stale|revalidated)/);
+  await page.getByText("The edge kept its copy").waitFor();
   await expect.poll(() => livePrice(page)).toBeLessThan(before.price);
   expect(await etag()).toBe(before.etag);
   await expectAccessible(page);
@@ -53,11 +55,85 @@ test("the tour leads from the home page through the four policies to a price cha
   await expect.poll(() => livePrice(page)).toBe(before.price);
 });
 
+test("a double tap cuts once, the cut outlives a reload, and a put-back that restores nothing says so", async () => {
+  const [{ price }] = await sql`SELECT price FROM products WHERE id = 1604`;
+  onTestFinished(async () => void (await sql`UPDATE products SET price = ${price} WHERE id = 1604`));
+  const page = await openAdminPage("/admin/lab", { allowErrors: [/status of 409/] });
+  await page.goto("/inspect?path=/products/1604");
+  const listPrice = async () => (await sql`SELECT price FROM products WHERE id = 1604`)[0].price;
+  const cut = page.getByRole("button", { name: "Cut the price" });
+  await untilLive(page);
+
+  // The second tap comes after the cut has finished, which is when one button for both would undo it.
+  await cut.click();
+  await page.getByText("After the price change", { exact: true }).waitFor();
+  await cut.click({ force: true });
+  await page.reload();
+  expect(await listPrice()).toBeLessThan(price);
+  await press(page, "Put the price back");
+  await expect.poll(listPrice).toBe(price);
+
+  await cut.click();
+  await expect.poll(listPrice).toBeLessThan(price);
+  await expect.poll(() => page.getByRole("button", { name: "Put the price back" }).isEnabled()).toBe(true);
+  await sql`UPDATE products SET price = 777000 WHERE id = 1604`;
+  await press(page, "Put the price back");
+  await page.getByText(/was not put back.*stays at .*777/).waitFor();
+  await expect.poll(() => cut.isEnabled()).toBe(true);
+});
+
+test("the tour's commands run as pasted, in a shell that holds no secret", async () => {
+  const page = await openPage();
+  await page.goto("/inspect/tour?step=5");
+  await untilLive(page);
+  const before = await livePrice(page);
+  const id = Number(
+    await page
+      .locator("[aria-label^='GET /products/']")
+      .getAttribute("aria-label")
+      .then((text) => text?.split("/")[2]),
+  );
+  onTestFinished(async () => void (await sql`UPDATE products SET price = ${before} WHERE id = ${id}`));
+  const paste = async (hasText: string) =>
+    promisify(exec)(await page.locator("pre", { hasText }).innerText(), { env: cleanEnv({ no_proxy: "*" }) });
+
+  await paste("psql");
+  await expect.poll(() => livePrice(page)).toBe(before + 1000);
+  await paste("Authorization");
+  await expect.poll(() => livePrice(page)).toBeLessThan(before);
+  expect(await page.content()).not.toContain(inject("stack").adminToken);
+
+  const stranger = await page.request.get("/inspect/tour?step=5", { headers: { "x-forwarded-for": "192.0.2.1" } });
+  expect(await stranger.text()).not.toContain("stack.json");
+});
+
+test("a refused path stays in the form, to be corrected", async () => {
+  const page = await openPage({ allowErrors: [/status of 400/] });
+  await page.goto("/inspect?path=/metrics");
+  await page.getByText("cannot be inspected: it is internal").waitFor();
+  expect(await page.getByLabel("A path of this shop").inputValue()).toBe("/metrics");
+  await page.getByLabel("A path of this shop").fill("/cart");
+  await press(page, "Inspect");
+  await page.getByText("Policy: private").waitFor();
+});
+
+test("the dashboard comes back to the span that was chosen", async () => {
+  const page = await openAdminPage("/admin");
+  const span = page.getByLabel("Time shown");
+  await expect.poll(() => page.getByRole("button", { name: "Send in shoppers" }).isEnabled()).toBe(true);
+  await span.selectOption("15");
+  await page.getByText("−15 min").first().waitFor();
+  await page.goto("/admin/lab");
+  await page.goBack();
+  await page.getByText("−15 min").first().waitFor();
+  expect(await span.inputValue()).toBe("15");
+});
+
 test("the dashboard sends in shoppers, draws them and marks a price job", async () => {
   const page = await openAdminPage("/admin");
   onTestFinished(async () => void (await sql`DELETE FROM shopper_traffic`));
   await page.getByLabel("Page views a second").fill("4");
-  await press(page, "Send in shoppers");
+  await page.getByRole("button", { name: "Send in shoppers" }).dblclick();
   const job = { select: { ids: [1603] }, change: { amount: 1000 } };
   const { id } = await (await (await signInAsAdmin()).postJson("/api/admin/price-jobs", job)).json();
   await page.getByRole("img", { name: new RegExp(`^Edge hit ratio. Hits: between.*Marked: Job ${id}\\.`) }).waitFor();
@@ -87,4 +163,35 @@ test.each(["embedded", "varnish"])("on the %s edge: watch, purge, the badge and 
     const { ticks } = await (await page.request.get("/api/admin/dashboard")).json();
     expect(ticks.some((tick: { edgeHitRatio: number }) => tick.edgeHitRatio > 0)).toBe(true);
   });
+});
+
+test("the tour's last step shows a rising Age, however old the copy is when the reader gets there", async () => {
+  const own = await startStack({ CATALOG_SIZE: "80", PAGE_TTL: "8", PAGE_SWR: "600" });
+  onTestFinished(own.stop);
+  const page = await openPage({
+    baseURL: own.edgeUrl,
+    extraHTTPHeaders: { authorization: `Bearer ${own.adminToken}` },
+  });
+  async function expectRisingAge(button: string): Promise<void> {
+    await press(page, button);
+    await page.getByText("The edge kept its copy").waitFor({ state: "hidden" });
+    const verdict = await page.getByText(/Age rose from|kept its ETag|new ETag/).innerText();
+    const [before, after] = (/from (\d+) s.* to (\d+) s/.exec(verdict) ?? []).slice(1).map(Number);
+    expect(after, verdict).toBeGreaterThan(before);
+  }
+
+  // A new shop purges everything twice, so this waits for a copy that has outlived that.
+  await eventually(async () =>
+    expect(Number((await fetch(`${own.edgeUrl}/products/1`)).headers.get("age"))).toBeGreaterThan(2),
+  );
+  // Step 1 asks once, so its copy goes stale with nobody to renew it.
+  await page.goto("/inspect/tour");
+  await page.locator(".freshness p", { hasText: /stale/i }).waitFor();
+  await page.goto("/inspect/tour?step=5");
+  expect(await textOf(page, "[aria-label^=GET]")()).toContain("edge: hit");
+  await expectRisingAge("Cut the price by 10%");
+
+  await page.getByText("the edge renewed it").waitFor();
+  await page.locator(".freshness p", { hasText: /Age [67] s/ }).waitFor();
+  await expectRisingAge("Put the price back");
 });

@@ -9,6 +9,7 @@ import { shellQuote } from "@/lib/inspect/curl";
 import type { Fields } from "@/lib/inspect/directives";
 import { explainStorage } from "@/lib/inspect/explain";
 import { phaseOf, reportOn } from "@/lib/inspect/report";
+import { watchStep } from "@/lib/inspect/watch-step";
 
 const seeded = { seed: 6, numRuns: 300 };
 const report = (fields: Fields, status = 200, path = "/page") =>
@@ -212,4 +213,18 @@ test.each(["private, no-store", "public, max-age=60, no-store"])("%s is never ex
   const meanings = report(cc(header)).notes.map(({ meaning }) => meaning);
   expect(meanings).toContain("Caches may not store it.");
   expect(meanings.join(" ")).not.toMatch(/may (store|use)/);
+});
+
+test("a watch ends only once it has shown the stale phase, or has said that there is none", () => {
+  const page = report({ "cdn-cache-control": "max-age=60, stale-while-revalidate=30" });
+  expect(watchStep(page, "stale", false)).toEqual({ done: false });
+  expect(watchStep(page, "revalidated", true)).toEqual({ done: true });
+  for (const phase of ["revalidated", "replaced", "miss"] as const) {
+    expect(watchStep(page, phase, false)).toEqual({ done: false, note: expect.stringContaining("next copy") });
+  }
+  const strict = report({ "cdn-cache-control": "max-age=60" });
+  expect(watchStep(strict, "revalidated", false)).toEqual({
+    done: true,
+    note: expect.stringContaining("no stale window"),
+  });
 });

@@ -2,9 +2,10 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { tourSteps } from "@/components/inspect/tour-steps";
 import { TourView } from "@/components/inspect/tour-view";
-import { currentAdmin } from "@/lib/auth/admin";
 import { Problem } from "@/lib/http/problem";
 import { queryParam } from "@/lib/http/query";
+import { controlsFor } from "@/lib/inspect/controls";
+import { askForFreshCopy } from "@/lib/inspect/fresh-copy";
 import { askShop } from "@/lib/inspect/in-shop";
 import { findTourProduct } from "@/lib/inspect/tour";
 import { shop } from "@/lib/shop";
@@ -17,7 +18,9 @@ export default async function TourPage(): Promise<ReactNode> {
   const steps = tourSteps(product, settings);
   const step = steps[Number(queryParam("step") || 1) - 1];
   if (!step) throw new Problem(404, `The tour has steps 1 to ${steps.length}.`);
-  const [first, admin] = await Promise.all([askShop(shop(), "edge", step.path), currentAdmin()]);
-  const pricing = { productId: product.id, isAdmin: admin !== null, publicUrl: settings.PUBLIC_URL };
-  return <TourView steps={steps} step={step} first={first} pricing={pricing} />;
+  const [first, controls] = await Promise.all([
+    askForFreshCopy(() => askShop(shop(), "edge", step.path)),
+    controlsFor(shop(), product.id),
+  ]);
+  return <TourView steps={steps} step={step} first={first} pricing={{ ...controls, productId: product.id }} />;
 }
