@@ -75,6 +75,7 @@ export async function planFile(sql: Sql, file: Buffer, name: string, timing: Tim
     startsAt,
     changes,
     skipped: report.skipped,
+    unusedColumns: [...report.unusedColumns],
     unchanged,
     clashes,
     pinned: isExport,

@@ -64,6 +64,7 @@ export async function previewPlan(sql: Sql, plan: Plan): Promise<Preview> {
       ...counted.filter(([count]) => count > 0).map(([count, what]) => `For ${countOf(count, "product")}, ${what}.`),
       ...(plan.warnings ?? []),
     ],
+    unusedColumns: plan.unusedColumns ?? [],
     fingerprint: await fingerprintOf(plan),
   };
 }

@@ -50,6 +50,7 @@ export interface Plan {
   pinned?: boolean;
   clashes?: Clash[];
   warnings?: string[];
+  unusedColumns?: string[];
   /** Rows of a file that say what is already so. */
   unchanged?: number;
   undoes?: number;
@@ -68,6 +69,8 @@ export interface Preview {
   clashes: Clash[];
   clashCount: number;
   warnings: string[];
+  /** The headings of a file's columns that change nothing. */
+  unusedColumns: string[];
   /** A hash of every change. A job started with it does what this preview shows, or is refused. */
   fingerprint: string;
 }

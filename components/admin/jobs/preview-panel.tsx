@@ -16,7 +16,7 @@ export function PreviewPanel({ preview, timeZone, busy, onStart }: Props): React
   const { description, startsAt, total, changes, drastic, skipped, skippedCount, unchanged, warnings } = preview;
   const [accepted, setAccepted] = useState(drastic.length === 0);
   const [overwrite, setOverwrite] = useState(false);
-  const { clashes, clashCount } = preview;
+  const { clashes, clashCount, unusedColumns } = preview;
   const ready = accepted && (overwrite || clashCount === 0);
   const heading = useRef<HTMLHeadingElement>(null);
   // This brings the preview into view on a phone, and has a screen reader announce it.
@@ -31,6 +31,7 @@ export function PreviewPanel({ preview, timeZone, busy, onStart }: Props): React
         {description}, {startsAt ? `from ${formatDateTime(startsAt, "en", timeZone)}` : "starting now"}.
         {unchanged > 0 && ` Unchanged: ${countOf(unchanged, "row")}.`}
       </p>
+      {unusedColumns.length > 0 && <p>Columns that are not used: {unusedColumns.join(", ")}.</p>}
       {warnings.map((warning) => (
         <p key={warning} className="notice warn">
           {warning}

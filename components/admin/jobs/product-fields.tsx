@@ -51,7 +51,7 @@ export function ProductFields({ by, onChange, categories, skus }: Props): ReactN
       {by === "file" && (
         <label className="field">
           <span>Price file</span>
-          <input name="file" type="file" accept=".csv,.tsv,.txt,.xlsx,.gz" required />
+          <input name="file" type="file" accept=".csv,.tsv,.txt,.xlsx,.xml,.gz" required />
           <small>
             CSV, TSV or .xlsx with a SKU and a price column. Shopify, WooCommerce and Merchant files work as they are.
           </small>
