@@ -1,6 +1,7 @@
 "use client";
 
 import { type ReactNode, useRef, useState } from "react";
+import { ApiError } from "./call";
 
 export interface Action {
   busy: boolean;
@@ -32,6 +33,15 @@ export function ErrorNotice({ error }: { error: Error | null }): ReactNode {
     error && (
       <p className="notice bad" role="alert">
         {error.message}
+        {error instanceof ApiError && error.problem.status === 401 && (
+          <>
+            {" "}
+            <a href="/admin/sign-in" target="_blank" rel="noopener">
+              Sign in again in a new tab
+            </a>
+            , and then carry on here. Nothing that you entered is lost.
+          </>
+        )}
       </p>
     )
   );

@@ -1,7 +1,9 @@
-/** An error answer of the admin API. Its message is the problem's `detail`. */
+import { withFieldLabels } from "./field-labels";
+
+/** An error answer of the admin API. Its message is the problem's `detail`, reworded for a person at a form. */
 export class ApiError extends Error {
   constructor(readonly problem: { status: number; detail: string; [field: string]: unknown }) {
-    super(problem.detail);
+    super(problem.status === 401 ? "Your admin session has ended." : withFieldLabels(problem.detail));
   }
 }
 

@@ -3,9 +3,17 @@ import { THROTTLE_MINUTES } from "@/lib/auth/throttle";
 
 interface Props {
   enabled: boolean;
-  /** The status that the last try was refused with, if any. */
+  /** The status that the last try was refused with, or `signed-out` after an action that needed a session. */
   refused: string;
   next: string;
+}
+
+function explain(refused: string): string {
+  if (refused === "signed-out") return "Your session has ended, so that was not done. Sign in, and try it again.";
+  if (refused === "429") return `Too many failed sign-ins. Try again in ${THROTTLE_MINUTES} minutes.`;
+  return refused === "401" || refused === "400"
+    ? "The password is wrong."
+    : "The shop could not sign you in. Try again.";
 }
 
 export function AdminSignIn({ enabled, refused, next }: Props): ReactNode {
@@ -16,9 +24,7 @@ export function AdminSignIn({ enabled, refused, next }: Props): ReactNode {
         <>
           {refused && (
             <p className="notice bad" role="alert">
-              {refused === "429"
-                ? `Too many failed sign-ins. Try again in ${THROTTLE_MINUTES} minutes.`
-                : "The password is wrong."}
+              {explain(refused)}
             </p>
           )}
           <input type="hidden" name="next" value={next} />

@@ -1,6 +1,6 @@
 import { headers as pageHeaders } from "next/headers";
 import { redirect } from "next/navigation";
-import { api, type RouteHandler } from "@/lib/http/api";
+import { api, type RouteHandler, seeOther } from "@/lib/http/api";
 import { Problem } from "@/lib/http/problem";
 import { visit } from "@/lib/http/visit";
 import { type Shop, shop } from "@/lib/shop";
@@ -40,14 +40,21 @@ export async function requireAdmin(): Promise<Admin> {
   return (await currentAdmin()) ?? redirect(`${ADMIN_SIGN_IN}?${new URLSearchParams({ next: visit().url })}`);
 }
 
-/** A route handler that answers 401 to all but the admin. */
+/** A browser that has posted a form or asked for a download signs in, and then returns to the page that it was on. */
+function askToSignIn(request: Request): Response {
+  if (!request.headers.get("accept")?.startsWith("text/html")) throw new NotAdmin();
+  const from = URL.parse(request.headers.get("referer") ?? "");
+  const next = from ? from.pathname + from.search : "/admin";
+  return seeOther(`${ADMIN_SIGN_IN}?${new URLSearchParams({ refused: "signed-out", next })}`);
+}
+
+/** A route handler for the admin alone. Any other program gets a 401. */
 export function adminApi<Params = Record<string, never>>(
   handle: (request: Request, params: Params, admin: Admin) => Promise<Response>,
 ): RouteHandler<Params> {
   return api<Params>(async (request, params) => {
     const admin = await currentAdmin();
-    if (!admin) throw new NotAdmin();
-    return handle(request, params, admin);
+    return admin ? handle(request, params, admin) : askToSignIn(request);
   });
 }
 

@@ -1,6 +1,6 @@
 import type { Sql } from "@/db/client";
 import { MAX_ID } from "@/lib/http/parse";
-import { tidy } from "@/lib/price-files/text";
+import { foldSku } from "@/lib/price-files/text";
 import { slices } from "@/lib/slices";
 import type { Named } from "./types";
 
@@ -9,8 +9,6 @@ export interface Priced extends Named {
 }
 
 const LOOKUP = 5000;
-
-const fold = (sku: string): string => tidy(sku).toUpperCase();
 
 /** The products for each of these SKUs: the exact match, or else all that differ only in case and spacing. */
 export async function findBySku(sql: Sql, skus: readonly string[]): Promise<(sku: string) => Priced[]> {
@@ -21,17 +19,17 @@ export async function findBySku(sql: Sql, skus: readonly string[]): Promise<(sku
     for (const product of await sql<Priced[]>`SELECT id, sku, name, price FROM products WHERE sku = ANY(${storable})`) {
       exact.set(product.sku, product);
     }
-    for (const sku of slice) if (!exact.has(sku)) loose.set(fold(sku), []);
+    for (const sku of slice) if (!exact.has(sku)) loose.set(foldSku(sku), []);
   }
   // Folded here, because PostgreSQL's idea of case depends on the database's locale.
   if (loose.size > 0) {
     await sql<Priced[]>`SELECT id, sku, name, price FROM products`.forEach((product) => {
-      loose.get(fold(product.sku))?.push(product);
+      loose.get(foldSku(product.sku))?.push(product);
     });
   }
   return (sku) => {
     const product = exact.get(sku);
-    return product ? [product] : (loose.get(fold(sku)) ?? []);
+    return product ? [product] : (loose.get(foldSku(sku)) ?? []);
   };
 }
 

@@ -53,7 +53,7 @@ export function createHandler(shop: Shop, app: NextApp): RequestListener {
     if (!isRead(request.method) && isCrossSite(request, shop.settings.PUBLIC_URL))
       throw new Problem(403, "Posts from other sites are refused.");
     if (!isWellFormed(path)) throw new Problem(400, "The address is not a valid path.");
-    if (path === PROBLEM_PATH || path.startsWith("/_next/")) throw noSuchPage();
+    if (path.startsWith(PROBLEM_PATH) || path.startsWith("/_next/")) throw noSuchPage();
     return (isPage(exchange) ? servePrivatePage : streamFromNext)(exchange, app, privateVisit(exchange));
   }
 

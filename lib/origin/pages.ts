@@ -11,7 +11,7 @@ import { tagHeaders } from "@/lib/purge/tag-headers";
 import { type Exchange, type Headers, send } from "./exchange";
 import { DEV, type NextApp, type Rendered, requestFor } from "./next";
 
-/** Where `app/` keeps the page that explains a problem. It has no public address. */
+/** Where `app/` keeps the pages that explain a problem. They have no public address. */
 export const PROBLEM_PATH = "/problem";
 
 /** Loads the view model, and renders it only if the caller's copy was made from another. */
@@ -58,8 +58,17 @@ export async function serveProblemPage(exchange: Exchange, app: NextApp, problem
   const from = URL.parse(exchange.request.headers.referer ?? "")?.pathname ?? "";
   const locale = (exchange.match ?? matchRoute(from))?.locale ?? "en";
   const visit: Visit = { locale, url: pathTo("home", locale), route: null, param: "", clientAddress: null, problem };
-  const rendered = await app.render(visit, anonymous(exchange, PROBLEM_PATH));
+  const rendered = await app.render(visit, problemRequest(exchange, problem));
   send(exchange, problem.status, { ...problem.headers, ...htmlHeaders(exchange, visit, rendered) }, rendered.body);
+}
+
+/** The admin's page shows its navigation to the admin, unless looking up the session could fail as the request did. */
+function problemRequest(exchange: Exchange, { status }: Problem): IncomingMessage {
+  if (!/^(\/api)?\/admin(\/|$)/.test(exchange.path)) return anonymous(exchange, PROBLEM_PATH);
+  const request = anonymous(exchange, `${PROBLEM_PATH}/admin`);
+  const { cookie } = exchange.request.headers;
+  if (cookie && status < 500) request.headers.cookie = cookie;
+  return request;
 }
 
 function anonymous({ shop }: Exchange, url: string): IncomingMessage {

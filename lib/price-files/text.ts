@@ -18,6 +18,11 @@ export function tidy(text: string): string {
     .trim();
 }
 
+/** SKUs that differ only in case or in unseen ways have the same fold. */
+export function foldSku(sku: string): string {
+  return tidy(sku).toUpperCase();
+}
+
 // What a spreadsheet would run as a formula, or turn into a number or a date (00123, 1E5, 1-2, MAR1).
 const ACTIVE =
   /^'*(?:\s*[=+\-@＝＋－＠]|[\t\r\n]|\d[\d\s.,:/e%+-]*$|(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)[ -]?\d+$)/i;

@@ -1,12 +1,15 @@
 import type { Transaction } from "@/db/client";
+import { quote } from "@/lib/http/parse";
 import { Problem } from "@/lib/http/problem";
 import { write } from "@/lib/invalidation/write";
+import { foldSku } from "@/lib/price-files/text";
 import type { Shop } from "@/lib/shop";
 import type { NewProduct, ProductEdit, ProductFields } from "./fields";
 import { type Product, readProduct } from "./read";
 
 export function createProduct(shop: Shop, fields: NewProduct): Promise<Product> {
   return write(shop, async (tx) => {
+    await reserveSku(tx, fields.sku);
     while (true) {
       const [created] = await tx<{ id: number }[]>`
         INSERT INTO products ${tx(columns(fields))} ON CONFLICT (id) DO NOTHING RETURNING id`;
@@ -25,6 +28,7 @@ export function editProduct(shop: Shop, id: number, { was, ...fields }: ProductE
       (name) => product[name] !== was[name] && product[name] !== fields[name],
     );
     if (changed.length > 0) throw conflict(product, changed);
+    if (fields.sku && foldSku(fields.sku) !== foldSku(product.sku)) await reserveSku(tx, fields.sku);
     if (Object.keys(fields).length > 0) await tx`UPDATE products SET ${tx(columns(fields))} WHERE id = ${id}`;
     return readProduct(tx, id);
   }).catch(explain);
@@ -38,6 +42,18 @@ export async function lockProduct(tx: Transaction, id: number): Promise<Product>
 export function conflict(product: Product, changed: string[]): Problem {
   const detail = `Nothing was saved, because this has changed since it was read: ${changed.join(", ")}.`;
   return new Problem(409, detail, { changed, product });
+}
+
+/**
+ * Refuses a SKU that a price file could take for another product's. A unique index cannot do this, because
+ * PostgreSQL's idea of case depends on the database's locale, and a shop may hold such a pair already.
+ */
+async function reserveSku(tx: Transaction, sku: string): Promise<void> {
+  const folded = foldSku(sku);
+  await tx`SELECT pg_advisory_xact_lock(hashtext(${`sku ${folded}`}))`;
+  const similar = await tx<{ sku: string }[]>`SELECT sku FROM products WHERE id IN (SELECT find_products(${sku}))`;
+  const taken = similar.find((other) => foldSku(other.sku) === folded);
+  if (taken) throw new Problem(409, `sku: another product has the SKU ${quote(taken.sku)}.`);
 }
 
 /** Plain SQL can insert ids that the sequence has yet to reach. This moves it past the whole run of them. */

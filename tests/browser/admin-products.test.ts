@@ -1,6 +1,6 @@
 import sharp from "sharp";
 import { expect, onTestFinished, test } from "vitest";
-import { openAdminPage } from "../support/admin";
+import { openAdminPage, signInThroughForm } from "../support/admin";
 import { expectAccessible, openPage } from "../support/browser";
 import { eventually } from "../support/eventually";
 import { placeOrder, shopperWith, stockOf } from "../support/selling";
@@ -40,12 +40,13 @@ test("the admin creates a product, and is told when its stock moved under an edi
   const page = await openAdminPage("/admin/products", { allowErrors: [/status of 409/] });
   await expectAccessible(page);
   await page.getByRole("link", { name: "New product" }).click();
-  const fields = { name: "Test basket", sku: "FORM-1", price: "85000", stock: "5" };
+  const fields = { name: "Test basket", sku: "FORM-1", price: "85.000", stock: "5" };
   for (const [name, value] of Object.entries(fields)) await page.fill(`#${name}`, value);
   await page.selectOption("#categoryId", "2");
   await page.getByRole("button", { name: "Create product" }).click();
-  await page.getByText("Saved.").waitFor();
-  const id = Number(/\/(\d+)\?/.exec(page.url())?.[1]);
+  await page.getByText("Saved. Shoppers").waitFor();
+  const id = Number(/products\/(\d+)/.exec(page.url())?.[1]);
+  expect(await page.inputValue("#price")).toBe("85000");
 
   await page.fill("#stock", "20");
   await placeOrder(await shopperWith([[id, 2]]));
@@ -53,10 +54,75 @@ test("the admin creates a product, and is told when its stock moved under an edi
   await page.getByRole("button", { name: "Save changes" }).click();
   await page.getByText("Changed meanwhile to: 3").waitFor();
   expect([await stockOf(id), await page.inputValue("#stock")]).toEqual([3, "20"]);
+  expect(await page.getByText("Saved. Shoppers").isVisible()).toBe(false);
   await page.getByRole("button", { name: "Save changes" }).click();
-  await expect
-    .poll(() => sql`SELECT stock, price FROM products WHERE id = ${id}`)
-    .toEqual([{ stock: 20, price: 90_000 }]);
+  await page.getByText("Saved. Shoppers").waitFor();
+  expect(await sql`SELECT stock, price FROM products WHERE id = ${id}`).toEqual([{ stock: 20, price: 90_000 }]);
+});
+
+test("a refusal names a field as the form does", async () => {
+  const page = await openAdminPage(`/admin/products/${await addProduct()}`, { allowErrors: [/status of 4\d\d/] });
+  async function refusalOf(label: string, value: string, button = "Save changes") {
+    await page.getByLabel(label).fill(value);
+    await page.getByRole("button", { name: button }).click();
+    const refusal = await page.locator("main").getByRole("alert").textContent();
+    await page.reload();
+    return refusal;
+  }
+  expect(await refusalOf("List price, in đồng", "19,99")).toMatch(/^List price, in đồng: “19,99” has a fraction/);
+  expect(await refusalOf("Stock", "1.5")).toMatch(/^Stock: must be a whole number/);
+  expect(await refusalOf("Vietnamese description", "x".repeat(5001))).toMatch(/^Vietnamese description: must be/);
+  expect(await refusalOf("SKU", "cp-00002")).toBe('SKU: another product has the SKU "CP-00002".');
+
+  await page.goto("/admin/jobs/new?skus=CP-00002");
+  await page.getByLabel("By how much").fill("5");
+  expect(await refusalOf("An end makes it a sale", "2020-01-01T00:00", "Preview")).toMatch(/^Ends: /);
+});
+
+test("after the session has ended, an edit is kept, and a download or a form leads to the sign-in and back", async () => {
+  const id = await addProduct();
+  const page = await openAdminPage(`/admin/products/${id}`, { allowErrors: [/status of 401/] });
+  const endSession = () => page.context().clearCookies();
+  await page.getByLabel("Stock").fill("1.200");
+  await endSession();
+  await page.getByRole("button", { name: "Save changes" }).click();
+  const [tab] = await Promise.all([
+    page.context().waitForEvent("page"),
+    page.getByRole("link", { name: "Sign in again" }).click(),
+  ]);
+  await signInThroughForm(tab);
+  await page.getByRole("button", { name: "Save changes" }).click();
+  await page.getByText("Saved. Shoppers").waitFor();
+  expect(await stockOf(id)).toBe(1200);
+
+  for (const button of ["Download", "End all sessions"]) {
+    await page.goto("/admin/jobs");
+    await endSession();
+    await page.getByRole("button", { name: button }).click();
+    await page.getByText("Your session has ended, so that was not done").waitFor();
+    await signInThroughForm(page);
+    expect(new URL(page.url()).pathname).toBe("/admin/jobs");
+  }
+});
+
+test("a missing admin page keeps the admin's navigation", async () => {
+  const page = await openAdminPage("/admin/products", { allowErrors: [/status of 404/] });
+  for (const path of ["/admin/nowhere", "/admin/products/2000000000"]) {
+    expect((await page.goto(path))?.status()).toBe(404);
+    expect(await page.getByRole("navigation", { name: "Admin" }).isVisible()).toBe(true);
+  }
+  await page.getByText("There is no product 2000000000.").waitFor();
+  await expectAccessible(page);
+});
+
+test("a file's preview names the columns that it does not use", async () => {
+  const page = await openAdminPage("/admin/jobs/new?by=file");
+  const file = page.locator("input[type=file]");
+  await file.click({ trial: true });
+  const buffer = Buffer.from("SKU,Price,Stock,Colour\nCP-00002,123000,4,red");
+  await file.setInputFiles({ name: "prices.csv", mimeType: "text/csv", buffer });
+  await page.getByRole("button", { name: "Preview" }).click();
+  expect(await page.getByText("not used").textContent()).toBe("Columns that are not used: Stock, Colour.");
 });
 
 test("the admin cancels an order, purges a product and signs out", async () => {

@@ -17,8 +17,12 @@ export async function signInAsAdmin({ edgeUrl, adminPassword }: AdminAddress = i
 export async function openAdminPage(path: string, options?: PageOptions): Promise<Page> {
   const page = await openPage(options);
   await page.goto(path);
+  await signInThroughForm(page);
+  return page;
+}
+
+export async function signInThroughForm(page: Page): Promise<void> {
   await page.getByLabel("Password").fill(inject("stack").adminPassword);
   await page.getByRole("button", { name: "Sign in" }).click();
   await page.waitForURL((url) => url.pathname !== "/admin/sign-in");
-  return page;
 }

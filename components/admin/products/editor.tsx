@@ -6,6 +6,7 @@ import type { Product } from "@/lib/products/read";
 import { PriceHistory } from "../price-history";
 import { ProductForm } from "./form";
 import { PictureForm } from "./picture-form";
+import { SavedNotice } from "./saved-notice";
 import "@/components/selling/selling.css";
 
 interface Props {
@@ -29,11 +30,7 @@ export function ProductEditor({ product, categories, justSaved }: Props): ReactN
         )}
         <a href={`/admin/jobs/new?${new URLSearchParams({ skus: sku })}`}>Start a price job</a>
       </p>
-      {justSaved && (
-        <p className="notice good" role="status">
-          Saved. Shoppers have the new price and stock now, and the rest within two seconds.
-        </p>
-      )}
+      {justSaved && <SavedNotice />}
       <div className="with-side">
         <ProductForm product={product} categories={categories} />
         <PictureForm product={product} />

@@ -4,6 +4,7 @@ import type { ChangeEvent, ComponentProps, ReactNode } from "react";
 import type { Category } from "@/lib/catalog/categories";
 import type { Product } from "@/lib/products/read";
 import { ErrorNotice, useAction } from "../action";
+import { FIELD_LABELS } from "../field-labels";
 import { Scripted } from "../scripted";
 import { type FieldName, useProductForm } from "./use-product-form";
 import "./products.css";
@@ -14,18 +15,18 @@ type Control = Pick<ComponentProps<"input">, "id" | "aria-invalid"> & {
 };
 
 /** As text, because a number field would read 199.000 as 199. */
-const DIGITS = { required: true, inputMode: "numeric", pattern: "\\s*\\d+\\s*", title: "Digits only" } as const;
+const DIGITS = { required: true, inputMode: "numeric" } as const;
 
 /** Edits `product`, or creates one. */
 export function ProductForm({ product, categories }: { product?: Product; categories: Category[] }): ReactNode {
   const { values, theirs, edit, save } = useProductForm(product);
   const { run, busy, error } = useAction();
 
-  function field(name: FieldName, label: string, render: (control: Control) => ReactNode): ReactNode {
+  function field(name: Exclude<FieldName, "archived">, render: (control: Control) => ReactNode): ReactNode {
     const their = name === "categoryId" ? categories.find(({ id }) => id === theirs[name])?.link.name : theirs[name];
     return (
       <div className="field">
-        <label htmlFor={name}>{label}</label>
+        <label htmlFor={name}>{FIELD_LABELS[name]}</label>
         {render({
           id: name,
           value: String(values[name] ?? ""),
@@ -46,14 +47,14 @@ export function ProductForm({ product, categories }: { product?: Product; catego
       }}
     >
       <Scripted busy={busy}>
-        {field("name", "Name", (control) => (
+        {field("name", (control) => (
           <input {...control} lang="vi" required />
         ))}
         <div className="columns">
-          {field("sku", "SKU", (control) => (
+          {field("sku", (control) => (
             <input {...control} required />
           ))}
-          {field("categoryId", "Category", (control) => (
+          {field("categoryId", (control) => (
             <select {...control} required>
               {!product && <option value="">Choose one</option>}
               {categories.map(({ id, link }) => (
@@ -63,17 +64,17 @@ export function ProductForm({ product, categories }: { product?: Product; catego
               ))}
             </select>
           ))}
-          {field("price", "List price, in đồng", (control) => (
+          {field("price", (control) => (
             <input {...control} {...DIGITS} />
           ))}
-          {field("stock", "Stock", (control) => (
+          {field("stock", (control) => (
             <input {...control} {...DIGITS} />
           ))}
         </div>
-        {field("description", "English description", (control) => (
+        {field("description", (control) => (
           <textarea {...control} rows={3} />
         ))}
-        {field("descriptionVi", "Vietnamese description", (control) => (
+        {field("descriptionVi", (control) => (
           <textarea {...control} rows={3} lang="vi" />
         ))}
         <label className="check">

@@ -1,7 +1,10 @@
 import { useState } from "react";
+import { readPrice } from "@/lib/price-files/amount";
+import { Unreadable } from "@/lib/price-files/report";
 import type { ProductFields } from "@/lib/products/fields";
 import type { Product } from "@/lib/products/read";
 import { ApiError, callAdmin } from "../call";
+import { FIELD_LABELS } from "../field-labels";
 
 export type FieldName = keyof ProductFields;
 type Values = Partial<Record<FieldName, string | number | boolean>>;
@@ -26,9 +29,10 @@ export function useProductForm(product: Product | undefined): ProductFormState {
   }
 
   function send(): Promise<Product> {
-    if (!seen) return callAdmin("/api/admin/products", { body: edits });
+    const fields = withPlainNumbers(edits);
+    if (!seen) return callAdmin("/api/admin/products", { body: fields });
     const was = pick(seen, Object.keys(edits) as FieldName[]);
-    return callAdmin(`/api/admin/products/${seen.id}`, { method: "PATCH", body: { ...edits, was } });
+    return callAdmin(`/api/admin/products/${seen.id}`, { method: "PATCH", body: { ...fields, was } });
   }
 
   async function save(): Promise<void> {
@@ -44,6 +48,19 @@ export function useProductForm(product: Product | undefined): ProductFormState {
   }
 
   return { values: { ...seen, ...edits }, theirs, edit, save };
+}
+
+/** A price is read as in a price file, so 199.000 and 199k work here too. A stock may have its thousands marked. */
+function withPlainNumbers({ price, stock, ...fields }: Values): Values {
+  try {
+    return {
+      ...fields,
+      price: price === undefined ? price : readPrice(String(price)),
+      stock: stock === undefined ? stock : String(stock).replace(/(?<=\d)[., ](?=\d{3}\b)/g, ""),
+    };
+  } catch (error) {
+    throw error instanceof Unreadable ? new Error(`${FIELD_LABELS.price}: “${error.value}” ${error.reason}.`) : error;
+  }
 }
 
 function pick(product: Product, names: FieldName[]): Values {

@@ -31,6 +31,21 @@ test("a product is created, also after plain SQL took the next ids, and is found
   expect((await problemOf(admin("POST", "/products", fields), 409)).detail).toMatch(/^sku/);
 });
 
+test("a SKU is taken in any case, yet a pair that the shop already holds can be edited", async () => {
+  onTestFinished(async () => void (await sql`DELETE FROM products WHERE name = 'Twin'`));
+  const create = (sku: string) => admin("POST", "/products", { sku, name: "Twin", categoryId: 1, price: 1000 });
+  const racers = await Promise.all(["ĐÈN-ab", "đèn-AB", "Đèn-Ab", "đÈN-aB"].map(create));
+  expect(racers.map(({ status }) => status).sort()).toEqual([201, 409, 409, 409]);
+  expect((await create("DEN-AB")).status).toBe(201);
+  await problemOf(admin("PATCH", `/products/${await addProduct()}`, { sku: "cp-00002" }), 409);
+
+  const [{ id }] = await sql<[{ id: number }]>`
+    INSERT INTO products (id, sku, name, category_id, price) VALUES (1900000000, 'den-ab', 'Twin', 1, 1000) RETURNING id`;
+  for (const edit of [{ sku: "den-ab", stock: 3 }, { sku: "den-ab-2" }, { sku: "DEN-AB-2" }]) {
+    expect(await (await admin("PATCH", `/products/${id}`, edit)).json()).toMatchObject(edit);
+  }
+});
+
 test("paging a category visits each of its products once", async () => {
   await Promise.all([addProduct(), addProduct()]);
   const first = await read("/products?category=lanterns");

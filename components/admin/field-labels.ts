@@ -1,0 +1,26 @@
+/** What the admin's forms call the fields of the API. */
+export const FIELD_LABELS = {
+  name: "Name",
+  sku: "SKU",
+  categoryId: "Category",
+  price: "List price, in đồng",
+  stock: "Stock",
+  description: "English description",
+  descriptionVi: "Vietnamese description",
+  product: "Product id",
+  "select.ids": "Ids",
+  "select.skus": "SKUs",
+  "select.search": "Words in the name",
+  "change.percent": "By how much",
+  "change.amount": "By how much",
+  "change.price": "New price, in đồng",
+  startsAt: "Starts",
+  endsAt: "Ends",
+} as const;
+
+const LABELS = new Map<string, string>(Object.entries(FIELD_LABELS));
+
+/** The API words a refusal as `field: cause; field: cause`, where an item of a list is `field.3`. */
+export function withFieldLabels(detail: string): string {
+  return detail.replace(/(?<=^|; )([a-z.]+)(?:\.\d+)?(?=: )/gi, (whole, field: string) => LABELS.get(field) ?? whole);
+}
