@@ -6,7 +6,7 @@ import { editExportedSale, keepEdits, priceClash } from "./export-edits";
 import { type Match, matchEntries } from "./match-entries";
 import { saleChanges, unfinishedSales } from "./plan-sales";
 import type { Timing } from "./request";
-import type { Change, Clash, Plan } from "./types";
+import { type Change, type Clash, OPEN_END, type Plan } from "./types";
 
 const ONLY_EDITS =
   "Only the cells that were edited in an export change anything. To apply all of its rows, delete its “As exported” column.";
@@ -47,13 +47,18 @@ export async function planFile(sql: Sql, file: Buffer, name: string, timing: Tim
 
   function changesOf(match: Match): Change[] {
     const { id, sku } = match.product;
-    const { baseline } = match.entry;
+    const { baseline, price, sale } = match.entry;
     const sales = stored.get(id) ?? [];
-    const prices = endsAt ? asSale(match, { startsAt, endsAt }, report) : asListPrice(match, timing);
-    if (!baseline) return endsAt ? prices : [...prices, ...saleChanges(match, sales, from, report)];
-    if (endsAt && match.entry.sale) return [];
-
-    const saleEdit = editExportedSale(match, baseline, sales, { from, timeZone, report });
+    if (!baseline) {
+      if (endsAt) return asSale(match, { startsAt, endsAt }, report);
+      return [...asListPrice(match, timing), ...saleChanges(match, sales, from, report)];
+    }
+    // A sale price that was typed into an export with no end takes the job's.
+    const takesJobEnd =
+      endsAt && price === null && sale && +sale.endsAt === +OPEN_END && Number(sale.startsAt) < +endsAt;
+    const row = takesJobEnd ? { ...match, entry: { ...match.entry, sale: { ...sale, endsAt } } } : match;
+    const prices = endsAt && !takesJobEnd ? asSale(row, { startsAt, endsAt }, report) : asListPrice(row, timing);
+    const saleEdit = editExportedSale(row, baseline, sales, { from, timeZone, report });
     const reasons = [prices.length > 0 && priceClash(match), saleEdit.clash].filter(Boolean);
     if (reasons.length > 0) clashes.push({ id, sku, reason: reasons.join(". It ") });
     return [...prices, ...saleEdit.changes];

@@ -134,6 +134,14 @@ test("with an end time, only edited prices become a sale", async () => {
   expect(await listPrices()).toEqual([100_000, 100_000, 120_000]);
 });
 
+test("a sale price with no end takes the job's, and one with its own end is refused", async () => {
+  const file = await exportNow();
+  const dated = await post(`?endsAt=${OTHER_END}`, file({ "OUT-1": { "Sale price": "60000", "Sale ends": END } }));
+  expect(dated).toMatchObject({ status: 422, body: { detail: expect.stringMatching(/OUT-1.*sale of its own/) } });
+  await run(file({ "OUT-1": { "Sale price": "60000" } }), `?endsAt=${OTHER_END}`);
+  expect(await salesOf(A)).toEqual([[60_000, OTHER_END]]);
+});
+
 test("deleting a column is no edit, and without the last one every row counts", async () => {
   await putOnSale([A], 70_000);
   const file = await exportNow();
