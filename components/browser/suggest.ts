@@ -59,6 +59,9 @@ export function suggest(endpoint: string, productPath: string): void {
 
   input.addEventListener("input", ask);
   input.addEventListener("blur", close);
+  // Back restores a page as it was left, and leaving by Enter or by a suggestion never blurs the box.
+  input.form?.addEventListener("submit", close);
+  addEventListener("pagehide", close);
   input.addEventListener("keydown", (event) => {
     // While a Telex or VNI keyboard composes a letter, the keys are its own.
     if (event.isComposing) return;

@@ -3,26 +3,32 @@ import type { ReactNode } from "react";
 import { FRAME } from "@/lib/i18n/frame";
 import { LISTING } from "@/lib/i18n/listing";
 import type { Locale } from "@/lib/i18n/locale";
+import type { Views } from "@/lib/pages/views";
 import { ListingBody, listingMetadata } from "./listing";
 import type { ViewProps } from "./view-props";
 
-function searchTitle(q: string, locale: Locale): string {
-  return q ? LISTING[locale].results(q) : FRAME[locale].search;
+/** It names what was searched for, which is not always what was typed. */
+function searchTitle({ q, substitute }: Views["search"], locale: Locale): string {
+  if (!q) return FRAME[locale].search;
+  return LISTING[locale].results(substitute ? substitute.q + (substitute.kind === "unfinished" ? "…" : "") : q);
 }
 
-export function searchMetadata({ view: { q, listing }, locale, publicUrl }: ViewProps<"search">): Metadata {
-  const facts = { publicUrl, title: searchTitle(q, locale), description: FRAME[locale].about };
+export function searchMetadata({ view, locale, publicUrl }: ViewProps<"search">): Metadata {
+  const { q, listing } = view;
+  const facts = { publicUrl, title: searchTitle(view, locale), description: FRAME[locale].about };
   return listingMetadata({ route: "search", locale, q }, listing, facts);
 }
 
-export function SearchView({ view: { q, listing }, locale }: ViewProps<"search">): ReactNode {
+export function SearchView({ view, locale }: ViewProps<"search">): ReactNode {
+  const { q, substitute, listing } = view;
   const t = LISTING[locale];
   return (
     <div className="stack">
       <header className="listing-head">
-        <h1>{searchTitle(q, locale)}</h1>
+        <h1>{searchTitle(view, locale)}</h1>
         {q && <p className="muted">{t.count(listing.total)}</p>}
       </header>
+      {substitute && <p className="notice">{t.substituted[substitute.kind](q)}</p>}
       <ListingBody place={{ route: "search", locale, q }} listing={listing} empty={q ? t.emptySearch : t.noQuery} />
     </div>
   );

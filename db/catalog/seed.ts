@@ -37,7 +37,7 @@ export async function seedIfEmpty(sql: Sql, { size, picturesDir }: SeedOptions):
     for (const table of ["categories", "products"]) {
       await tx`SELECT setval(pg_get_serial_sequence(${table}, 'id'), max(id)) FROM ${tx(table)}`;
     }
-    await tx`ANALYZE pictures, categories, products, sale_prices, product_search, search_words`;
+    await tx`ANALYZE pictures, categories, products, sale_prices, product_index, search_words`;
     return true;
   });
 }

@@ -2,14 +2,13 @@ import type { Fragment } from "postgres";
 import type { Queryable } from "@/db/client";
 import { BANDS, dependsOnPrices, type Selection } from "./listing-query";
 
-/** The products that a listing starts from, as SQL over the tables `p` (products) and `s` (product_search). */
+/** The products that a listing starts from, as SQL over `product_search s`. Archived ones are left out afterwards. */
 export interface Source {
-  /** One of the two, then the other by LEFT JOIN, which PostgreSQL drops if nothing reads it. */
-  tables: Fragment;
-  id: Fragment;
   where: Fragment;
   /** The listing's own order, lowest first. Ties go by id. */
   rank: Fragment;
+  /** Says that `where` is quick only through its index, and slow when it is tried on products one by one. */
+  needsIndex?: boolean;
 }
 
 /** A run of a listing's ids. */
@@ -32,22 +31,26 @@ export async function selectSlice(sql: Queryable, source: Source, selection: Sel
   const priced = dependsOnPrices(selection);
   const when = (wanted: boolean, fragment: Fragment): Fragment => (wanted ? fragment : sql``);
   const [from, below] = BANDS[band ?? "under-50k"];
+  const price = sql`least(s.price, sale.price)`;
   const order = {
     relevance: source.rank,
     name: sql`s.name`,
-    newest: sql`p.created_at`,
-    "price-asc": sql`offer.price`,
-    "price-desc": sql`-offer.price`,
+    newest: sql`s.created_at`,
+    "price-asc": price,
+    "price-desc": sql`-${price}`,
   }[sort ?? "relevance"];
 
-  const [slice] = await sql<[Slice]>`
+  // The two say the same, but only the second lets PostgreSQL start from the sales and look up their products.
+  const isOnSale = source.needsIndex ? sql`${price} < s.price` : sql`sale.price < s.price`;
+
+  const query = sql`
     WITH listed AS MATERIALIZED (
-      SELECT ${source.id} AS id, ${order} AS place
-      FROM ${source.tables} ${when(priced, sql`, price_at(p.id, p.price, now()) AS offer`)}
-      WHERE ${source.where}
-        ${when(stock, sql`AND p.stock > 0`)}
-        ${when(band !== null, sql`AND offer.price >= ${from} AND offer.price < ${below}`)}
-        ${when(sale, sql`AND p.id IN (${inSomeSale(sql)}) AND offer.price < p.price`)}
+      SELECT s.id, ${order} AS place
+      FROM product_search s ${when(priced, sql`LEFT JOIN lowest_sales sale ON sale.product_id = s.id`)}
+      WHERE NOT s.archived AND (${source.where})
+        ${when(stock, sql`AND s.in_stock`)}
+        ${when(band !== null, sql`AND ${price} >= ${from} AND ${price} < ${below}`)}
+        ${when(sale, sql`AND ${isOnSale}`)}
     )
     SELECT
       ARRAY(
@@ -57,10 +60,7 @@ export async function selectSlice(sql: Queryable, source: Source, selection: Sel
       (SELECT count(*) FROM listed) AS total,
       ${priced ? sql`floor(extract(epoch FROM next_sale_boundary(now())) * 1000)` : sql`NULL`}::bigint
         AS valid_until`;
+  // A prepared statement settles on one plan, and no plan suits both ten matches and a hundred thousand.
+  const [slice] = await sql.unsafe<[Slice]>(query.text, query.parameters, { prepare: false });
   return slice;
-}
-
-/** Spares the pricing rule from running on every product of the shop. */
-function inSomeSale(sql: Queryable): Fragment {
-  return sql`SELECT product_id FROM sale_prices WHERE starts_at <= now() AND now() < ends_at`;
 }

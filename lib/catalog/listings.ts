@@ -15,12 +15,7 @@ interface Block extends Selection {
 }
 
 function loadBlock(sql: Queryable, { scope, offset, ...selection }: Block): Promise<Slice> {
-  const source = {
-    tables: sql`products p LEFT JOIN product_search s ON s.id = p.id`,
-    id: sql`p.id`,
-    where: scope === "all" ? sql`NOT p.archived` : sql`NOT p.archived AND p.category_id = ${scope}`,
-    rank: sql`p.id`,
-  };
+  const source = { where: scope === "all" ? sql`true` : sql`s.category_id = ${scope}`, rank: sql`s.id` };
   return selectSlice(sql, source, selection, { offset, limit: BLOCK_SIZE });
 }
 

@@ -1,4 +1,4 @@
-import type { Band, Sort } from "@/lib/pages/views";
+import type { Band, Sort, Substitute } from "@/lib/pages/views";
 import { formatNumber } from "./format";
 import { defineMessages } from "./messages";
 
@@ -34,9 +34,13 @@ export const LISTING = defineMessages({
     home: "Back to the market",
     emptyCategory: { title: "This stall is being restocked", text: "Come back soon, or try the one next door." },
     emptySale: { title: "No sale just now", text: "The next one is never far off." },
-    emptySearch: { title: "Nobody here sells that", text: "Try fewer or other words. Accents are optional." },
+    emptySearch: { title: "Nobody here sells that", text: "Try fewer or other words, or leave the accents out." },
     noQuery: { title: "What are you looking for?", text: "Type a name or an item code in the box above." },
     results: (q: string) => `Results for “${q}”`,
+    substituted: {
+      unfinished: (typed: string) => `Nothing matches “${typed}” exactly, so these have words that start that way.`,
+      corrected: (typed: string) => `Nothing matches “${typed}”, so we corrected the spelling.`,
+    } satisfies Record<Substitute["kind"], unknown>,
     aboutCategory: (name: string) => `${name} at Chợ Phố, the Vietnamese street market. Pay on delivery.`,
     aboutSale: "Everything that is marked down right now, while the sale lasts.",
   },
@@ -74,6 +78,10 @@ export const LISTING = defineMessages({
     emptySearch: { title: "Trong chợ chưa ai bán món này", text: "Bạn thử từ khác nhé. Gõ không dấu cũng được." },
     noQuery: { title: "Bạn muốn tìm gì?", text: "Gõ tên hoặc mã hàng vào ô phía trên." },
     results: (q) => `Kết quả cho “${q}”`,
+    substituted: {
+      unfinished: (typed) => `Không có món nào khớp hẳn với “${typed}”. Đây là các món có từ bắt đầu như vậy.`,
+      corrected: (typed) => `Không có món nào khớp với “${typed}”, nên chợ đã sửa lại chính tả.`,
+    },
     aboutCategory: (name) => `${name} tại Chợ Phố, phiên chợ Việt. Nhận hàng rồi mới trả tiền.`,
     aboutSale: "Mọi món đang giảm giá, chỉ trong thời gian khuyến mãi.",
   },

@@ -16,9 +16,10 @@ import type { Listing, Page, PageName, Views } from "./views";
 export async function loadCategory(shop: Shop, request: PageRequest): Promise<Page<Views["category"]>> {
   const query = parseListingQuery(request.query);
   const categories = await getCategories(shop, request.locale);
-  const found = categories.find(({ link }) => link.slug === request.param);
+  const found = categories.find(({ link }) => link.slug === request.param.toLowerCase());
   if (!found) throw new Problem(404, `There is no category ${quote(request.param)}.`);
   const { id, link } = found;
+  if (link.slug !== request.param) throw new Redirect(urlOf("category", { ...request, param: link.slug }), 308);
   const { ids, total, validUntil } = await getListing(shop, id, query);
   const listing = toListing("category", request, { query, cards: await getCards(shop, ids), total, validUntil });
   const socialImage = socialImagePath({ subject: `c${id}`, name: link.name, picture: link.picture.large });
@@ -40,9 +41,9 @@ export async function loadSale(shop: Shop, request: PageRequest): Promise<Page<V
 export async function loadSearch(shop: Shop, request: PageRequest): Promise<Page<Views["search"]>> {
   const query = parseListingQuery(request.query);
   const q = parseSearchQuery(request.query.get("q"));
-  const { cards, total, validUntil } = await search(shop, q, query);
+  const { cards, total, validUntil, substitute } = await search(shop, q, query);
   const listing = toListing("search", request, { query, cards, total, validUntil });
-  return { view: { q, listing }, tags: listingTags("all", query, listing), validUntil };
+  return { view: { q, substitute, listing }, tags: listingTags("all", query, listing), validUntil };
 }
 
 /** An empty listing still has its first page. Lists shrink under open links, so a page past the end leads to the last. */
@@ -52,7 +53,11 @@ function toListing(name: PageName, request: PageRequest, found: Omit<Listing, "p
   const query = new URLSearchParams(request.query);
   if (pages > 1) query.set("page", `${pages}`);
   else query.delete("page");
-  throw new Redirect(pathTo(name, request.locale, request.param) + (query.size > 0 ? `?${query}` : ""));
+  throw new Redirect(urlOf(name, { ...request, query }));
+}
+
+function urlOf(name: PageName, { locale, param, query }: PageRequest): string {
+  return pathTo(name, locale, param) + (query.size > 0 ? `?${query}` : "");
 }
 
 /** Whatever purges `listings` purges `offers` too, so one of the two is enough. */

@@ -41,6 +41,12 @@ export interface Listing {
   validUntil: number | null;
 }
 
+/** What a search looked for instead, when nothing has the words as they were typed. */
+export interface Substitute {
+  kind: "unfinished" | "corrected";
+  q: string;
+}
+
 export interface Views {
   home: { categories: CategoryLink[]; featured: Card[] };
   product: {
@@ -51,7 +57,7 @@ export interface Views {
   };
   category: { category: CategoryLink; categories: CategoryLink[]; listing: Listing; socialImage: string };
   sale: { listing: Listing };
-  search: { q: string; listing: Listing };
+  search: { q: string; substitute: Substitute | null; listing: Listing };
 }
 
 export type PageName = keyof Views;

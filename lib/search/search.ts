@@ -2,10 +2,11 @@ import type { Queryable } from "@/db/client";
 import { loadCards } from "@/lib/catalog/cards";
 import { lane } from "@/lib/catalog/lane";
 import { dependsOnOffers, PAGE_SIZE, type Selection, UNFILTERED } from "@/lib/catalog/listing-query";
-import { type Range, type Slice, selectSlice } from "@/lib/catalog/listing-sql";
+import { type Range, type Slice, type Source, selectSlice } from "@/lib/catalog/listing-sql";
 import { Problem } from "@/lib/http/problem";
-import type { Card, ListingQuery } from "@/lib/pages/views";
+import type { Card, ListingQuery, Substitute } from "@/lib/pages/views";
 import type { Shop } from "@/lib/shop";
+import { matching } from "./matching";
 import { readingsOf } from "./readings";
 
 export const MAX_QUERY_LENGTH = 200;
@@ -17,9 +18,9 @@ interface Search extends Range {
   stillTyping: boolean;
 }
 
-type Results = Omit<Slice, "ids"> & { cards: Card[] };
+type Results = Omit<Slice, "ids"> & { cards: Card[]; substitute: Substitute | null };
 
-const NOTHING: Results = { cards: [], total: 0, validUntil: null };
+const NOTHING: Results = { cards: [], total: 0, validUntil: null, substitute: null };
 
 // Anyone can invent queries, so they never touch Redis.
 const searches = lane("searches", { concurrency: 2, queueLength: 100, loadTimeoutMs: 5000 });
@@ -47,13 +48,16 @@ async function enqueue(shop: Shop, wanted: Search): Promise<Results> {
 
 async function run(sql: Queryable, { q, selection, stillTyping, ...range }: Search): Promise<Results> {
   for await (const reading of readingsOf(sql, q, stillTyping)) {
-    const { ids, ...slice } = await selectSlice(sql, reading, selection, range);
+    const source = matching(sql, reading);
+    const { ids, ...slice } = await selectSlice(sql, source, selection, range);
     // A filter that leaves nothing must not turn the search into one for something else.
-    const unfiltered =
-      slice.total === 0 && dependsOnOffers(selection) ? await selectSlice(sql, reading, UNFILTERED, range) : slice;
-    if (unfiltered.total === 0) continue;
+    if (slice.total === 0 && !(dependsOnOffers(selection) && (await findsAnything(sql, source)))) continue;
     const records = await loadCards(sql, ids);
-    return { ...slice, cards: ids.flatMap((id) => records.get(id)?.card ?? []) };
+    return { ...slice, substitute: reading.substitute, cards: ids.flatMap((id) => records.get(id)?.card ?? []) };
   }
   return NOTHING;
+}
+
+async function findsAnything(sql: Queryable, source: Source): Promise<boolean> {
+  return (await selectSlice(sql, { ...source, rank: sql`0` }, UNFILTERED, { offset: 0, limit: 0 })).total > 0;
 }

@@ -50,6 +50,30 @@ test("a filter that leaves nothing does not turn the query into a typo", async (
   expect(await found("khuyu", "&stock=1")).toEqual([]);
 });
 
+test("a page says what was searched instead, and keeps what was typed", async () => {
+  const page = await (await viaEdge("/search?q=dne+long")).text();
+  expect(page).toContain("<h1>Results for “den long”</h1>");
+  expect(page).toContain("Nothing matches “dne long”");
+  expect(page).toContain('href="/search?q=dne+long&amp;sort=name"');
+  expect(await (await viaEdge("/search?q=den+long")).text()).not.toContain("Nothing matches");
+});
+
+test("an error page keeps the query in its search box and in its language switch", async () => {
+  const response = await viaEdge("/search?q=non+la&sort=sideways");
+  expect(response.status).toBe(400);
+  const page = await response.text();
+  expect(page).toMatch(/<input id="search"[^>]* value="non la"/);
+  expect(page).toContain('href="/tim-kiem?q=non+la&amp;sort=sideways"');
+});
+
+test.each([
+  ["/categories/Hats", "/categories/hats"],
+  ["/danh-muc/HATS?sort=name&page=2", "/danh-muc/hats?sort=name&page=2"],
+])("%s leads to %s", async (path, location) => {
+  const response = await viaEdge(path, { redirect: "manual" });
+  expect([response.status, response.headers.get("location")]).toEqual([308, location]);
+});
+
 test("suggestions are cards for an unfinished query", async () => {
   const cards = await suggested("den lo");
   expect(cards).toHaveLength(6);
@@ -77,12 +101,7 @@ test("a rename by plain SQL reaches cached search pages", async () => {
   expect(await found("khuya")).not.toContain(NEAR);
 });
 
-test("search follows a category's name and a deletion, and a new price leaves it untouched", async () => {
-  const version = () => sql`SELECT xmin::text FROM product_search WHERE id = ${FIRST}`;
-  const before = await version();
-  await sql`UPDATE products SET price = 21000, stock = 3, name = name WHERE id = ${FIRST}`;
-  expect(await version()).toEqual(before);
-
+test("search follows a category's name and a deletion", async () => {
   await sql`UPDATE categories SET name = 'Oddments' WHERE slug = 'test-aisle'`;
   await sql`DELETE FROM products WHERE id = ${LATER}`;
   expect((await suggested("oddments")).map(({ id }) => id)).toEqual([EXACT, FIRST, SCATTERED, SOLD_OUT, NEAR]);
