@@ -57,7 +57,10 @@ export async function serveProblemPage(exchange: Exchange, app: NextApp, problem
   // A form's address has no language, but the page that it was on has.
   const from = URL.parse(exchange.request.headers.referer ?? "")?.pathname ?? "";
   const locale = (exchange.match ?? matchRoute(from))?.locale ?? "en";
-  const visit: Visit = { locale, url: pathTo("home", locale), route: null, param: "", clientAddress: null, problem };
+  // The header takes its search box and its language switch from this.
+  const { match, path, query } = exchange;
+  const url = match?.route.policy === "page" ? path + normalQuery(match.route, query) : pathTo("home", locale);
+  const visit: Visit = { locale, url, route: null, param: "", clientAddress: null, problem };
   const rendered = await app.render(visit, problemRequest(exchange, problem));
   send(exchange, problem.status, { ...problem.headers, ...htmlHeaders(exchange, visit, rendered) }, rendered.body);
 }
