@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, expect, test } from "vitest";
@@ -29,6 +29,7 @@ const examples = (language, wanted) =>
 const shop = await startStack();
 const sql = connect(shop.databaseUrl);
 const cwd = tempDir();
+symlinkSync(shop.dataDir, join(cwd, ".data"));
 afterAll(() =>
   sql
     .end()
@@ -39,7 +40,7 @@ afterAll(() =>
 test.each(examples("sh", /\bcurl /))("the curl examples of %s succeed", async (_, code) => {
   expect(code.match(/https?:\/\/(?!127\.0\.0\.1:3000)\S+/g)).toBeNull();
   const script = `set -e; curl() { command curl --fail-with-body "$@" || kill $$; }\n${code.replaceAll("http://127.0.0.1:3000", shop.edgeUrl)}`;
-  const env = cleanEnv({ ADMIN_TOKEN: shop.adminToken, PURGE_TOKEN: shop.purgeToken });
+  const env = cleanEnv({ ADMIN_TOKEN: shop.adminToken });
   const { stdout } = await promisify(execFile)("bash", ["-c", script], { cwd, env });
   // An example that ends in a comment such as "# no-store" says what it prints.
   for (const [, promised] of code.matchAll(/^curl .* # (.*(?:max-age|no-store).*)$/gm))
