@@ -3,12 +3,14 @@ import type { Price } from "@/lib/pricing/prices";
 import type { PriceLine } from "./price-lines";
 import type { PriceState } from "./watch-prices";
 
-/** Fills the page's price tags. Their boxes have a fixed size, so nothing around them moves. */
+/** Fills the page's price tags. Their room is reserved, so nothing around them moves. */
 export function paintPrices(
   words: PriceWords,
   linesOf: (price: Price | undefined, detailed: boolean) => PriceLine[],
 ): (state: PriceState) => void {
   function fill(slot: Element, lines: PriceLine[]): void {
+    // Most polls change nothing, and must not disturb a selection or a screen reader.
+    if (slot.textContent === lines.map(([, , text]) => text).join("")) return;
     slot.replaceChildren(
       ...lines.map(([tag, className, textContent]) =>
         Object.assign(document.createElement(tag), { className, textContent }),

@@ -23,10 +23,10 @@ export function priceLines(
       const percent = Math.floor(((listPrice - price) * 100) / listPrice);
       if (percent > 0) lines.push(["span", "saving", `−${percent}%`]);
     }
+    if (stock === 0) lines.push(["span", "status badge sold-out", words.soldOut]);
     if (unconfirmed) lines.push(["span", "status badge warn", words.unconfirmed]);
-    else if (stock === 0) lines.push(["span", "status badge sold-out", words.soldOut]);
     else if (detailed && stock > 10) lines.push(["span", "status badge good", words.inStock]);
-    else if (detailed) lines.push(["span", "status badge warn", words.fewLeft.replace("#", `${stock}`)]);
+    else if (detailed && stock > 0) lines.push(["span", "status badge warn", words.fewLeft.replace("#", `${stock}`)]);
     // A sale with no end is stored with a distant one.
     if (detailed && saleEndsAt && Date.parse(saleEndsAt) - Date.now() < YEAR) {
       const end = new Date(saleEndsAt).toLocaleString(language, { dateStyle: "medium", timeStyle: "short", timeZone });

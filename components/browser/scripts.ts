@@ -6,6 +6,7 @@ import { countCart } from "./count-cart";
 import { call, scriptJson } from "./inline";
 import { markIntent } from "./mark-intent";
 import { paintPrices } from "./paint-prices";
+import { pollDelay } from "./poll-delay";
 import { priceLines } from "./price-lines";
 import { suggest } from "./suggest";
 import { watchPrices } from "./watch-prices";
@@ -14,7 +15,7 @@ function shopScript(locale: Locale): string {
   const words = PRICES[locale];
   const paint = call(paintPrices, words, call(priceLines, words, LANGUAGE_TAGS[locale]));
   return [
-    call(watchPrices, pathTo("prices", "en"), paint),
+    call(watchPrices, pathTo("prices", "en"), paint, call(pollDelay)),
     call(countCart),
     call(suggest, pathTo("suggestions", locale), pathTo("product", locale)),
     call(markIntent),

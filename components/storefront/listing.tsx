@@ -1,13 +1,15 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { EmptyState } from "@/components/empty-state";
-import { UNFILTERED } from "@/lib/catalog/listing-query";
+import { BANDS, UNFILTERED } from "@/lib/catalog/listing-query";
 import { pathTo } from "@/lib/http/routes";
 import { LISTING } from "@/lib/i18n/listing";
 import type { Listing } from "@/lib/pages/views";
 import { CardGrid } from "./card-grid";
+import type { ListingClaims } from "./listing-claims";
 import { ListingControls } from "./listing-controls";
 import { isFiltered, type ListingPlace, listingUrl } from "./listing-url";
+import { ListingWatcher } from "./listing-watcher";
 import { pageMetadata } from "./metadata";
 import { Pager } from "./pager";
 
@@ -34,7 +36,28 @@ export function listingMetadata(
 }
 
 /** The controls, products and pager that a category, the sale and a search share. */
-export function ListingBody({ place, listing, empty }: Props): ReactNode {
+export function ListingBody(props: Props): ReactNode {
+  return (
+    <>
+      <Results {...props} />
+      <ListingWatcher claims={JSON.stringify(claimsOf(props))} />
+    </>
+  );
+}
+
+function claimsOf({ place, listing: { query, cards, total, validUntil } }: Props): ListingClaims {
+  return {
+    ids: cards.map(({ id }) => id),
+    total,
+    onSale: query.sale || place.route === "sale",
+    inStock: query.stock,
+    band: query.band && BANDS[query.band],
+    priceOrder: query.sort === "price-asc" ? 1 : query.sort === "price-desc" ? -1 : 0,
+    validUntil,
+  };
+}
+
+function Results({ place, listing, empty }: Props): ReactNode {
   const { locale } = place;
   const t = LISTING[locale];
   const { query, cards } = listing;

@@ -1,6 +1,9 @@
 import type { ReactNode } from "react";
+import { splitUrl } from "@/lib/http/routes";
 import { formatNumber } from "@/lib/i18n/format";
 import { LISTING } from "@/lib/i18n/listing";
+import type { Locale } from "@/lib/i18n/locale";
+import { PAGER } from "@/lib/i18n/storefront";
 import type { Listing } from "@/lib/pages/views";
 import { type ListingPlace, listingUrl } from "./listing-url";
 
@@ -32,6 +35,26 @@ export function Pager({ place, listing }: { place: ListingPlace; listing: Listin
           {t.next}
         </a>
       )}
+      {pages > 3 && <Jump firstPage={to(1)} locale={place.locale} />}
     </nav>
+  );
+}
+
+/** A plain form that asks for the same URL as a link would. A number past the end leads to the last page. */
+function Jump({ firstPage, locale }: { firstPage: string; locale: Locale }): ReactNode {
+  const [path, query] = splitUrl(firstPage);
+  return (
+    <form className="jump" action={path}>
+      {Array.from(new URLSearchParams(query), ([name, value]) => (
+        <input key={name} type="hidden" name={name} value={value} />
+      ))}
+      <label>
+        {PAGER[locale].jumpTo}
+        <input name="page" inputMode="numeric" pattern="[1-9][0-9]{0,8}" autoComplete="off" required />
+      </label>
+      <button className="button small" type="submit">
+        {PAGER[locale].go}
+      </button>
+    </form>
   );
 }

@@ -51,3 +51,8 @@ export const PRODUCT = defineMessages({
     noScript: "Mở một sản phẩm để xem giá.",
   },
 });
+
+export const PAGER = defineMessages({
+  en: { jumpTo: "Go to page", go: "Go" },
+  vi: { jumpTo: "Đến trang", go: "Xem" },
+});

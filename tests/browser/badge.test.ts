@@ -2,6 +2,7 @@ import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { expectAccessible, openPage } from "../support/browser";
 import { stack, viaEdge } from "../support/stack";
+import { setPricePoll } from "../support/storefront";
 
 /** A page that no other test has asked the edge for. */
 const unseen = (path: string) => `${path}?q=non+la+${process.pid}+${Math.floor(performance.now())}`;
@@ -15,6 +16,7 @@ async function openBadge(page: Page, label = "Cache") {
 
 test("it tells how this very page arrived, and fetches only its own code, once opened", async () => {
   const page = await openPage();
+  await setPricePoll(page, 0);
   const fetched: string[] = [];
   page.on("response", (response) => fetched.push(response.url()));
   const response = await page.goto(unseen("/search"), { waitUntil: "networkidle" });
@@ -28,7 +30,8 @@ test("it tells how this very page arrived, and fetches only its own code, once o
   const panel = await openBadge(page);
   expect(await panel.textContent()).toContain("edge: miss");
   expect(await panel.textContent()).toContain(response?.headers().etag?.slice(3, -1));
-  expect(fetched.filter((url) => !url.includes("/_next/static/"))).toEqual([]);
+  // The browser fetches the tab's icon whenever it likes.
+  expect(fetched.filter((url) => !/\/_next\/static\/|\/icon\.svg$/.test(url))).toEqual([]);
   const age = async () => Number(/Age (\d+)/.exec((await panel.textContent()) ?? "")?.[1]);
   const first = await age();
   await expect.poll(age).toBeGreaterThan(first);

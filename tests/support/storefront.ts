@@ -1,3 +1,4 @@
+import type { Page } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
 import { eventually } from "./eventually";
 import { sql, viaOrigin } from "./stack";
@@ -26,4 +27,20 @@ export async function priceBecomes(id: number, price: number | undefined): Promi
       expect((await (await viaOrigin(`/api/prices/${id}`, {}, origin)).json()).price).toBe(price);
     });
   }
+}
+
+/** Puts a product on sale from now on. `length` is a PostgreSQL interval. */
+export async function startSale(id: number, length: string, price = 150_000): Promise<void> {
+  await sql`INSERT INTO sale_prices (product_id, price, starts_at, ends_at)
+    VALUES (${id}, ${price}, now(), now() + ${length}::interval)`;
+}
+
+/** Makes the tab's pages behave as they do under another `PRICE_POLL`. */
+export async function setPricePoll(page: Page, seconds: number): Promise<void> {
+  await page.addInitScript((value) => {
+    const observer = new MutationObserver(() => {
+      document.querySelector("[data-price-poll]")?.setAttribute("data-price-poll", value);
+    });
+    observer.observe(document, { childList: true, subtree: true });
+  }, `${seconds}`);
 }

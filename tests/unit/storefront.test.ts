@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { call, scriptJson } from "@/components/browser/inline";
 import { priceLines } from "@/components/browser/price-lines";
+import { isContradicted, type ListingClaims } from "@/components/storefront/listing-claims";
 import { listingUrl } from "@/components/storefront/listing-url";
 import { pagesToOffer } from "@/components/storefront/pager";
 import { parseListingQuery } from "@/lib/catalog/listing-query";
@@ -11,6 +12,7 @@ import { LOCALES } from "@/lib/i18n/locale";
 import { PRICES } from "@/lib/i18n/prices";
 import { translateUrl } from "@/lib/i18n/translate-url";
 import { formatMoney, MAX_PRICE } from "@/lib/pricing/money";
+import type { Price } from "@/lib/pricing/prices";
 
 const seed = 1;
 
@@ -34,6 +36,42 @@ test.for(LOCALES)("the browser's copy of a price tag writes money as the server 
     }),
     { seed },
   );
+});
+
+const offer: Price = { id: 1, price: 100, listPrice: 200, currency: "VND", stock: 1, saleEndsAt: null };
+
+test.for([true, false])("a sold-out product says so beside an unconfirmed price (detailed: %s)", (detailed) => {
+  const lines = priceLines(PRICES.en, "en")({ ...offer, stock: 0, unconfirmed: true }, detailed);
+  expect(lines.slice(-2).map(([, , text]) => text)).toEqual(["Sold out", "Price unconfirmed"]);
+});
+
+test.for<[Partial<ListingClaims>, Partial<Price> | null, boolean]>([
+  [{}, { price: 200, stock: 0 }, false],
+  [{}, null, true],
+  [{ onSale: true }, { price: 199 }, false],
+  [{ onSale: true }, { price: 200 }, true],
+  [{ onSale: true }, { price: 200, unconfirmed: true }, false],
+  [{ inStock: true }, {}, false],
+  [{ inStock: true }, { stock: 0 }, true],
+  [{ band: [100, 150] }, { price: 149 }, false],
+  [{ band: [100, 150] }, { price: 150 }, true],
+  [{ band: [100, 150] }, { price: 99 }, true],
+  [{ priceOrder: 1 }, {}, false],
+  [{ priceOrder: 1 }, { price: 99 }, true],
+  [{ priceOrder: -1 }, { price: 99 }, false],
+  [{ priceOrder: -1 }, { price: 101 }, true],
+])("a listing that claims %j, when its second product becomes %j, is contradicted: %s", ([claims, change, wrong]) => {
+  const plain = {
+    ids: [1, 2],
+    total: 2,
+    onSale: false,
+    inStock: false,
+    band: null,
+    priceOrder: 0 as const,
+    validUntil: null,
+  };
+  const prices = change ? [offer, { ...offer, id: 2, ...change }] : [offer];
+  expect(isContradicted({ ...plain, ...claims }, prices)).toBe(wrong);
 });
 
 test("a listing's URL reads back as the same query", () => {
