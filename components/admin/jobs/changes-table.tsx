@@ -26,7 +26,7 @@ export function ChangesTable({ label, changes, total, timeZone }: Props): ReactN
         const { id, sku, name, kind, from, to } = change;
         return (
           <tr key={`${id} ${kind} ${from} ${"endsAt" in change && change.endsAt}`}>
-            <td>
+            <td className="free-text">
               <a href={`/admin/products/${id}`}>{name}</a>
               <small>
                 {sku}

@@ -31,7 +31,7 @@ export function JobHistory({ jobs, timeZone }: { jobs: Job[]; timeZone: string }
           {jobs.map((job) => (
             <tr key={job.id}>
               <td className="number muted">{job.id}</td>
-              <td>
+              <td className="free-text">
                 <a href={`/admin/jobs/${job.id}`}>{job.description}</a>
               </td>
               <td>

@@ -36,7 +36,7 @@ export function OrderList({ orders, next, timeZone }: OrderPage & { timeZone: st
                   <a href={`/admin/orders/${order.id}`}>{`Order ${order.id}`}</a>
                 </td>
                 <td>{formatDateTime(order.placedAt, "en", timeZone)}</td>
-                <td>{order.name}</td>
+                <td className="free-text">{order.name}</td>
                 <td>{order.phone}</td>
                 <td>
                   <OrderStatus locale="en" order={order} />

@@ -65,7 +65,7 @@ export function ProductList({ products, next, filter: { q, category }, categorie
 function Row({ id, sku, name, picture, category, price, salePrice, stock, archived }: Product): ReactNode {
   return (
     <tr>
-      <td>
+      <td className="free-text">
         <div className="admin-product-name">
           <img className="thumb" src={picture.small} width={40} height={40} alt="" loading="lazy" />
           <a href={`/admin/products/${id}`} lang="vi">
