@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import type { IncomingMessage } from "node:http";
-import { BlockList, isIP, isIPv6 } from "node:net";
+import { isIP } from "node:net";
+import proxyAddr from "proxy-addr";
 
 /** A script in which Next.js passes its data to the browser: one call, with nothing but a JSON array in it. */
 const NEXT_DATA =
@@ -39,25 +40,29 @@ export function securityHeaders(publicUrl: string): Record<string, string> {
 /** Whether a browser says that another site made this request. Scripts send neither header, and have no cookies to abuse. */
 export function isCrossSite({ headers }: IncomingMessage, publicUrl: string): boolean {
   const { origin, host, "sec-fetch-site": site } = headers;
-  if (site && site !== "same-origin" && site !== "none") return true;
+  // The browser's own verdict is final, because a tunnel or a proxy may have rewritten Host.
+  if (site) return site !== "same-origin" && site !== "none";
   if (!origin || origin === publicUrl) return false;
   return !URL.canParse(origin) || new URL(origin).host !== host;
 }
 
+/** proxy-addr refuses a prefix length of 0, so such a range goes in as its two halves. */
+const WHOLE_RANGES: Record<string, string[]> = {
+  "0.0.0.0/0": ["0.0.0.0/1", "128.0.0.0/1"],
+  "::/0": ["::/1", "8000::/1"],
+};
+
 /** Finds the client in X-Forwarded-For: the last address that a trusted proxy vouches for. */
-export function clientAddressReader(trustedProxies: readonly string[]): (request: IncomingMessage) => string {
-  const family = (address: string): "ipv4" | "ipv6" => (isIPv6(address) ? "ipv6" : "ipv4");
-  const trusted = new BlockList();
-  for (const range of trustedProxies) {
-    const [address = "", bits = isIPv6(address) ? 128 : 32] = range.split("/");
-    trusted.addSubnet(address, Number(bits), family(address));
-  }
-  return (request) => {
-    let client = request.socket.remoteAddress ?? "";
-    for (const hop of String(request.headers["x-forwarded-for"]).split(",").reverse()) {
-      if (!isIP(hop.trim()) || !trusted.check(client, family(client))) break;
-      client = hop.trim();
-    }
-    return client;
-  };
+export function clientAddressReader(
+  trustedProxies: readonly string[],
+  edgeHost = "",
+): (request: IncomingMessage) => string {
+  const isListed = proxyAddr.compile(trustedProxies.flatMap((range) => WHOLE_RANGES[range] ?? range));
+  const isPrivate = proxyAddr.compile(["loopback", "uniquelocal"]);
+  // Only its own machine can reach an edge on loopback, so its peer (hop 1) is a local proxy behind Docker's gateway.
+  // On an open port that gateway can also stand for any shopper, as it does under rootless Docker.
+  const edgeIsLocal = proxyAddr.compile("loopback")(edgeHost, 0);
+  const trust = (address: string, hop: number): boolean =>
+    isListed(address, hop) || (edgeIsLocal && hop === 1 && isPrivate(address, hop));
+  return (request) => proxyAddr.all(request, trust).findLast((address) => isIP(address)) ?? "";
 }

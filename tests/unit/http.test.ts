@@ -115,13 +115,30 @@ describe("security", () => {
     [{ origin: "http://localhost:4000", host: "localhost:3000" }, true],
     [{ origin: "null" }, true],
     [{ "sec-fetch-site": "same-site" }, true],
+    [{ "sec-fetch-site": "same-origin", origin: "https://tunnel.test", host: "localhost:3000" }, false],
+    [{ "sec-fetch-site": "cross-site", origin: "https://shop.test" }, true],
   ])("%o is cross-site: %s", (headers, expected) =>
     expect(isCrossSite({ headers }, "https://shop.test")).toBe(expected),
   );
 
+  const reader =
+    (...settings) =>
+    (remoteAddress, forwarded) =>
+      clientAddressReader(...settings)({ socket: { remoteAddress }, headers: { "x-forwarded-for": forwarded } });
+
+  test.each([
+    ["127.0.0.1", "192.0.2.66, 192.0.2.1, 172.29.84.1", "192.0.2.1"],
+    ["127.0.0.1", "192.0.2.66, 10.1.2.3, 172.29.84.1", "10.1.2.3"],
+    ["127.0.0.1", "192.0.2.66, 192.0.2.1", "192.0.2.1"],
+    ["0.0.0.0", "192.0.2.66, 192.0.2.1", "192.0.2.1"],
+    ["0.0.0.0", "192.0.2.66, 172.29.84.1", "172.29.84.1"],
+  ])("under Compose published on %s, the client of %j is %s", (edgeHost, forwarded, client) =>
+    expect(reader(["172.29.84.10"], edgeHost)("172.29.84.10", forwarded)).toBe(client),
+  );
+
   test("a forwarded address counts only if a trusted proxy added it", () => {
-    const read = (remoteAddress, forwarded) =>
-      clientAddressReader(["127.0.0.0/8"])({ socket: { remoteAddress }, headers: { "x-forwarded-for": forwarded } });
+    expect(reader(["0.0.0.0/0", "::/0"])("192.0.2.9", "192.0.2.1")).toBe("192.0.2.1");
+    const read = reader(["127.0.0.0/8"]);
     expect(read("::ffff:127.0.0.1", "192.0.2.1, 192.0.2.2")).toBe("192.0.2.2");
     expect(read("192.0.2.9", "192.0.2.1")).toBe("192.0.2.9");
     expect(read("127.0.0.1", "nonsense")).toBe("127.0.0.1");
