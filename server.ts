@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { setFlagsFromString } from "node:v8";
 import { readBuiltAssets } from "@/lib/assets/build";
+import { endSessionsOfOldPassword } from "@/lib/auth/admin-password";
 import { drain } from "@/lib/http/drain";
 import { rootCause } from "@/lib/http/failure";
 import { captureConsole } from "@/lib/log";
@@ -21,6 +22,7 @@ setFlagsFromString("--heap-growing-percent=100");
 async function serve(): Promise<void> {
   const shop = await openShop(readSettings());
   setShop(shop);
+  await endSessionsOfOldPassword(shop);
   // Idle connections outlast the edge's, so that the edge never reuses one that is closing.
   const server = createServer({
     keepAliveTimeout: 75_000,

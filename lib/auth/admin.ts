@@ -4,6 +4,7 @@ import { api, type RouteHandler, seeOther } from "@/lib/http/api";
 import { Problem } from "@/lib/http/problem";
 import { visit } from "@/lib/http/visit";
 import { type Shop, shop } from "@/lib/shop";
+import { ADMIN_USER } from "./admin-password";
 import { sameSecret } from "./same-secret";
 import { endAllSessions, findSession, signIn, signOut } from "./sessions";
 
@@ -13,8 +14,6 @@ export interface Admin {
 }
 
 export const ADMIN_SIGN_IN = "/admin/sign-in";
-/** The row that the migration makes. No shopper can take its id or its address. */
-const ADMIN_USER = { id: "admin", email: "admin@cho-pho.invalid" };
 
 class NotAdmin extends Problem {
   constructor() {

@@ -20,7 +20,7 @@ export async function authFor(shop: Shop, realm: Realm): Promise<Auth> {
   return made(shop)[realm] as Auth;
 }
 
-/** The admin's secret depends on the password, so a new password ends every session. */
+/** The admin's secret depends on the password, so an origin accepts only the sessions of its own password. */
 async function secretFor({ sql, settings }: Shop, realm: Realm): Promise<string> {
   const [{ secret }] = await sql<[{ secret: string }]>`SELECT secret FROM auth_secret`;
   const purpose = realm === "admin" ? `admin ${settings.ADMIN_PASSWORD ?? ""}` : realm;

@@ -20,15 +20,19 @@ export interface Credentials {
   password: string;
 }
 
+export function hasSessionCookie(realm: Realm, headers: Headers): boolean {
+  return Boolean(getSessionCookie(headers, { cookiePrefix: realm }));
+}
+
 export async function findSession(shop: Shop, realm: Realm, headers: Headers): Promise<Session | null> {
-  if (!getSessionCookie(headers, { cookiePrefix: realm })) return null;
+  if (!hasSessionCookie(realm, headers)) return null;
   const found = await (await authFor(shop, realm)).api.getSession({ headers }).catch(rethrowCause);
   return found && { id: found.session.id, expiresAt: found.session.expiresAt, user: found.user };
 }
 
 /** Starts a session, and returns the Set-Cookie values that carry it. */
 export function signIn(shop: Shop, realm: Realm, body: Credentials): Promise<string[]> {
-  return throttled(shop.sql, realm, clientAddress(), async () => {
+  return throttled(shop.sql, { realm, email: body.email, address: clientAddress() }, async () => {
     const { api } = await authFor(shop, realm);
     const wrong = new Problem(401, `The ${realm === "admin" ? "" : "e-mail address or "}password is wrong.`, {
       reason: "credentials",
@@ -40,7 +44,7 @@ export function signIn(shop: Shop, realm: Realm, body: Credentials): Promise<str
 
 /** Makes a shopper's account and signs it in. */
 export function signUp(shop: Shop, body: Credentials & { name: string }): Promise<string[]> {
-  return throttled(shop.sql, "shopper", clientAddress(), async () => {
+  return throttled(shop.sql, { realm: "shopper", email: body.email, address: clientAddress() }, async () => {
     const { api } = await authFor(shop, "shopper");
     const taken = new Problem(409, "There is already an account with this e-mail address.", { reason: "taken" });
     const { headers } = await api.signUpEmail({ body, returnHeaders: true }).catch(refuseWith(taken));
