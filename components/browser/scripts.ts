@@ -4,6 +4,7 @@ import type { Locale } from "@/lib/i18n/locale";
 import { PRICES } from "@/lib/i18n/prices";
 import { countCart } from "./count-cart";
 import { call, scriptJson } from "./inline";
+import { keyTaps } from "./key-taps";
 import { markIntent } from "./mark-intent";
 import { paintPrices } from "./paint-prices";
 import { pollDelay } from "./poll-delay";
@@ -17,6 +18,7 @@ function shopScript(locale: Locale): string {
   return [
     call(watchPrices, pathTo("prices", "en"), paint, call(pollDelay)),
     call(countCart),
+    call(keyTaps),
     call(suggest, pathTo("suggestions", locale), pathTo("product", locale)),
     call(markIntent),
   ]

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Icon } from "@/components/icon";
-import { pathTo, splitUrl } from "@/lib/http/routes";
+import { DefaultButton, DraftLink } from "@/components/selling/draft-link";
+import { matchRoute, pathTo, splitUrl } from "@/lib/http/routes";
 import { FRAME, SHOP_NAME } from "@/lib/i18n/frame";
 import type { Locale } from "@/lib/i18n/locale";
 import { translateUrl } from "@/lib/i18n/translate-url";
@@ -9,6 +10,9 @@ import { SearchBox } from "./search-box";
 export function Header({ locale, url }: { locale: Locale; url: string }): ReactNode {
   const t = FRAME[locale];
   const other = locale === "en" ? "vi" : "en";
+  // Private pages have forms, whose typed values must outlast a change of language.
+  const isPrivate = matchRoute(splitUrl(url)[0])?.route.policy === "private";
+  const LanguageLink = isPrivate ? DraftLink : "a";
   return (
     <header className="masthead">
       <div className="container">
@@ -33,10 +37,11 @@ export function Header({ locale, url }: { locale: Locale; url: string }): ReactN
               {""}
             </span>
           </a>
-          <a href={translateUrl(url, other)} hrefLang={other} lang={other}>
+          {isPrivate && <DefaultButton />}
+          <LanguageLink href={translateUrl(url, other)} hrefLang={other} lang={other}>
             <b>{other.toUpperCase()}</b>
             <span className="visually-hidden">{` ${FRAME[other].language}`}</span>
-          </a>
+          </LanguageLink>
         </nav>
       </div>
     </header>

@@ -10,6 +10,7 @@ export function BuyForm({ productId, locale }: { productId: number; locale: Loca
     <form className="buy" method="post" action="/api/cart">
       <input type="hidden" name="productId" value={productId} />
       <input type="hidden" name="locale" value={locale} />
+      <input type="hidden" name="tapKey" value="" />
       <label className="field">
         <span>{t.quantity}</span>
         <input type="number" name="quantity" defaultValue={1} min={1} max={999} required />
