@@ -1,14 +1,15 @@
 import type { ReactNode } from "react";
 import { MAX_QUANTITY } from "@/lib/cart/limits";
 import { type Cart, type CartLine, isShort } from "@/lib/cart/read";
+import { quantityField } from "@/lib/cart/shown-lines";
 import { pathTo } from "@/lib/http/routes";
 import { CART } from "@/lib/i18n/cart";
 import type { Locale } from "@/lib/i18n/locale";
 import { formatMoney } from "@/lib/pricing/money";
-import { PostForm } from "./form";
+import { DraftButton } from "./draft-link";
+import { PriceMoved } from "./receipt";
 
-const UPDATE = "/api/cart/update";
-
+/** The lines of a `DraftForm`. Each of their buttons sends every quantity, and any delivery details too. */
 export function CartLines({ locale, cart }: { locale: Locale; cart: Cart }): ReactNode {
   return (
     <ul className="plain panel cart-lines">
@@ -32,7 +33,7 @@ export function CartLines({ locale, cart }: { locale: Locale; cart: Cart }): Rea
 
 function Line({ locale, line }: { locale: Locale; line: CartLine }): ReactNode {
   const t = CART[locale];
-  const { productId, name, picture, quantity, price, seenPrice, stock } = line;
+  const { productId, name, picture, quantity, price, stock } = line;
   return (
     <li className="cart-line">
       <img className="thumb" src={picture} width={88} height={88} alt="" />
@@ -42,26 +43,25 @@ function Line({ locale, line }: { locale: Locale; line: CartLine }): ReactNode {
         </a>
         <p className="row small">
           <span className="muted">{t.each(formatMoney(price, locale))}</span>
-          {price !== seenPrice && <span className="badge warn">{t.repriced(formatMoney(seenPrice, locale))}</span>}
+          <PriceMoved locale={locale} line={line} />
           {isShort(line) && <span className="badge bad">{stock === 0 ? t.soldOut : t.onlyLeft(stock)}</span>}
         </p>
       </div>
       <div className="row cart-line-actions">
         {/* Without autoComplete, Back would put an old quantity beside the new amount. */}
-        <PostForm className="row" action={UPDATE} autoComplete="off" locale={locale} send={{ productId }}>
-          <input
-            type="number"
-            name="quantity"
-            defaultValue={quantity}
-            min={0}
-            max={MAX_QUANTITY}
-            required
-            aria-label={`${t.quantity}: ${name}`}
-          />
-          <button className="button small" type="submit" aria-label={`${t.update}: ${name}`}>
-            {t.update}
-          </button>
-        </PostForm>
+        <input
+          type="number"
+          name={quantityField(productId)}
+          autoComplete="off"
+          defaultValue={quantity}
+          min={0}
+          max={MAX_QUANTITY}
+          required
+          aria-label={`${t.quantity}: ${name}`}
+        />
+        <DraftButton className="button small" aria-label={`${t.update}: ${name}`}>
+          {t.update}
+        </DraftButton>
         <Remove locale={locale} line={line} />
         <b className="number">{formatMoney(price * quantity, locale)}</b>
       </div>
@@ -72,10 +72,13 @@ function Line({ locale, line }: { locale: Locale; line: CartLine }): ReactNode {
 function Remove({ locale, line }: { locale: Locale; line: Cart["withdrawn"][number] }): ReactNode {
   const { remove } = CART[locale];
   return (
-    <PostForm action={UPDATE} locale={locale} send={{ productId: line.productId, quantity: 0 }}>
-      <button className="button quiet small" type="submit" aria-label={`${remove}: ${line.name}`}>
-        {remove}
-      </button>
-    </PostForm>
+    <DraftButton
+      className="button quiet small"
+      name="remove"
+      value={line.productId}
+      aria-label={`${remove}: ${line.name}`}
+    >
+      {remove}
+    </DraftButton>
   );
 }

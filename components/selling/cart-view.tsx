@@ -1,70 +1,63 @@
 import type { ReactNode } from "react";
-import { EmptyState } from "@/components/empty-state";
+import { entryUrl } from "@/lib/accounts/next-page";
 import { type Cart, isShort } from "@/lib/cart/read";
+import type { Reason } from "@/lib/cart/refusal";
 import type { ShopperPage } from "@/lib/cart/shopper-page";
+import { encodeLines } from "@/lib/cart/shown-lines";
 import { pathTo } from "@/lib/http/routes";
+import { ACCOUNT } from "@/lib/i18n/account";
 import { CART } from "@/lib/i18n/cart";
 import { formatMoney } from "@/lib/pricing/money";
 import { CartLines } from "./cart-lines";
-import { CheckoutForm } from "./checkout-form";
+import { CheckoutFields } from "./checkout-fields";
+import { DraftForm } from "./draft-form";
+import { DRAFT_ACTION, DraftButton, DraftLink } from "./draft-link";
 import { Notice } from "./form";
 import { Total } from "./receipt";
 
 type Props = ShopperPage & { cart: Cart };
 
+const STOPS_CHECKOUT: (Reason | undefined)[] = ["total", "lines", "stock"];
+
+/** The whole cart is one form, so no button loses what was typed beside another. */
 export function CartView(props: Props): ReactNode {
-  const { locale, notice, cart } = props;
+  const { locale, notice, cart, draft, shopper } = props;
   const t = CART[locale];
-  if (cart.lines.length === 0) {
-    return (
-      <>
-        <Notice locale={locale} reason={notice} />
-        <EmptyState title={t.empty} level={1}>
-          <p>{t.emptyText}</p>
-          <a className="button primary" href={pathTo("home", locale)}>
-            {t.browse}
-          </a>
-        </EmptyState>
-        {cart.withdrawn.length > 0 && <CartLines locale={locale} cart={cart} />}
-      </>
-    );
-  }
+  // After a checkout that was stopped, its fields are here with what was typed, one press from the new total.
+  const stopped = STOPS_CHECKOUT.includes(notice) || Boolean(draft.values.stopped);
   return (
     <>
       <h1>{t.cart}</h1>
       <Notice locale={locale} reason={notice} more={totalMoved(props)} />
-      <div className="with-side">
+      {shopper.sessionEnded && (
+        <p className="notice warn">
+          {t.signedOutText} <a href={entryUrl("signIn", locale, "cart")}>{ACCOUNT[locale].signIn}</a>
+        </p>
+      )}
+      <DraftForm
+        className="with-side"
+        action={stopped ? "/api/checkout" : DRAFT_ACTION}
+        draft="checkout"
+        locale={locale}
+        send={{ expectedLines: encodeLines(cart.lines), ...(stopped && { stopped: "true" }) }}
+      >
         <CartLines locale={locale} cart={cart} />
         <div className="panel stack">
           <Total locale={locale} total={cart.total} />
-          <NextStep {...props} />
-          <a className="button quiet" href={pathTo("home", locale)}>
+          {cart.lines.some(isShort) && <p className="notice bad small">{t.fixLines}</p>}
+          {stopped ? (
+            <CheckoutFields {...props} />
+          ) : (
+            <DraftButton className="button primary" name="to" value={pathTo("checkout", locale)}>
+              {t.checkout}
+            </DraftButton>
+          )}
+          <DraftLink className="button quiet" href={pathTo("home", locale)}>
             {t.keepShopping}
-          </a>
+          </DraftLink>
         </div>
-      </div>
+      </DraftForm>
     </>
-  );
-}
-
-/** After a checkout that was stopped, its form is here with what was typed, one press from the new total. */
-function NextStep({ locale, cart, draft }: Props): ReactNode {
-  const t = CART[locale];
-  const blocked = cart.lines.some(isShort) && <p className="notice bad small">{t.fixLines}</p>;
-  if (draft.values.expectedTotal) {
-    return (
-      <>
-        {blocked}
-        <CheckoutForm locale={locale} cart={cart} draft={draft} />
-      </>
-    );
-  }
-  return (
-    blocked || (
-      <a className="button primary" href={pathTo("checkout", locale)}>
-        {t.checkout}
-      </a>
-    )
   );
 }
 

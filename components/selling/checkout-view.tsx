@@ -1,14 +1,20 @@
 import type { ReactNode } from "react";
+import { entryUrl } from "@/lib/accounts/next-page";
 import type { Cart } from "@/lib/cart/read";
 import type { ShopperPage } from "@/lib/cart/shopper-page";
+import { encodeLines } from "@/lib/cart/shown-lines";
 import { pathTo } from "@/lib/http/routes";
 import { CART } from "@/lib/i18n/cart";
-import { CheckoutForm } from "./checkout-form";
+import { CheckoutFields } from "./checkout-fields";
+import { DraftForm } from "./draft-form";
+import { DraftLink } from "./draft-link";
 import { Notice } from "./form";
 import { Receipt } from "./receipt";
 
-export function CheckoutView({ locale, shopper, notice, draft, cart }: ShopperPage & { cart: Cart }): ReactNode {
+export function CheckoutView(props: ShopperPage & { cart: Cart }): ReactNode {
+  const { locale, shopper, notice, cart } = props;
   const t = CART[locale];
+  const send = { expectedLines: encodeLines(cart.lines) };
   return (
     <>
       <h1>{t.checkout}</h1>
@@ -17,18 +23,18 @@ export function CheckoutView({ locale, shopper, notice, draft, cart }: ShopperPa
         <section className="panel stack">
           <div className="row spread">
             <h2>{t.summary}</h2>
-            <a href={pathTo("cart", locale)}>{t.editCart}</a>
+            <DraftLink href={pathTo("cart", locale)}>{t.editCart}</DraftLink>
           </div>
           <Receipt locale={locale} lines={cart.lines} total={cart.total} />
         </section>
-        <div className="panel stack">
-          <CheckoutForm locale={locale} draft={draft} cart={cart} />
+        <DraftForm className="panel stack" action="/api/checkout" draft="checkout" locale={locale} send={send}>
+          <CheckoutFields {...props} />
           {!shopper.session && (
-            <a className="small" href={`${pathTo("signIn", locale)}?next=checkout`}>
+            <DraftLink className="small" href={entryUrl("signIn", locale, "checkout")}>
               {t.signIn}
-            </a>
+            </DraftLink>
           )}
-        </div>
+        </DraftForm>
       </div>
     </>
   );

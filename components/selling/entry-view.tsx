@@ -1,27 +1,30 @@
 import type { ReactNode } from "react";
+import { entryUrl, type NextPage } from "@/lib/accounts/next-page";
 import { PASSWORD_LENGTH } from "@/lib/auth/realms";
 import type { ShopperPage } from "@/lib/cart/shopper-page";
-import { pathTo } from "@/lib/http/routes";
 import { ACCOUNT } from "@/lib/i18n/account";
 import { FIELDS } from "@/lib/i18n/forms";
-import { Field, Notice, PostForm } from "./form";
+import { DraftForm } from "./draft-form";
+import { DraftLink } from "./draft-link";
+import { Field, Notice } from "./form";
+import { GuestOrdersLink } from "./guest-orders";
 
 interface Props extends ShopperPage {
   way: "signIn" | "register";
   /** The page that asked for the sign-in. */
-  next: string;
+  next: NextPage;
+  hasGuestOrders: boolean;
 }
 
 /** Signing in and registering. */
-export function EntryView({ way, locale, notice, ...page }: Props): ReactNode {
+export function EntryView({ way, locale, notice, draft, next, shopper, hasGuestOrders }: Props): ReactNode {
   const t = ACCOUNT[locale];
-  const draft = notice ? page.draft : { values: {}, invalid: [] };
-  const next = (page.next || draft.values.next) === "checkout" ? "checkout" : "account";
   const isNew = way === "register";
   const other = isNew ? "signIn" : "register";
   const state = { locale, draft };
   return (
-    <PostForm
+    <DraftForm
+      draft="account"
       className="narrow panel stack"
       action={isNew ? "/api/account/register" : "/api/account/sign-in"}
       locale={locale}
@@ -29,7 +32,7 @@ export function EntryView({ way, locale, notice, ...page }: Props): ReactNode {
     >
       <h1>{t[way]}</h1>
       <p className="muted">{t.why}</p>
-      <Notice locale={locale} reason={notice} />
+      <Notice locale={locale} reason={notice ?? (shopper.sessionEnded ? "signedOut" : undefined)} />
       {isNew && <Field {...state} name="name" autoComplete="name" />}
       <Field {...state} name="email" type="email" autoComplete="email" />
       <Field
@@ -43,8 +46,9 @@ export function EntryView({ way, locale, notice, ...page }: Props): ReactNode {
         {t[way]}
       </button>
       <p className="small">
-        {t.instead[way]} <a href={`${pathTo(other, locale)}?next=${next}`}>{t[other]}</a>
+        {t.instead[way]} <DraftLink href={entryUrl(other, locale, next)}>{t[other]}</DraftLink>
       </p>
-    </PostForm>
+      {hasGuestOrders && <GuestOrdersLink locale={locale} />}
+    </DraftForm>
   );
 }

@@ -11,19 +11,21 @@ interface PostFormProps extends ComponentProps<"form"> {
   send?: Record<string, string | number>;
 }
 
+export function HiddenFields({ values }: { values: Record<string, string | number> }): ReactNode {
+  return Object.entries(values).map(([name, value]) => <input key={name} type="hidden" name={name} value={value} />);
+}
+
 /** A plain post. It carries the language, since the API has one path for both. */
 export function PostForm({ locale, send, children, ...form }: PostFormProps): ReactNode {
   return (
     <form method="post" {...form}>
-      {Object.entries({ locale, ...send }).map(([name, value]) => (
-        <input key={name} type="hidden" name={name} value={value} />
-      ))}
+      <HiddenFields values={{ locale, ...send }} />
       {children}
     </form>
   );
 }
 
-export interface FormState {
+interface FormState {
   locale: Locale;
   draft: Draft;
 }

@@ -13,18 +13,27 @@ export function Total({ locale, total }: { locale: Locale; total: number }): Rea
   );
 }
 
+type Line = OrderLine & { seenPrice?: number };
+
+export function PriceMoved({ locale, line: { price, seenPrice = price } }: { locale: Locale; line: Line }): ReactNode {
+  return (
+    price !== seenPrice && <span className="badge warn">{CART[locale].repriced(formatMoney(seenPrice, locale))}</span>
+  );
+}
+
 /** The lines of an order, or of a cart that is about to become one. */
-export function Receipt({ locale, lines, total }: { locale: Locale; lines: OrderLine[]; total: number }): ReactNode {
+export function Receipt({ locale, lines, total }: { locale: Locale; lines: Line[]; total: number }): ReactNode {
   return (
     <>
       <ul className="plain receipt">
-        {lines.map(({ productId, sku, name, quantity, price }) => (
-          <li key={productId}>
+        {lines.map((line) => (
+          <li key={line.productId}>
             <div>
-              <p lang="vi">{name}</p>
-              <p className="muted small">{`${quantity} × ${formatMoney(price, locale)} · ${sku}`}</p>
+              <p lang="vi">{line.name}</p>
+              <p className="muted small">{`${line.quantity} × ${formatMoney(line.price, locale)} · ${line.sku}`}</p>
+              <PriceMoved locale={locale} line={line} />
             </div>
-            <span className="number">{formatMoney(price * quantity, locale)}</span>
+            <span className="number">{formatMoney(line.price * line.quantity, locale)}</span>
           </li>
         ))}
       </ul>

@@ -1,5 +1,6 @@
 import type { Queryable } from "@/db/client";
 import type { Session } from "@/lib/auth/sessions";
+import type { Draft } from "@/lib/cart/draft";
 import type { Delivery } from "@/lib/orders/delivery";
 
 export async function readAddress(sql: Queryable, { user }: Session): Promise<Delivery | undefined> {
@@ -17,7 +18,12 @@ export async function saveAddress(
     ON CONFLICT (user_id) DO UPDATE SET name = excluded.name, phone = excluded.phone, address = excluded.address`;
 }
 
-/** What a delivery form starts with. */
-export async function knownDelivery(sql: Queryable, session: Session | null): Promise<Partial<Delivery>> {
-  return session ? ((await readAddress(sql, session)) ?? { name: session.user.name }) : {};
+/** What a delivery form starts with: the draft, with its blanks filled from the account. */
+export async function prefillDelivery(sql: Queryable, session: Session | null, draft: Draft): Promise<Draft> {
+  if (!session) return draft;
+  const saved = await readAddress(sql, session);
+  // Checkout offers to save a first address. A later one may be a friend's, so it does not replace the saved unasked.
+  const known = saved ?? { name: session.user.name, saveAddress: "true" };
+  const typed = Object.entries(draft.values).filter(([name, value]) => value || draft.invalid.includes(name));
+  return { ...draft, values: { ...known, ...Object.fromEntries(typed) } };
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { PASSWORD_LENGTH } from "@/lib/auth/realms";
 import { findSession, type Session, signOut } from "@/lib/auth/sessions";
 import { COUNT_COOKIE, countCookie } from "@/lib/cart/count";
-import { DRAFT_COOKIE } from "@/lib/cart/draft";
+import { clearDraft, DRAFT_COOKIES } from "@/lib/cart/draft";
 import { mergeCarts } from "@/lib/cart/edit";
 import { MAX_LENGTH } from "@/lib/cart/limits";
 import { readCart } from "@/lib/cart/read";
@@ -12,8 +12,9 @@ import type { Submission } from "@/lib/cart/shopper-api";
 import { clearCookie } from "@/lib/http/cookies";
 import { typedText } from "@/lib/http/fields";
 import { reply } from "@/lib/http/reply";
-import { pathTo } from "@/lib/http/routes";
+import { hasGuestOrder } from "@/lib/orders/guest";
 import type { Shop } from "@/lib/shop";
+import { nextPagePath, parseNextPage } from "./next-page";
 
 const { min, max } = PASSWORD_LENGTH;
 const PASSWORD_ERROR = `must be ${min} to ${max} characters long`;
@@ -42,17 +43,20 @@ export async function welcome(
   if (guest.token) await mergeCarts(shop, guestOwner(guest.token), ownerOf(shopper));
   const count = countCookie(shop.settings, shopper, await readCart(shop.sql, ownerOf(shopper)));
   return reply(request, {
-    next: pathTo(body.next === "checkout" ? "checkout" : "account", locale),
+    next: nextPagePath(parseNextPage(body.next), locale),
     json: { name, email },
     status,
-    cookies: [...cookies, count, clearCookie(shop.settings, DRAFT_COOKIE)],
+    cookies: [...cookies, count, clearDraft(shop.settings, "account")],
   });
 }
 
-/** Ends the session. The cookies that it returns leave nothing for the next person at the browser. */
-export async function leave(shop: Shop, headers: Headers): Promise<string[]> {
-  const forgotten = [VISITOR_COOKIE, COUNT_COOKIE, DRAFT_COOKIE].map((name) => clearCookie(shop.settings, name));
-  return [...(await signOut(shop, "shopper", headers)), ...forgotten];
+/** Ends the session. The cookies that it returns leave nothing of the account for the next person at the browser. */
+export async function leave(shop: Shop, { request, shopper }: Submission): Promise<string[]> {
+  const forgotten = [COUNT_COOKIE, ...Object.values(DRAFT_COOKIES)];
+  // The visitor cookie is a guest's only way to their orders, and that guest may be someone else.
+  if (!(await hasGuestOrder(shop.sql, shopper))) forgotten.push(VISITOR_COOKIE);
+  const cleared = forgotten.map((name) => clearCookie(shop.settings, name));
+  return [...(await signOut(shop, "shopper", request.headers)), ...cleared];
 }
 
 export function requireSession({ session }: Shopper): Session {

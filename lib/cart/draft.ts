@@ -1,10 +1,15 @@
 import { z } from "zod";
-import { readCookie, setCookie } from "@/lib/http/cookies";
+import { clearCookie, readCookie, setCookie } from "@/lib/http/cookies";
 import type { Settings } from "@/lib/settings";
 import { MAX_LENGTH } from "./limits";
+import type { Shopper } from "./shopper";
 
-/** What a shopper typed into a form that was turned down. It stays out of URLs, which get logged and shared. */
-export const DRAFT_COOKIE = "draft";
+/**
+ * A draft is what a shopper typed into a form that was refused or left. It is a cookie, since URLs get logged and shared.
+ * Checkout has one to itself, so that a sign-in or an edit on the account page cannot replace it.
+ */
+export const DRAFT_COOKIES = { checkout: "draft", account: "account_draft" } as const;
+export type DraftName = keyof typeof DRAFT_COOKIES;
 const DRAFT_SECONDS = 3600;
 
 /** Cut short, since a cookie holds 4 kB. Browsers stop typing at the same lengths. */
@@ -22,25 +27,43 @@ const values = z
     address: kept(MAX_LENGTH.address),
     email: kept(MAX_LENGTH.email),
     expectedTotal: kept(16),
-    next: kept(16),
+    saveAddress: kept(5),
+    /** Set when the cart page had the checkout form in it. */
+    stopped: kept(5),
   })
   .partial();
-const schema = z.object({ values: values.catch({}), invalid: z.array(z.string()) });
+const schema = z.object({ values: values.catch({}), invalid: z.array(z.string()), userId: kept(64).catch(undefined) });
 
 export type Draft = z.output<typeof schema>;
 
-/** Returns no cookie for a form with nothing typed in it, so that an earlier draft stays. */
-export function draftCookies(settings: Settings, form: object, invalid: string[]): string[] {
-  const draft = schema.parse({ values: form, invalid });
+export const NO_DRAFT: Draft = { values: {}, invalid: [] };
+
+/** Returns no cookie for a form with no such fields, so that an earlier draft stays. */
+export function draftCookies(
+  settings: Settings,
+  name: DraftName,
+  { session }: Pick<Shopper, "session">,
+  form: Record<string, unknown>,
+  invalid: string[] = [],
+): string[] {
+  // The checkout form names its account, because the session may have ended while it was open.
+  const draft = schema.parse({ values: form, invalid, userId: form.userId ?? session?.user.id });
   if (Object.keys(draft.values).length === 0) return [];
   const value = Buffer.from(JSON.stringify(draft)).toString("base64url");
-  return [setCookie(settings, { name: DRAFT_COOKIE, value, maxAge: DRAFT_SECONDS })];
+  return [setCookie(settings, { name: DRAFT_COOKIES[name], value, maxAge: DRAFT_SECONDS })];
 }
 
-export function readDraft(headers: Headers): Draft {
+/** A guest's draft follows them through a sign-in. One typed in an account is shown to that account alone. */
+export function readDraft(headers: Headers, name: DraftName, { session }: Pick<Shopper, "session">): Draft {
   try {
-    return schema.parse(JSON.parse(Buffer.from(readCookie(headers, DRAFT_COOKIE) ?? "", "base64url").toString()));
+    const json = Buffer.from(readCookie(headers, DRAFT_COOKIES[name]) ?? "", "base64url").toString();
+    const draft = schema.parse(JSON.parse(json));
+    return draft.userId && draft.userId !== session?.user.id ? NO_DRAFT : draft;
   } catch {
-    return { values: {}, invalid: [] };
+    return NO_DRAFT;
   }
+}
+
+export function clearDraft(settings: Settings, name: DraftName): string {
+  return clearCookie(settings, DRAFT_COOKIES[name]);
 }

@@ -8,7 +8,7 @@ export interface CartLine {
   picture: string;
   quantity: number;
   price: number;
-  /** The price when the shopper last changed this line. */
+  /** The price when the shopper last changed this line, or on a page of theirs that a newer price overtook. */
   seenPrice: number;
   stock: number;
 }

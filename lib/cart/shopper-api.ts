@@ -1,11 +1,12 @@
 import { z } from "zod";
+import { entryUrl, parseNextPage } from "@/lib/accounts/next-page";
 import { api, isForm, type RouteHandler, readBody } from "@/lib/http/api";
 import { Problem } from "@/lib/http/problem";
 import { reply } from "@/lib/http/reply";
 import { pathTo, type RouteName } from "@/lib/http/routes";
 import { LOCALES, type Locale } from "@/lib/i18n/locale";
-import { shop } from "@/lib/shop";
-import { draftCookies } from "./draft";
+import { report, shop } from "@/lib/shop";
+import { type DraftName, draftCookies } from "./draft";
 import { MAX_LENGTH } from "./limits";
 import type { Reason } from "./refusal";
 import { findShopper, type Shopper } from "./shopper";
@@ -21,26 +22,44 @@ export interface Submission {
 const envelope = z.looseObject({ locale: z.enum(LOCALES).catch("en") }, "The body must be an object.");
 const TYPED_FIELDS = new Set([...Object.keys(MAX_LENGTH), "password"]);
 
+interface Options {
+  /** The page that a refused form goes back to. One that needs a session goes to the sign-in. */
+  pageFor(reason: Reason): RouteName;
+  /** The draft that keeps what was typed. */
+  draft?: DraftName;
+  /** Adds to a 500 or a 503 what the shopper needs to know about it. */
+  explainFailure?(problem: Problem, submission: Pick<Submission, "request" | "body">): Problem;
+}
+
 /**
- * A route that shoppers post to. A script gets a refusal as a problem. A form goes back to the page that `pageFor`
- * names, which says what happened and still has what was typed.
+ * A route that shoppers post to. A script gets a refusal as a problem. A form goes back to a page that says what
+ * happened and still has what was typed.
  */
-export function shopperApi(
-  pageFor: (reason: Reason) => RouteName,
-  handle: (submission: Submission) => Promise<Response>,
-): RouteHandler<Record<string, never>> {
-  return api(async (request) => {
+export function shopperApi<Params = Record<string, never>>(
+  { pageFor, draft, explainFailure }: Options,
+  handle: (submission: Submission, params: Params) => Promise<Response>,
+): RouteHandler<Params> {
+  function sendBack({ request, body, locale, shopper }: Submission, error: unknown): Response {
+    if (!(error instanceof Problem && isForm(request))) throw error;
+    const invalid = mistyped(error);
+    const reason = invalid.length > 0 ? "invalid" : (error.fields.reason as Reason | undefined);
+    if (!reason) throw error;
+    const page = reason === "signedOut" ? "signIn" : pageFor(reason);
+    const next =
+      page === "signIn" || page === "register"
+        ? entryUrl(page, locale, parseNextPage(body.next), reason)
+        : `${pathTo(page, locale)}?notice=${reason}`;
+    return reply(request, { next, cookies: draft && draftCookies(shop().settings, draft, shopper, body, invalid) });
+  }
+
+  return api<Params>(async (request, params) => {
     const body = await readBody(request, envelope);
-    const { locale } = body;
     try {
-      return await handle({ request, body, locale, shopper: await findShopper(shop(), request.headers) });
+      const submission = { request, body, locale: body.locale, shopper: await findShopper(shop(), request.headers) };
+      return await handle(submission, params).catch((error) => sendBack(submission, error));
     } catch (error) {
-      if (!(error instanceof Problem && isForm(request))) throw error;
-      const invalid = mistyped(error);
-      const reason = invalid.length > 0 ? "invalid" : (error.fields.reason as Reason | undefined);
-      if (!reason) throw error;
-      const next = `${pathTo(pageFor(reason), locale)}?notice=${reason}`;
-      return reply(request, { next, cookies: draftCookies(shop().settings, body, invalid) });
+      const problem = report(shop(), error);
+      throw explainFailure && problem.status >= 500 ? explainFailure(problem, { request, body }) : problem;
     }
   });
 }

@@ -3,7 +3,7 @@ import { queryParam } from "@/lib/http/query";
 import { visit } from "@/lib/http/visit";
 import type { Locale } from "@/lib/i18n/locale";
 import { shop } from "@/lib/shop";
-import { type Draft, readDraft } from "./draft";
+import { type Draft, type DraftName, NO_DRAFT, readDraft } from "./draft";
 import { REASONS, type Reason } from "./refusal";
 import { findShopper, type Shopper } from "./shopper";
 
@@ -16,10 +16,12 @@ export interface ShopperPage {
 }
 
 /** The other half of `shopperApi`: what a private page knows about its request. */
-export async function shopperPage(): Promise<ShopperPage> {
+export async function shopperPage(form: DraftName = "checkout"): Promise<ShopperPage> {
   const request = await headers();
   const notice = REASONS.find((reason) => reason === queryParam("notice"));
-  const { values, invalid } = readDraft(request);
-  const draft = { values, invalid: notice === "invalid" ? invalid : [] };
-  return { locale: visit().locale, shopper: await findShopper(shop(), request), notice, draft };
+  const shopper = await findShopper(shop(), request);
+  // An unsaved edit must not pass for the saved address, so it shows only on the way back from its own post.
+  const isWanted = form === "checkout" || notice || queryParam("draft");
+  const { values, invalid } = isWanted ? readDraft(request, form, shopper) : NO_DRAFT;
+  return { locale: visit().locale, shopper, notice, draft: { values, invalid: notice === "invalid" ? invalid : [] } };
 }

@@ -1,5 +1,5 @@
 import { hash, randomBytes } from "node:crypto";
-import { findSession, type Session } from "@/lib/auth/sessions";
+import { findSession, hasSessionCookie, type Session } from "@/lib/auth/sessions";
 import { readCookie, setCookie } from "@/lib/http/cookies";
 import type { Shop } from "@/lib/shop";
 
@@ -9,13 +9,16 @@ const VISITOR_SECONDS = 365 * 24 * 3600;
 
 export interface Shopper {
   session: Session | null;
+  /** The browser still has the cookie of a session that has ended, so it takes itself for signed in. */
+  sessionEnded: boolean;
   /** The visitor cookie, if the request has one. */
   token: string | undefined;
 }
 
 export async function findShopper(shop: Shop, headers: Headers): Promise<Shopper> {
   const token = readCookie(headers, VISITOR_COOKIE)?.match(/^[\w-]{43}$/)?.[0];
-  return { session: await findSession(shop, "shopper", headers), token };
+  const session = await findSession(shop, "shopper", headers);
+  return { session, sessionEnded: !session && hasSessionCookie("shopper", headers), token };
 }
 
 /** The shopper of a cart write: a guest gets a cookie, or has theirs renewed. */
@@ -23,7 +26,7 @@ export function recognise({ settings }: Shop, shopper: Shopper): { shopper: Shop
   if (shopper.session) return { shopper, cookies: [] };
   const token = shopper.token ?? randomBytes(32).toString("base64url");
   const cookie = setCookie(settings, { name: VISITOR_COOKIE, value: token, maxAge: VISITOR_SECONDS });
-  return { shopper: { session: null, token }, cookies: [cookie] };
+  return { shopper: { ...shopper, token }, cookies: [cookie] };
 }
 
 export function accountOwner(userId: string): string {

@@ -1,18 +1,23 @@
 import { z } from "zod";
 import type { Transaction } from "@/db/client";
+import { saveAddress } from "@/lib/accounts/address";
 import { lockCart } from "@/lib/cart/edit";
 import { type Cart, cartJson, EMPTY_CART, isShort, readCart } from "@/lib/cart/read";
 import { refusal } from "@/lib/cart/refusal";
 import { ownerOf, ownersOf, type Shopper } from "@/lib/cart/shopper";
+import { encodeLines, expectedLines } from "@/lib/cart/shown-lines";
 import { wholeNumber } from "@/lib/http/fields";
+import { Problem } from "@/lib/http/problem";
 import { write } from "@/lib/invalidation/write";
-import type { Shop } from "@/lib/shop";
+import { report, type Shop } from "@/lib/shop";
 import { delivery } from "./delivery";
 
 const KEY_ERROR = "must be 1 to 255 characters, in the Idempotency-Key header or in this field";
 
 export const checkoutRequest = delivery.extend({
   expectedTotal: wholeNumber(0, Number.MAX_SAFE_INTEGER),
+  expectedLines,
+  saveAddress: z.union([z.boolean(), z.stringbool()], "must be true or false").optional(),
   idempotencyKey: z.string(KEY_ERROR).min(1, KEY_ERROR).max(255, KEY_ERROR),
 });
 
@@ -29,14 +34,16 @@ interface Outcome {
   cart: Cart;
 }
 
-/** Turns the cart into an order at the total that the shopper agreed to, or changes nothing. */
+/** Turns the cart into an order if it is what the shopper agreed to, or changes nothing. */
 export function checkOut(shop: Shop, shopper: Shopper, request: CheckoutRequest): Promise<Outcome> {
   const owner = ownerOf(shopper);
-  return write(shop, async (tx) => {
+  let mayExist = false;
+  const work = async (tx: Transaction): Promise<Outcome> => {
     // A repeat waits here for the first submission, and then finds its order.
     await lockCart(tx, owner);
     const [earlier] = await tx<Placed[]>`
       SELECT id, total FROM orders WHERE owner = ANY(${ownersOf(shopper)}) AND idempotency_key = ${request.idempotencyKey}`;
+    mayExist = Boolean(earlier);
     if (earlier) return { order: earlier, cart: await readCart(tx, owner) };
 
     // In id order, like every writer of products, so that no two wait for each other.
@@ -44,12 +51,22 @@ export function checkOut(shop: Shop, shopper: Shopper, request: CheckoutRequest)
       SELECT FROM products WHERE id IN (SELECT product_id FROM cart_lines WHERE owner = ${owner})
       ORDER BY id FOR NO KEY UPDATE`;
     const cart = await readCart(tx, owner);
-    refuseIfChanged(cart, request.expectedTotal);
-    return { order: await placeOrder(tx, owner, cart, request), cart: EMPTY_CART };
+    if (cart.lines.length === 0 && shopper.sessionEnded) throw refusal(401, "signedOut", "The session has ended.");
+    refuseIfChanged(cart, request);
+    const order = await placeOrder(tx, owner, cart, request);
+    if (shopper.session && request.saveAddress) await saveAddress(tx, shopper.session, request);
+    // Only the commit is left, and PostgreSQL may carry it out even if its answer is lost.
+    mayExist = true;
+    return { order, cart: EMPTY_CART };
+  };
+  return write(shop, work).catch((error) => {
+    if (!mayExist) throw error;
+    const { status, message } = report(shop, error);
+    throw new Problem(status, message, { order: "unknown" });
   });
 }
 
-function refuseIfChanged(cart: Cart, expectedTotal: number): void {
+function refuseIfChanged(cart: Cart, { expectedTotal, expectedLines }: CheckoutRequest): void {
   const fields = { cart: cartJson(cart) };
   const short = cart.lines.find(isShort);
   if (short) {
@@ -59,6 +76,9 @@ function refuseIfChanged(cart: Cart, expectedTotal: number): void {
   if (cart.lines.length === 0) throw refusal(409, "empty", "The cart is empty.", fields);
   if (cart.total !== expectedTotal) {
     throw refusal(409, "total", `The total is now ${cart.total}, not ${expectedTotal}.`, fields);
+  }
+  if (expectedLines && encodeLines(expectedLines) !== encodeLines(cart.lines)) {
+    throw refusal(409, "lines", "The total is the same, but the cart's goods, quantities or prices are not.", fields);
   }
 }
 

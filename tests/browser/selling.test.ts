@@ -1,13 +1,18 @@
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { expectAccessible, openPage } from "../support/browser";
-import { DELIVERY, newAccount, stockOf } from "../support/selling";
-import { sql } from "../support/stack";
+import { breakOrders, DELIVERY, endSessions, newAccount, stockOf } from "../support/selling";
+import { sql, stack } from "../support/stack";
 import { addProduct } from "../support/storefront";
+import { Visitor } from "../support/visitor";
 
 const shows = (page: Page, text: string | RegExp) => page.getByText(text).first().waitFor();
 const press = (page: Page, name: string | RegExp) => page.getByRole("button", { name }).click();
 const typed = (page: Page) => Promise.all(Object.keys(DELIVERY).map((name) => page.inputValue(`#${name}`)));
+
+/** Follows a link, or the button that stands in for it without JavaScript. */
+const follow = (page: Page, name: string | RegExp) =>
+  page.getByRole("link", { name }).or(page.getByRole("button", { name })).click();
 
 async function type(page: Page, values: Record<string, string>) {
   for (const [name, value] of Object.entries(values)) await page.fill(`#${name}`, value);
@@ -26,7 +31,7 @@ test("without JavaScript, a shopper buys through a mistake, a new price and a so
   await page.getByLabel("Quantity: Test lantern").fill("2");
   await press(page, "Update: Test lantern");
   await shows(page, "₫600,000");
-  await page.getByRole("link", { name: "Checkout" }).click();
+  await press(page, "Checkout");
 
   await type(page, { ...DELIVERY, phone: "soon" });
   await press(page, /Place order/);
@@ -42,11 +47,13 @@ test("without JavaScript, a shopper buys through a mistake, a new price and a so
   await sql`UPDATE products SET stock = 0 WHERE id = ${hat}`;
   await press(page, /Place order/);
   await shows(page, "Sold out");
+  await type(page, { address: "2 Corrected Street" });
   await press(page, "Remove: Test hat");
   await page.waitForURL("/cart");
-  expect(await typed(page)).toEqual(Object.values(DELIVERY));
+  expect(await typed(page)).toEqual([DELIVERY.name, DELIVERY.phone, "2 Corrected Street"]);
   await press(page, "Place order · ₫500,000");
   await shows(page, "Your order is placed");
+  await shows(page, "2 Corrected Street");
   expect([await stockOf(lantern), await stockOf(hat)]).toEqual([48, 0]);
 });
 
@@ -55,7 +62,7 @@ test("in Vietnamese, a shopper registers at checkout, saves an address, and leav
   const page = await openPage({ colorScheme: "dark", viewport: { width: 375, height: 740 } });
   await addToCart(page, `/san-pham/${id}`);
   await expectAccessible(page);
-  await page.getByRole("link", { name: "Thanh toán" }).click();
+  await press(page, "Thanh toán");
   await page.getByRole("link", { name: /Đăng nhập/ }).click();
   await page.getByRole("link", { name: "Tạo tài khoản" }).click();
   await type(page, newAccount());
@@ -97,4 +104,150 @@ test("Back shows the cart as it is now, and corrects the count", async () => {
   await shows(page, "No longer sold");
   await expect.poll(() => page.textContent("#cart-count")).toBe("1");
   await expectAccessible(page);
+});
+
+test.each([true, false])(
+  "typed details outlast every way round checkout (JavaScript: %s)",
+  async (javaScriptEnabled) => {
+    const [kept, dropped, account] = [await addProduct(), await addProduct({ name: "Test hat" }), newAccount()];
+    await new Visitor(stack.edgeUrl).postJson("/api/account/register", account);
+    const page = await openPage({ javaScriptEnabled });
+    for (const id of [kept, dropped]) await addToCart(page, `/products/${id}`);
+    await page.getByLabel("Quantity: Test hat").fill("0");
+    await press(page, "Checkout");
+    await shows(page, "Place order · ₫200,000");
+
+    await type(page, { name: DELIVERY.name });
+    await follow(page, /^VI/);
+    await page.waitForURL("/thanh-toan");
+    await type(page, { phone: DELIVERY.phone });
+    await follow(page, "Sửa giỏ hàng");
+    await press(page, "Thanh toán");
+    await type(page, { address: DELIVERY.address });
+    await follow(page, /Đăng nhập để/);
+    await type(page, { email: account.email });
+    await follow(page, /^EN/);
+    await page.waitForURL(/sign-in/);
+    await type(page, { password: "a wrong one" });
+    await page.keyboard.press("Enter");
+    await shows(page, "password is wrong");
+    await type(page, { password: account.password });
+    await press(page, "Sign in");
+    await page.waitForURL("/checkout");
+    expect(await typed(page)).toEqual(Object.values(DELIVERY));
+
+    await endSessions(account.email);
+    await press(page, /Place order/);
+    await shows(page, "You have been signed out");
+    await type(page, { email: account.email, password: account.password });
+    await press(page, "Sign in");
+    await press(page, /Place order/);
+    await shows(page, "Your order is placed");
+    await page.goto("/account");
+    expect(await typed(page)).toEqual(Object.values(DELIVERY));
+  },
+);
+
+test("an address outlasts Back, and one corrected while React loads stays corrected", async () => {
+  const page = await openPage();
+  await addToCart(page, `/products/${await addProduct()}`);
+  await press(page, "Checkout");
+  await type(page, DELIVERY);
+  await page.goBack();
+  await expect
+    .poll(async () => (await page.context().cookies()).map(({ name }) => name), { timeout: 15_000 })
+    .toContain("draft");
+
+  let release = () => {};
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  await page.route("/_next/**/*.js", (route) => released.then(() => route.continue()));
+  await page.goto("/checkout", { waitUntil: "commit" });
+  await page.locator("footer").waitFor();
+  expect(await typed(page)).toEqual(Object.values(DELIVERY));
+  await type(page, { address: "2 Corrected Street" });
+  release();
+  await page.waitForFunction(() => "_valueTracker" in (document.getElementById("address") as object));
+  expect(await page.inputValue("#address")).toBe("2 Corrected Street");
+});
+
+test("checkout orders only the lines, prices and quantities that it showed", async () => {
+  const [lantern, hat] = [await addProduct(), await addProduct({ name: "Test hat" })];
+  const page = await openPage();
+  await addToCart(page, `/products/${lantern}`);
+  await page.goto("/checkout");
+  await type(page, DELIVERY);
+  const otherTab = await page.context().newPage();
+  await addToCart(otherTab, `/products/${hat}`);
+  await press(otherTab, "Remove: Test lantern");
+  await otherTab.getByText("Test lantern").waitFor({ state: "detached" });
+  await press(page, /Place order/);
+  await shows(page, "your cart has changed");
+
+  await sql`UPDATE products SET price = 150000 WHERE id = ${hat}`;
+  await page.goto("/checkout");
+  await sql`UPDATE products SET price = 200000 WHERE id = ${hat}`;
+  await press(page, /Place order/);
+  await shows(page, "Price changed: was ₫150,000");
+
+  await page.getByLabel("Quantity: Test hat").fill("3");
+  await press(page, /Place order/);
+  await press(page, "Place order · ₫600,000");
+  await shows(page, "Your order is placed");
+  expect([await stockOf(lantern), await stockOf(hat)]).toEqual([50, 47]);
+});
+
+test("a double tap on Add to cart adds one, and Back and another tap add a second", async () => {
+  const id = await addProduct();
+  const page = await openPage();
+  await addToCart(page, `/products/${await addProduct({ name: "Test hat" })}`);
+  await page.goto(`/products/${id}`);
+  // The first tap reaches the shop, and a 204 leaves the page in place as a slow answer would.
+  await page.route(
+    "/api/cart",
+    (route) => route.fetch({ maxRedirects: 0 }).then(() => route.fulfill({ status: 204 })),
+    { times: 1 },
+  );
+  await Promise.all([page.waitForResponse("/api/cart"), page.click("#buy", { noWaitAfter: true })]);
+  await page.click("#buy");
+  expect(await page.getByLabel("Quantity: Test lantern").inputValue()).toBe("1");
+  await page.goBack();
+  await page.click("#buy");
+  expect(await page.getByLabel("Quantity: Test lantern").inputValue()).toBe("2");
+});
+
+test("a guest sends a failed order again, finds it from the cart, and adds it to a new account", async () => {
+  const [id, account] = [await addProduct(), newAccount()];
+  const page = await openPage({ allowErrors: [/status of (404|503)/], viewport: { width: 320, height: 740 } });
+  await addToCart(page, `/san-pham/${id}`);
+  await press(page, "Thanh toán");
+  await type(page, DELIVERY);
+  const mend = await breakOrders(id, "commit");
+  await press(page, /Đặt hàng/);
+  await shows(page, "Đơn hàng có thể đã được đặt");
+  expect(await page.innerText("main")).not.toMatch(/shop|order/i);
+  await mend();
+  await press(page, "Gửi lại đơn hàng");
+  await shows(page, DELIVERY.address);
+
+  await page.goto("/cart");
+  await follow(page, "All orders");
+  await page.waitForURL("/orders");
+  await expectAccessible(page);
+  await follow(page, /^Order \d+/);
+  await follow(page, "Sign in to keep it in an account");
+  await follow(page, "Create an account");
+  await type(page, account);
+  await press(page, "Create an account");
+  await press(page, "Add to my account");
+  await shows(page, "This order is now in your account.");
+
+  const link = page.url();
+  await page.context().clearCookies();
+  expect((await page.goto(link))?.status()).toBe(404);
+  await follow(page, "Sign in");
+  await type(page, { email: account.email, password: account.password });
+  await press(page, "Sign in");
+  await shows(page, DELIVERY.address);
 });

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { expect } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { eventually } from "./eventually";
 import { sql, stack } from "./stack";
 import { Visitor } from "./visitor";
@@ -50,6 +50,21 @@ export async function problemOf(answer: Promise<Response>, status: number): Prom
   const response = await answer;
   expect([response.status, response.headers.get("content-type")]).toEqual([status, "application/problem+json"]);
   return response.json();
+}
+
+export async function endSessions(email: string): Promise<void> {
+  await sql`DELETE FROM sessions WHERE user_id = (SELECT id FROM users WHERE email = ${email})`;
+}
+
+/** Makes this product's orders fail as if the connection broke, at their insert or their commit, until it is mended. */
+export async function breakOrders(productId: number, at: "insert" | "commit"): Promise<() => Promise<void>> {
+  const mend = async () => void (await sql`DROP FUNCTION IF EXISTS break_order CASCADE`);
+  onTestFinished(mend);
+  await sql.unsafe(`
+    CREATE FUNCTION break_order() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE connection_failure; END $$;
+    CREATE CONSTRAINT TRIGGER break_order AFTER INSERT ON order_lines ${at === "commit" ? "INITIALLY DEFERRED" : ""}
+    FOR EACH ROW WHEN (NEW.product_id = ${productId}) EXECUTE FUNCTION break_order()`);
+  return mend;
 }
 
 /** Holds a product's row until `count` requests of `start` wait on locks and `meanwhile` has run. */

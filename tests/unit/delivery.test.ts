@@ -31,9 +31,15 @@ test("accents are composed, and a line end counts as one character", () => {
 
 test("a draft gives back whatever was typed, except a password", () => {
   const text = fc.string({ unit: "grapheme", maxLength: 20 }).filter((typed) => typed.length <= 100);
+  const guest = { session: null };
   const property = fc.property(text, text, (name, address) => {
-    const [cookie = ""] = draftCookies(readSettings({}), { name, address, password: "secret" }, ["name"]);
-    expect(readDraft(new Headers({ cookie }))).toEqual({ values: { name, address }, invalid: ["name"] });
+    const [cookie = ""] = draftCookies(readSettings({}), "checkout", guest, { name, address, password: "secret" }, [
+      "name",
+    ]);
+    expect(readDraft(new Headers({ cookie }), "checkout", guest)).toEqual({
+      values: { name, address },
+      invalid: ["name"],
+    });
   });
   fc.assert(property, { seed: 1 });
 });

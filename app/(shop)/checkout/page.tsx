@@ -3,7 +3,8 @@ import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { CheckoutView } from "@/components/selling/checkout-view";
 import { PrivatePage, privateMetadata } from "@/components/selling/private-page";
-import { knownDelivery } from "@/lib/accounts/address";
+import { prefillDelivery } from "@/lib/accounts/address";
+import { entryUrl } from "@/lib/accounts/next-page";
 import { isShort, readCart } from "@/lib/cart/read";
 import { ownerOf } from "@/lib/cart/shopper";
 import { shopperPage } from "@/lib/cart/shopper-page";
@@ -17,11 +18,13 @@ export const generateMetadata = (): Metadata => privateMetadata(CART[visit().loc
 export default async function CheckoutPage(): Promise<ReactNode> {
   const page = await shopperPage();
   const cart = await readCart(shop().sql, ownerOf(page.shopper));
+  if (cart.lines.length === 0 && page.shopper.sessionEnded)
+    redirect(entryUrl("signIn", page.locale, "checkout", "signedOut"));
   if (cart.lines.length === 0 || cart.lines.some(isShort)) redirect(pathTo("cart", page.locale));
-  const values = { ...(await knownDelivery(shop().sql, page.shopper.session)), ...page.draft.values };
+  const draft = await prefillDelivery(shop().sql, page.shopper.session, page.draft);
   return (
     <PrivatePage>
-      <CheckoutView {...page} draft={{ ...page.draft, values }} cart={cart} />
+      <CheckoutView {...page} draft={draft} cart={cart} />
     </PrivatePage>
   );
 }

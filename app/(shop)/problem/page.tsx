@@ -1,15 +1,16 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { ProblemView, problemText } from "@/components/problem-view";
+import { noSuchPage } from "@/lib/http/problem";
 import { visit } from "@/lib/http/visit";
 
 export function generateMetadata(): Metadata {
   const { locale, problem } = visit();
-  return { title: problemText(problem?.status ?? 404, locale).title, robots: { index: false } };
+  return { title: problemText(problem ?? noSuchPage(), locale).title, robots: { index: false } };
 }
 
 /** The origin renders this in place of any page that failed, and sends it with the problem's status. */
 export default function ProblemPage(): ReactNode {
   const { locale, problem } = visit();
-  return <ProblemView locale={locale} status={problem?.status ?? 404} detail={problem?.message} />;
+  return <ProblemView locale={locale} problem={problem ?? noSuchPage()} />;
 }

@@ -1,6 +1,6 @@
 import { readAddress } from "@/lib/accounts/address";
 import { requireSession } from "@/lib/accounts/entry";
-import { findShopper, ownersOf } from "@/lib/cart/shopper";
+import { findShopper, ownerOf } from "@/lib/cart/shopper";
 import { api } from "@/lib/http/api";
 import { beforeParam } from "@/lib/http/query";
 import { listOrders } from "@/lib/orders/read";
@@ -12,5 +12,5 @@ export const GET = api(async ({ headers }) => {
   const session = requireSession(shopper);
   const { name, email } = session.user;
   const address = (await readAddress(sql, session)) ?? null;
-  return Response.json({ name, email, address, ...(await listOrders(sql, ownersOf(shopper), beforeParam())) });
+  return Response.json({ name, email, address, ...(await listOrders(sql, [ownerOf(shopper)], beforeParam())) });
 });

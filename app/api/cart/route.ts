@@ -9,7 +9,7 @@ import { shop } from "@/lib/shop";
 export const GET = api(async ({ headers }) => {
   const shopper = await findShopper(shop(), headers);
   const cart = await readCart(shop().sql, ownerOf(shopper));
-  const response = Response.json(cartJson(cart));
+  const response = Response.json({ ...cartJson(cart), ...(shopper.sessionEnded && { signedOut: true }) });
   if (isMiscounted(headers, cart)) {
     response.headers.set("Set-Cookie", countCookie(shop().settings, shopper, cart));
   }

@@ -1,20 +1,44 @@
+import { requireSession } from "@/lib/accounts/entry";
 import { countCookie } from "@/lib/cart/count";
-import { DRAFT_COOKIE } from "@/lib/cart/draft";
-import { shopperApi } from "@/lib/cart/shopper-api";
-import { clearCookie } from "@/lib/http/cookies";
+import { clearDraft } from "@/lib/cart/draft";
+import { ownerOf } from "@/lib/cart/shopper";
+import { type Submission, shopperApi } from "@/lib/cart/shopper-api";
+import { applyTypedQuantities, markMovedPrices } from "@/lib/cart/shown-lines";
+import { isForm } from "@/lib/http/api";
 import { parseInput } from "@/lib/http/parse";
+import { Problem } from "@/lib/http/problem";
 import { reply } from "@/lib/http/reply";
 import { pathTo } from "@/lib/http/routes";
 import { checkOut, checkoutRequest } from "@/lib/orders/checkout";
 import { shop } from "@/lib/shop";
 
 export const POST = shopperApi(
-  (reason) => (reason === "invalid" ? "checkout" : "cart"),
-  async ({ request, body, locale, shopper }) => {
-    const idempotencyKey = request.headers.get("idempotency-key") ?? body.idempotencyKey;
-    const { order, cart } = await checkOut(shop(), shopper, parseInput(checkoutRequest, { ...body, idempotencyKey }));
-    const { settings } = shop();
-    const cookies = [countCookie(settings, shopper, cart), clearCookie(settings, DRAFT_COOKIE)];
-    return reply(request, { next: `${pathTo("order", locale, order.id)}?placed=1`, status: 201, json: order, cookies });
-  },
+  { pageFor: (reason) => (reason === "invalid" ? "checkout" : "cart"), draft: "checkout", explainFailure },
+  (submission) =>
+    submit(submission).catch(async (error) => {
+      const { request, shopper, body } = submission;
+      const isRefusal = error instanceof Problem && error.status < 500;
+      if (isRefusal && isForm(request)) await markMovedPrices(shop(), ownerOf(shopper), body);
+      throw error;
+    }),
 );
+
+async function submit({ request, body, locale, shopper }: Submission): Promise<Response> {
+  // A form that was shown to an account must not order from the guest's cart once that session has ended.
+  if (isForm(request) && body.userId) requireSession(shopper);
+  // A quantity typed beside Place order changes the cart, so the order stops for the shopper to see the new total.
+  if (isForm(request)) await applyTypedQuantities(shop(), ownerOf(shopper), body);
+  const idempotencyKey = request.headers.get("idempotency-key") ?? body.idempotencyKey;
+  const { order, cart } = await checkOut(shop(), shopper, parseInput(checkoutRequest, { ...body, idempotencyKey }));
+  const { settings } = shop();
+  const cookies = [countCookie(settings, shopper, cart), clearDraft(settings, "checkout")];
+  return reply(request, { next: `${pathTo("order", locale, order.id)}?placed=1`, status: 201, json: order, cookies });
+}
+
+/** Says what became of the order. A form also gets its fields back, for the error page's button to send again. */
+function explainFailure(problem: Problem, { request, body }: Pick<Submission, "request" | "body">): Problem {
+  const order = problem.fields.order ?? "not-placed";
+  const outcome = order === "unknown" ? "The order may have been placed." : "This request placed no order.";
+  const detail = `${problem.message} ${outcome} Sending the same key again cannot order twice.`;
+  return new Problem(problem.status, detail, { order, ...(isForm(request) && { form: body }) });
+}

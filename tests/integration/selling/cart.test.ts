@@ -47,6 +47,32 @@ test("adds sent at once all count, up to the limit", async () => {
   expect((await cartOf(shopper)).lines).toMatchObject([{ quantity: 999, stock: 50 }]);
 });
 
+test("a double tap on Add to cart counts once, and a later visit counts again", async () => {
+  const productId = await addProduct();
+  const shopper = await shopperWith([[productId, 1]]);
+  const tap = (tapKey: string) => shopper.postForm("/api/cart", { productId: `${productId}`, quantity: "1", tapKey });
+  await Promise.all(["first", "first"].map(tap));
+  await tap("second");
+  await Promise.all(["", ""].map(tap));
+  expect((await cartOf(shopper)).lines).toMatchObject([{ quantity: 4 }]);
+  await sql`UPDATE cart_lines SET last_tap_at = last_tap_at - interval '2 s' WHERE product_id = ${productId}`;
+  await tap("");
+  expect((await cartOf(shopper)).lines).toMatchObject([{ quantity: 5 }]);
+});
+
+test("the cart's form changes only the lines that were typed in, and leads only to this site", async () => {
+  const ids = [await addProduct(), await addProduct(), await addProduct()];
+  const shopper = await shopperWith(ids.map((id) => [id, 5]));
+  const expectedLines = JSON.stringify(ids.map((productId) => ({ productId, quantity: 1, price: 200_000 })));
+  const typed = Object.fromEntries(["1", "2", "-1"].map((quantity, n) => [`quantity.${ids[n]}`, quantity]));
+  const response = await shopper.postForm("/api/draft", { expectedLines, ...typed });
+  expect(response.headers.get("location")).toBe("/cart?notice=badQuantity");
+  expect((await cartOf(shopper)).lines.map(({ quantity }) => quantity)).toEqual([5, 2, 5]);
+  for (const to of ["//other.example", "/\\other.example", "https://other.example", "/\t/other.example"]) {
+    await problemOf(shopper.postForm("/api/draft", { to }), 400);
+  }
+});
+
 test("a cart holds 200 products", async () => {
   const productId = await addProduct();
   const shopper = await shopperWith([[productId, 1]]);

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { eventually } from "../../support/eventually";
 import {
+  breakOrders,
   cartOf,
   checkOut,
   DELIVERY,
@@ -78,6 +79,29 @@ test("a changed total or a short line stops the order whole, and leaves its key 
   expect((await checkOut(shopper, 700_000, "key")).status).toBe(201);
 });
 
+test("other goods of the same total are not ordered by a request that names its lines", async () => {
+  const [shown, swapped] = [await addProduct(), await addProduct()];
+  const shopper = await shopperWith([[swapped, 1]]);
+  const order = (productId: number) =>
+    shopper.postJson("/api/checkout", {
+      ...DELIVERY,
+      expectedTotal: 200_000,
+      expectedLines: [{ productId, quantity: 1, price: 200_000 }],
+      idempotencyKey: "key",
+    });
+  expect(await problemOf(order(shown), 409)).toMatchObject({ reason: "lines" });
+  expect((await order(swapped)).status).toBe(201);
+});
+
+test.each([
+  ["insert", "not-placed"],
+  ["commit", "unknown"],
+] as const)("a 503 at the %s says that the order is %s", async (at, order) => {
+  const id = await addProduct();
+  await breakOrders(id, at);
+  expect(await problemOf(checkOut(await shopperWith([[id, 1]]), 200_000), 503)).toMatchObject({ order });
+});
+
 test("cart, checkout and the price API agree at both ends of a sale", async () => {
   const id = await addProduct();
   const shopper = await shopperWith([[id, 1]]);
@@ -139,6 +163,8 @@ test.each([
   { address: "x".repeat(501) },
   { expectedTotal: 1.5 },
   { expectedTotal: undefined },
+  { expectedLines: "[" },
+  { saveAddress: "perhaps" },
   { idempotencyKey: undefined },
   { idempotencyKey: "k".repeat(256) },
 ])("bad input %# is a 400 that names the field", async (bad) => {

@@ -47,6 +47,18 @@ test("a new ADMIN_PASSWORD replaces the old one and ends its sessions", async ()
   await problemOf(new Visitor(secure).postJson("/api/auth/admin", { password: "first" }), 401);
 });
 
+test("changing ADMIN_PASSWORD back revives no session, and a restart with the same one ends none", async () => {
+  const restart = async (ADMIN_PASSWORD: string) => {
+    const { url, stop } = await start({ ADMIN_PASSWORD });
+    onTestFinished(stop);
+    return url;
+  };
+  const admin = await signInAsAdmin({ edgeUrl: await restart("first"), adminPassword: "first" });
+  expect((await sameCookies(admin, await restart("first")).fetch("/api/admin/orders")).status).toBe(200);
+  await restart("another");
+  await problemOf(sameCookies(admin, plain).fetch("/api/admin/orders"), 401);
+});
+
 test("with no password and no token set, nothing signs the admin in", async () => {
   const { url, stop } = await start({});
   onTestFinished(stop);
@@ -96,5 +108,6 @@ test("while PostgreSQL is away, checkout and sign-in are 503", async () => {
     problemOf(guest.postJson("/api/account/sign-in", newAccount()), 503),
     problemOf(member.postJson("/api/account/sign-out", {}), 503),
   ]);
+  expect(await problemOf(checkOut(member, 1000), 503)).toMatchObject({ order: "not-placed" });
   expect((await member.fetch("/cart")).status).toBe(503);
 });

@@ -1,13 +1,16 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { ClaimOrder } from "@/components/selling/guest-orders";
 import { OrderView } from "@/components/selling/order-view";
 import { PrivatePage, privateMetadata } from "@/components/selling/private-page";
 import { ownersOf } from "@/lib/cart/shopper";
 import { shopperPage } from "@/lib/cart/shopper-page";
 import { parseId } from "@/lib/http/parse";
+import { Problem } from "@/lib/http/problem";
 import { queryParam } from "@/lib/http/query";
 import { visit } from "@/lib/http/visit";
 import { CART, ORDERS } from "@/lib/i18n/cart";
+import { hasGuestOrder } from "@/lib/orders/guest";
 import { readOrder } from "@/lib/orders/read";
 import { shop } from "@/lib/shop";
 
@@ -15,7 +18,13 @@ export const generateMetadata = (): Metadata => privateMetadata(ORDERS[visit().l
 
 export default async function OrderPage(): Promise<ReactNode> {
   const { locale, shopper } = await shopperPage();
-  const order = await readOrder(shop().sql, ownersOf(shopper), parseId(visit().param, "order id"));
+  const id = parseId(visit().param, "order id");
+  const order = await readOrder(shop().sql, ownersOf(shopper), id).catch((error) => {
+    // The offer is the same whether or not the order exists, so it tells a stranger nothing.
+    if (error instanceof Problem && !shopper.session) error.fields.signInFor = `order-${id}`;
+    throw error;
+  });
+  const isGuestOrder = await hasGuestOrder(shop().sql, shopper, id);
   return (
     <PrivatePage>
       {queryParam("placed") && order.status === "placed" && (
@@ -23,7 +32,13 @@ export default async function OrderPage(): Promise<ReactNode> {
           <b>{ORDERS[locale].thanks}</b> {CART[locale].payment}
         </p>
       )}
+      {queryParam("claimed") && !isGuestOrder && (
+        <p className="notice good" role="status">
+          {ORDERS[locale].claimed}
+        </p>
+      )}
       <OrderView locale={locale} order={order} timeZone={shop().settings.SHOP_TIME_ZONE} />
+      {isGuestOrder && <ClaimOrder locale={locale} id={id} email={shopper.session?.user.email} />}
     </PrivatePage>
   );
 }

@@ -4,10 +4,7 @@ import { shopperApi } from "@/lib/cart/shopper-api";
 import { parseInput } from "@/lib/http/parse";
 import { shop } from "@/lib/shop";
 
-export const POST = shopperApi(
-  () => "signIn",
-  async (submission) => {
-    const cookies = await signIn(shop(), "shopper", parseInput(signInRequest, submission.body));
-    return welcome(shop(), submission, cookies, 200);
-  },
-);
+export const POST = shopperApi({ pageFor: () => "signIn", draft: "account" }, async (submission) => {
+  const cookies = await signIn(shop(), "shopper", parseInput(signInRequest, submission.body));
+  return welcome(shop(), submission, cookies, 200);
+});

@@ -5,10 +5,8 @@ import { reply } from "@/lib/http/reply";
 import { pathTo } from "@/lib/http/routes";
 import { shop } from "@/lib/shop";
 
-export const POST = shopperApi(
-  () => "signIn",
-  async ({ request, body, locale, shopper: { session } }) => {
-    if (session && body.sessions === "all") await endAllSessions(shop(), session.user.id);
-    return reply(request, { next: pathTo("home", locale), cookies: await leave(shop(), request.headers) });
-  },
-);
+export const POST = shopperApi({ pageFor: () => "signIn" }, async (submission) => {
+  const { request, body, locale, shopper } = submission;
+  if (shopper.session && body.sessions === "all") await endAllSessions(shop(), shopper.session.user.id);
+  return reply(request, { next: pathTo("home", locale), cookies: await leave(shop(), submission) });
+});

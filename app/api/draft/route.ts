@@ -1,0 +1,39 @@
+import { z } from "zod";
+import { countCookie } from "@/lib/cart/count";
+import { draftCookies } from "@/lib/cart/draft";
+import { ownerOf } from "@/lib/cart/shopper";
+import { shopperApi } from "@/lib/cart/shopper-api";
+import { applyTypedQuantities, markMovedPrices } from "@/lib/cart/shown-lines";
+import { parseInput } from "@/lib/http/parse";
+import { reply } from "@/lib/http/reply";
+import { pathTo, splitUrl } from "@/lib/http/routes";
+import { shop } from "@/lib/shop";
+
+const departure = z.object({
+  draft: z.enum(["checkout", "account"]).catch("checkout"),
+  // A second slash or a backslash would make the path another site's address.
+  to: z
+    .string()
+    .regex(/^\/(?![/\\])[!-~]{0,2000}$/, "must be a path on this site")
+    .optional(),
+});
+
+/** Where a form goes when the shopper leaves it unsent. It keeps what was typed, and leads on to `to` or the cart. */
+export const POST = shopperApi(
+  { pageFor: () => "cart", draft: "checkout" },
+  async ({ request, body, locale, shopper }) => {
+    const { settings } = shop();
+    const { draft, to = pathTo("cart", locale) } = parseInput(departure, body);
+    const cart = await applyTypedQuantities(shop(), ownerOf(shopper), body);
+    await markMovedPrices(shop(), ownerOf(shopper), body);
+    const cookies = draftCookies(settings, draft, shopper, body);
+    if (cart) cookies.push(countCookie(settings, shopper, cart));
+
+    const [path, search] = splitUrl(to);
+    const query = new URLSearchParams(search);
+    // These told of an earlier post, and the shopper has typed on since.
+    for (const name of ["notice", "saved"]) query.delete(name);
+    if (draft === "account") query.set("draft", "1");
+    return reply(request, { next: query.size > 0 ? `${path}?${query}` : path, cookies });
+  },
+);

@@ -1,0 +1,36 @@
+import type { ReactNode } from "react";
+import { pathTo } from "@/lib/http/routes";
+import { ORDERS } from "@/lib/i18n/cart";
+import { formatDateTime } from "@/lib/i18n/format";
+import type { Locale } from "@/lib/i18n/locale";
+import type { OrderPage } from "@/lib/orders/read";
+import { formatMoney } from "@/lib/pricing/money";
+import { OrderStatus } from "./order-view";
+
+export interface OrderListProps {
+  locale: Locale;
+  history: OrderPage;
+  timeZone: string;
+}
+
+export function OrderList({ locale, history: { orders, next }, timeZone }: OrderListProps): ReactNode {
+  return (
+    <>
+      <ul className="plain receipt">
+        {orders.map((order) => (
+          <li key={order.id}>
+            <div>
+              <p className="row">
+                <a href={pathTo("order", locale, order.id)}>{ORDERS[locale].order(order.id)}</a>
+                <OrderStatus locale={locale} order={order} />
+              </p>
+              <p className="muted small">{formatDateTime(order.placedAt, locale, timeZone)}</p>
+            </div>
+            <span className="number">{formatMoney(order.total, locale)}</span>
+          </li>
+        ))}
+      </ul>
+      {next && <a href={`?before=${next}`}>{ORDERS[locale].older}</a>}
+    </>
+  );
+}

@@ -1,0 +1,20 @@
+import { pathTo } from "@/lib/http/routes";
+import type { Locale } from "@/lib/i18n/locale";
+
+/** Where a sign-in leads. It is a name and not a path, so no link can use the sign-in to send a shopper elsewhere. */
+export type NextPage = "account" | "cart" | "checkout" | `order-${number}`;
+
+export function parseNextPage(value: unknown): NextPage {
+  return typeof value === "string" && /^(cart|checkout|order-\d{1,10})$/.test(value) ? (value as NextPage) : "account";
+}
+
+export function nextPagePath(next: NextPage, locale: Locale): string {
+  const [name, id] = next.split("-") as ["account" | "cart" | "checkout" | "order", string?];
+  return pathTo(name, locale, id);
+}
+
+/** The address of the sign-in or the registration page. */
+export function entryUrl(way: "signIn" | "register", locale: Locale, next: NextPage, notice?: string): string {
+  const query = new URLSearchParams({ ...(notice && { notice }), ...(next !== "account" && { next }) });
+  return pathTo(way, locale) + (query.size > 0 ? `?${query}` : "");
+}
