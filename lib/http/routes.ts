@@ -85,6 +85,15 @@ export function matchRoute(path: string): Match | null {
   return null;
 }
 
+/** The language of a path that matches no route, by its first segment: `/san-pham/1/x` is Vietnamese. */
+export function localeOfSection(path: string): Locale | undefined {
+  const section = path.split("/")[1];
+  if (section === "api") return undefined;
+  return LOCALES.find((locale) =>
+    Object.values<Route>(ROUTES).some((route) => route[locale]?.split("/")[1] === section),
+  );
+}
+
 /** The path of a route in a language. `param` goes in as it is, so encode it first if it is not URL-safe. */
 export function pathTo(name: RouteName, locale: Locale, param: string | number = ""): string {
   const route: Route = ROUTES[name];

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { matchesEtag, weakEtag } from "@/lib/http/etag";
 import { noSuchPage, PROBLEM_TYPE, Problem } from "@/lib/http/problem";
-import { type Match, matchRoute, normalQuery, pathTo } from "@/lib/http/routes";
+import { localeOfSection, type Match, matchRoute, normalQuery, pathTo } from "@/lib/http/routes";
 import { contentSecurityPolicy, securityHeaders } from "@/lib/http/security";
 import type { Visit } from "@/lib/http/visit";
 import { tags } from "@/lib/invalidation/names";
@@ -45,7 +45,8 @@ export async function servePrivatePage(exchange: Exchange, app: NextApp, visit: 
   const url = (match ? pathTo(match.name, "en", match.param) : path) + (query && `?${query}`);
   const rendered = await app.render(visit, request.method === "POST" ? request : requestFor(url, request.headers));
   if (rendered.headers["content-type"] === PROBLEM_TYPE) {
-    throw new Problem(rendered.status, JSON.parse(rendered.body.toString()).detail);
+    const { type: _kind, title: _title, status, detail, ...fields } = JSON.parse(rendered.body.toString());
+    throw new Problem(status, detail, fields);
   }
   // Next.js's own 404 shows nothing without JavaScript.
   if (rendered.status === 404) throw noSuchPage();
@@ -56,7 +57,7 @@ export async function servePrivatePage(exchange: Exchange, app: NextApp, visit: 
 export async function serveProblemPage(exchange: Exchange, app: NextApp, problem: Problem): Promise<void> {
   // A form's address has no language, but the page that it was on has.
   const from = URL.parse(exchange.request.headers.referer ?? "")?.pathname ?? "";
-  const locale = (exchange.match ?? matchRoute(from))?.locale ?? "en";
+  const locale = exchange.match?.locale ?? localeOfSection(exchange.path) ?? matchRoute(from)?.locale ?? "en";
   // The header takes its search box and its language switch from this.
   const { match, path, query } = exchange;
   const url = match?.route.policy === "page" ? path + normalQuery(match.route, query) : pathTo("home", locale);

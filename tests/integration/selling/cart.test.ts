@@ -138,6 +138,14 @@ test("a malformed body or cookie is never a 500", async () => {
   }
 });
 
+test.each(["/vi/khong-co", "/san-pham/1/x", "/san-pham/x", "/san-pham/2000000000", "/don-hang/2000000000"])(
+  "the error page at %s holds no English",
+  async (path) => {
+    const html = await (await viaEdge(path)).text();
+    expect(/<main.*<\/main>/s.exec(html)?.[0]).toMatch(/>Lỗi 40\d<\/p>/);
+  },
+);
+
 test("a post from another site is refused", async () => {
   const productId = await addProduct();
   const shopper = await shopperWith([[productId, 1]]);
