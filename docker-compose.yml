@@ -10,6 +10,8 @@ x-shop: &shop
     ORIGIN_URLS: http://172.29.84.11:3000,http://172.29.84.12:3000
     PURGE_URLS: ${PURGE_URLS:-http://edge:3000}
     TRUSTED_PROXIES: ${TRUSTED_PROXIES:-172.29.84.10}
+    # While the port is published on loopback, a TLS proxy on this machine is trusted too.
+    EDGE_HOST: ${HOST:-127.0.0.1}
     # Passed on if they are set.
     ADMIN_PASSWORD:
     ADMIN_TOKEN:

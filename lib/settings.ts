@@ -47,6 +47,7 @@ const schema = z.object({
   ORIGINS: whole(1, 64).default(1),
   ORIGIN_URLS: list(url("http", "https")).optional(),
   EDGE_URL: url("http", "https").optional(),
+  EDGE_HOST: z.string().optional(),
   EDGE_MEMORY_MB: whole(16, 1_048_576).default(1024),
   ADMIN_PASSWORD: z.string().optional(),
   ADMIN_TOKEN: z.string().optional(),

@@ -28,7 +28,7 @@ const OWN: Partial<Record<RouteName, (exchange: Exchange) => Promise<void>>> = {
 };
 
 export function createHandler(shop: Shop, app: NextApp): RequestListener {
-  const clientAddress = clientAddressReader(shop.settings.TRUSTED_PROXIES);
+  const clientAddress = clientAddressReader(shop.settings.TRUSTED_PROXIES, shop.settings.EDGE_HOST);
 
   function privateVisit({ request, match }: Exchange): Visit {
     const { name: route = null, locale = "en", param = "" } = match ?? {};

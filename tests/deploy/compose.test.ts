@@ -26,7 +26,8 @@ test("the file fits the Compose specification", () => {
 test("only the edge is published, only it is trusted, and Redis is a cache", () => {
   expect(Object.keys(services).filter((name) => services[name].ports)).toEqual(["edge"]);
   const address = (name: string) => services[name].networks.default.ipv4_address;
-  const { TRUSTED_PROXIES, ORIGIN_URLS } = services.origin1.environment;
+  const { TRUSTED_PROXIES, EDGE_HOST, ORIGIN_URLS } = services.origin1.environment;
+  expect(services.edge.ports).toEqual([expect.stringContaining(`${EDGE_HOST}:`)]);
   expect(TRUSTED_PROXIES).toContain(`:-${address("edge")}}`);
   expect(ORIGIN_URLS).toBe(`http://${address("origin1")}:3000,http://${address("origin2")}:3000`);
   expect(services.redis.command.at(-1)).toContain(REDIS_AS_CACHE.map((word) => word || '""').join(" "));
