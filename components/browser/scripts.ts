@@ -4,6 +4,7 @@ import type { Locale } from "@/lib/i18n/locale";
 import { PRICES } from "@/lib/i18n/prices";
 import { countCart } from "./count-cart";
 import { call, scriptJson } from "./inline";
+import { keepQuery } from "./keep-query";
 import { keyTaps } from "./key-taps";
 import { markIntent } from "./mark-intent";
 import { paintPrices } from "./paint-prices";
@@ -20,6 +21,7 @@ function shopScript(locale: Locale): string {
     call(countCart),
     call(keyTaps),
     call(suggest, pathTo("suggestions", locale), pathTo("product", locale)),
+    call(keepQuery),
     call(markIntent),
   ]
     .map(({ source }) => source)
