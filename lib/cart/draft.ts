@@ -32,7 +32,11 @@ const values = z
     stopped: kept(5),
   })
   .partial();
-const schema = z.object({ values: values.catch({}), invalid: z.array(z.string()), userId: kept(64).catch(undefined) });
+const schema = z.object({
+  values: values.catch({}),
+  invalid: z.array(z.string()),
+  userId: z.string().max(64).optional().catch(undefined),
+});
 
 export type Draft = z.output<typeof schema>;
 
