@@ -16,16 +16,22 @@ export function problemText({ status, fields }: Problem, locale: Locale): { titl
   return { 403: t.forbidden, 404: t.missing, 413: t.tooLarge }[status] ?? t.refused;
 }
 
+/** A problem's own message is the APIs' English, and a failed order's is advice for programs. */
+function detailOf({ message, fields }: Problem, locale: Locale): string {
+  if (locale === "en") return fields.order ? "" : message;
+  const names = ((fields.errors ?? []) as { field: string }[]).map(({ field }) => field).join(", ");
+  return names && PROBLEM[locale].badFields(names);
+}
+
 export function ProblemView({ locale, problem }: { locale: Locale; problem: Problem }): ReactNode {
   const t = PROBLEM[locale];
-  const { status, message, fields } = problem;
+  const { status, fields } = problem;
   const { title, text } = problemText(problem, locale);
-  // A problem's own message is the APIs' English, and a failed order's is advice for programs.
-  const detail = locale === "en" && !fields.order ? `: ${message}` : "";
+  const detail = detailOf(problem, locale);
   return (
     <EmptyState title={title} level={1}>
       <p>{text}</p>
-      <p className="small">{`${t.status} ${status}${detail}`}</p>
+      <p className="small">{`${t.status} ${status}${detail && `: ${detail}`}`}</p>
       {Boolean(fields.form) && (
         <PostForm action="/api/checkout" locale={locale} send={fields.form as Record<string, string>}>
           <button className="button primary" type="submit">
