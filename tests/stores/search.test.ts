@@ -125,8 +125,9 @@ test("after any plain SQL, listings agree with the products and the pricing rule
     "sale=1": "AND offer.price < p.price ORDER BY id",
     "band=under-50k&sort=newest": "AND offer.price < 50000 ORDER BY created_at DESC, id DESC",
   };
-  const property = fc.asyncProperty(fc.array(change, { maxLength: 6 }), fc.boolean(), async (changes, needsIndex) => {
-    for (const statement of changes) await sql.unsafe(statement);
+  // Nothing is put back, so each run adds one change to those before it.
+  const property = fc.asyncProperty(change, fc.boolean(), async (statement, needsIndex) => {
+    await sql.unsafe(statement);
     const source = { where: sql`s.category_id = 40`, rank: sql`s.id`, needsIndex };
     for (const [query, rest] of Object.entries(views)) {
       const { ids } = await selectSlice(sql, source, listing(query), { offset: 0, limit: 99 });
@@ -135,7 +136,7 @@ test("after any plain SQL, listings agree with the products and the pricing rule
       expect(ids, query).toEqual(expected.map(({ id }) => id));
     }
   });
-  await fc.assert(property, { seed: 11, numRuns: 30 });
+  await fc.assert(property, { seed: 11, endOnFailure: true, numRuns: 100 });
 });
 
 test("a sale of one unit writes nothing for listings, and a new price writes to no index", async () => {
