@@ -1,0 +1,162 @@
+import { DEFAULT_ALL_PAGES_TAG, EVERYTHING } from "./config.ts";
+import { optionsFromEnvironment } from "./environment.ts";
+import type { Invalidator } from "./invalidator.ts";
+import { TagHistory } from "./memory/history.ts";
+import { MemoryTier } from "./memory/tier.ts";
+import { type CacheOptions, CONSOLE_LOG, DEFAULT_TUNING, type FamilyOptions } from "./options.ts";
+import { DatabaseClock } from "./postgres/clock.ts";
+import { connectDatabase, type Sql } from "./postgres/connect.ts";
+import { Relay } from "./postgres/relay.ts";
+import { definitionOf } from "./postgres/triggers.ts";
+import { configuredEdges } from "./purge/edges.ts";
+import { postgresQueue } from "./purge/postgres-queue.ts";
+import { Purger } from "./purge/purger.ts";
+import { redisQueue } from "./purge/redis-queue.ts";
+import { Family } from "./read/family.ts";
+import type { Context } from "./read/filler.ts";
+import { connectRedis, type RedisClient } from "./redis/connect.ts";
+import { Feed } from "./redis/feed.ts";
+import { RedisInvalidator } from "./redis/invalidator.ts";
+import { Store } from "./redis/store.ts";
+import { Trust } from "./trust.ts";
+import { atMost } from "./util/wait.ts";
+
+export interface Status {
+  /** Whether the client is connected. */
+  redis: boolean;
+  /** Whether cached values are being served. While it is false, every read is a load. */
+  fresh: boolean;
+  /** Time since the moment up to which every change is known to have been applied. */
+  lagMs: number;
+  /** How far this machine's clock is ahead of PostgreSQL's. */
+  clockSkewMs: number;
+  memoryBytes: number;
+}
+
+const DEFAULT_MEMORY_BYTES = 64 * 2 ** 20;
+const DEFAULT_PAGE_LIFETIME = 90;
+/** The first reads wait this long for the stores, so that a process which has just started does not stampede. */
+const START_MS = 450;
+
+/** A read-through cache in memory and Redis that follows PostgreSQL and purges the edges. Make one a process. */
+export class Cache {
+  readonly redis: RedisClient;
+  /** Epoch milliseconds by the database's clock, or by this machine's if there is no database. */
+  readonly now: () => number;
+  readonly #options: CacheOptions;
+  readonly #context: Context;
+  readonly #trust = new Trust();
+  readonly #feed: Feed;
+  readonly #invalidator: Invalidator;
+  readonly #purger: Purger;
+  readonly #pool: Sql | undefined;
+  #closing: Promise<void> | undefined;
+
+  /** Takes its stores and edges from the environment, unless the options name them. */
+  constructor(options?: CacheOptions);
+  /** Uses the given client, and reads nothing from the environment. */
+  constructor(redis: RedisClient, options?: Omit<CacheOptions, "redis">);
+  constructor(first: CacheOptions | RedisClient = {}, second?: CacheOptions) {
+    const options = "sendCommand" in first ? { ...second, redis: first } : { ...optionsFromEnvironment(), ...first };
+    const { database, config, purge = {}, observer, namespace = "cache", log = CONSOLE_LOG } = options;
+    if (!options.redis) throw new Error("The cache needs REDIS_URL");
+    // All that can refuse a setting comes before the first connection, so that a refusal leaves nothing running.
+    const edges = configuredEdges(purge);
+    const definition = config && definitionOf(config);
+    const pool = database ? connectDatabase(database, { max: 2 }) : undefined;
+    const redis = typeof options.redis === "string" ? connectRedis(options.redis) : options.redis;
+
+    const clock = new DatabaseClock();
+    const now = options.now ?? (pool ? clock.now : () => Date.now());
+    const trust = this.#trust;
+    const history = new TagHistory();
+    const feed = new Feed(redis, namespace, history, trust);
+    const limits = {
+      allPagesTag: config?.allPagesTag ?? DEFAULT_ALL_PAGES_TAG,
+      pageLifetime: purge.pageLifetime ?? DEFAULT_PAGE_LIFETIME,
+    };
+    const purger = new Purger(pool ? postgresQueue(pool) : redisQueue(redis, namespace), edges, limits, log);
+    const parts = { feed, trust, purger, log };
+    this.#invalidator =
+      database && pool ? new Relay({ ...parts, url: database, pool, clock, definition }) : new RedisInvalidator(parts);
+    this.#context = {
+      store: new Store(redis, namespace, history, now, () => observer?.onError("redis")),
+      memory: new MemoryTier(history, options.memoryBytes ?? DEFAULT_MEMORY_BYTES),
+      history,
+      isFresh: () => trust.isFresh && options.trust?.isFresh !== false,
+      starting: atMost(this.ready(), START_MS).then(() => (this.#context.starting = undefined)),
+      observer,
+      now,
+      random: options.random ?? Math.random,
+    };
+    this.redis = redis;
+    this.now = now;
+    this.#options = options;
+    this.#feed = feed;
+    this.#purger = purger;
+    this.#pool = pool;
+    void this.ready().then(() => this.#closing ?? purger.start());
+    // A caller who ends its own client is done with the cache too.
+    if (redis === options.redis) redis.once("end", () => this.close());
+  }
+
+  /** Resolves once the cache has tried its stores for the first time. It can be used before that. */
+  async ready(): Promise<void> {
+    await this.#invalidator.started;
+  }
+
+  family<Id, Value>(family: FamilyOptions<Id, Value>): Family<Id, Value> {
+    return new Family(this.#context, { ...DEFAULT_TUNING, ...this.#options, ...family });
+  }
+
+  /**
+   * Makes stale every value that has one of these keys or tags, and queues their purge. Call it after the change has
+   * committed. It resolves once no process can serve the old values, and throws if it could not be recorded.
+   */
+  async invalidate(tags: readonly string[]): Promise<void> {
+    if (!Array.isArray(tags) || tags.some((tag) => typeof tag !== "string"))
+      throw new TypeError("invalidate takes an array of strings");
+    if (tags.length > 0) await this.#invalidator.invalidate(tags);
+  }
+
+  invalidateAll(): Promise<void> {
+    return this.invalidate([EVERYTHING]);
+  }
+
+  /** Runs a transaction with any driver, and resolves with its result once no process can serve what it replaced. */
+  async write<T>(transaction: () => PromiseLike<T>): Promise<T> {
+    const result = await transaction();
+    await this.settle();
+    return result;
+  }
+
+  /** Resolves once no process can serve a value that a commit before this call made stale. It takes a second at most. */
+  settle(): Promise<void> {
+    return this.#invalidator.settle();
+  }
+
+  /** Queues a purge of the edges, and leaves the cached values alone. */
+  purge(tags: readonly string[]): Promise<void> {
+    return this.#purger.purge(tags);
+  }
+
+  get status(): Status {
+    return {
+      redis: this.redis.status === "ready",
+      fresh: this.#context.isFresh(),
+      lagMs: this.#trust.lagMs,
+      clockSkewMs: Date.now() - this.now(),
+      memoryBytes: this.#context.memory.bytes,
+    };
+  }
+
+  /** Stops the background work, and closes the connections that the cache opened. */
+  close(): Promise<void> {
+    this.#closing ??= (async () => {
+      await Promise.all([this.#invalidator.stop(), this.#purger.stop()]);
+      await Promise.all([this.#feed.close(), this.#pool?.end({ timeout: 1 })]);
+      if (this.redis !== this.#options.redis) this.redis.disconnect();
+    })();
+    return this.#closing;
+  }
+}

@@ -1,0 +1,95 @@
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { createJiti } from "jiti";
+import { type CacheConfig, defineConfig } from "./config.ts";
+import { optionsFromEnvironment } from "./environment.ts";
+import { checkTriggers, install, installSql, uninstall } from "./postgres/index.ts";
+import { configuredEdges } from "./purge/edges.ts";
+import { sendPurge } from "./purge/send.ts";
+import { connectRedis } from "./redis/connect.ts";
+import { atMost } from "./util/wait.ts";
+
+const USAGE = `Usage: cho-pho-cache <command> [--config cache.config.ts]
+
+  install     Create or update the triggers and tables in DATABASE_URL.
+  sql         Print the same SQL, for your own migrations.
+  check       Say whether the triggers match the file, and whether Redis and each edge answer.
+  uninstall   Remove what install made.
+
+Settings come from the environment, then .env.local, then .env.`;
+
+const CONFIG_FILES = ["ts", "mts", "js", "mjs"].map((ending) => `cache.config.${ending}`);
+
+async function loadConfig(file = CONFIG_FILES.find(existsSync) ?? "cache.config.ts"): Promise<CacheConfig> {
+  if (!existsSync(file)) throw new Error(`There is no ${file} here. Name the file with --config`);
+  const jiti = createJiti(resolve(file), { fsCache: false, tsconfigPaths: true });
+  return defineConfig(await jiti.import<CacheConfig>(resolve(file), { default: true }));
+}
+
+function databaseUrl(): string {
+  const { database } = optionsFromEnvironment();
+  if (!database) throw new Error("DATABASE_URL is not set");
+  return database;
+}
+
+async function pingRedis(url: string | undefined): Promise<void> {
+  if (!url) throw new Error("REDIS_URL is not set");
+  const redis = connectRedis(url);
+  const answer = once(redis, "ready").then(() => redis.eval("return 1", 1, "cho-pho-cache:check"));
+  if (!(await atMost(answer, 3000).finally(() => redis.disconnect()))) throw new Error("it does not answer");
+}
+
+const describe = (error: unknown): string => (error as Error).message || String((error as NodeJS.ErrnoException).code);
+
+/** Prints a line for each part. An edge is asked to purge a tag that no page has. */
+async function check(configFile: string | undefined): Promise<void> {
+  const { redis, database, purge = {} } = optionsFromEnvironment();
+  const probes = new Map<string, () => Promise<unknown>>([["Redis", () => pingRedis(redis)]]);
+  if (database || configFile || CONFIG_FILES.some(existsSync)) {
+    probes.set("Triggers", async () => {
+      const problem = await checkTriggers(databaseUrl(), await loadConfig(configFile));
+      if (problem) throw new Error(`${problem}. Run "cho-pho-cache install"`);
+    });
+  }
+  for (const edge of configuredEdges(purge)) probes.set(edge.url, () => sendPurge(edge, ["cho-pho-cache-check"]));
+  for (const [name, probe] of probes) {
+    try {
+      await probe();
+      console.log(`ok      ${name}`);
+    } catch (error) {
+      console.log(`FAILED  ${name}: ${describe(error)}`);
+      process.exitCode = 1;
+    }
+  }
+}
+
+const COMMANDS: Record<string, (configFile: string | undefined) => Promise<void>> = {
+  async install(configFile) {
+    const config = await loadConfig(configFile);
+    const tables = Object.keys(config.tables).join(", ") || "no table";
+    const changed = await install(databaseUrl(), config);
+    console.log(changed ? `Installed the triggers on ${tables}.` : "The triggers are up to date.");
+  },
+  sql: async (configFile) => void process.stdout.write(installSql(await loadConfig(configFile))),
+  check,
+  async uninstall() {
+    await uninstall(databaseUrl());
+    console.log("Removed the triggers and the schema cho_pho_cache.");
+  },
+};
+
+try {
+  const options = { config: { type: "string" }, help: { type: "boolean", short: "h" } } as const;
+  const { values, positionals } = parseArgs({ options, allowPositionals: true });
+  const [name = "", ...extra] = positionals;
+  // A variable that is already set is kept, so the earlier file wins.
+  for (const file of [".env.local", ".env"].filter(existsSync)) process.loadEnvFile(file);
+  if (values.help) console.log(USAGE);
+  else if (Object.hasOwn(COMMANDS, name) && extra.length === 0) await COMMANDS[name]?.(values.config);
+  else throw new Error(`${name ? `There is no command "${positionals.join(" ")}"` : "Name a command"}.\n\n${USAGE}`);
+} catch (error) {
+  console.error(`cho-pho-cache: ${describe(error)}`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,76 @@
+/** The tag that every value carries. */
+export const EVERYTHING = "*";
+
+/** Says which tags a change to a table's rows makes stale. */
+export interface Rule<Column extends string = string> {
+  /** `{column}` stands for the row's value, both before and after the change. A tag with a null in it is skipped. */
+  tags: readonly string[];
+  /** An update that changes only these columns does not count. */
+  ignore?: readonly Column[];
+  /** Narrows the rule: an update counts only if it changes one of these, the primary key, or a column in a tag. */
+  columns?: readonly Column[];
+  /** Names for SQL expressions over the row, which is called `changed`. They can be used as columns. */
+  computed?: Record<string, string>;
+  /** The statements that count. By default all do. `TRUNCATE` always invalidates everything. */
+  on?: readonly ("insert" | "update" | "delete")[];
+  /** True counts even an update that changes nothing. */
+  always?: boolean;
+  /** False keeps these tags from the edges, for data that no cached page holds. */
+  purge?: boolean;
+  /** False sends no `NOTIFY`, which takes a server-wide lock at commit. The relay's poll finds the change. */
+  notify?: boolean;
+}
+
+export interface CacheConfig {
+  /** A table may be named with its schema, as `blog.posts`. Names are case-sensitive. */
+  tables: Record<string, Rule | readonly Rule[]>;
+  /** The tag on every page, by which an edge is purged whole. */
+  allPagesTag?: string;
+}
+
+export const DEFAULT_ALL_PAGES_TAG = "all-pages";
+
+export const PLACEHOLDER = /\{([^{}]+)\}/g;
+
+const isList = (value: unknown): boolean => Array.isArray(value) && value.every((item) => typeof item === "string");
+const isBoolean = (value: unknown): boolean => typeof value === "boolean";
+
+const FIELDS: Record<keyof Rule, [expected: string, check: (value: unknown) => boolean]> = {
+  tags: ["a list of tags", isList],
+  ignore: ["a list of columns", isList],
+  columns: ["a list of columns", isList],
+  computed: ["an object of SQL expressions", (value) => isList(value && Object.values(value))],
+  on: [
+    "a list of insert, update and delete",
+    (value) => Array.isArray(value) && value.every((event) => /^(insert|update|delete)$/.test(event)),
+  ],
+  always: ["true or false", isBoolean],
+  purge: ["true or false", isBoolean],
+  notify: ["true or false", isBoolean],
+};
+
+function faultOf(rule: Rule): string | undefined {
+  if (!rule?.tags?.length) return "needs at least one tag";
+  for (const [name, value] of Object.entries(rule)) {
+    if (!Object.hasOwn(FIELDS, name))
+      return `has no option "${name}". The options are ${Object.keys(FIELDS).join(", ")}`;
+    const [expected, check] = FIELDS[name as keyof Rule];
+    if (value !== undefined && !check(value)) return `needs ${expected} in "${name}"`;
+  }
+  if (rule.ignore && rule.columns) return 'takes "ignore" or "columns", not both';
+  const broken = rule.tags.find((tag) => !tag || /[{}]/.test(tag.replace(PLACEHOLDER, "")));
+  return broken === undefined ? undefined : `has the tag "${broken}", which is empty or has a stray brace`;
+}
+
+export const rulesOf = (table: Rule | readonly Rule[]): Rule[] => [table].flat();
+
+/** Checks a configuration and returns it. A fault throws one line that names the table and the cause. */
+export function defineConfig(config: CacheConfig): CacheConfig {
+  if (typeof config?.tables !== "object" || !config.tables || Array.isArray(config.tables))
+    throw new Error('The cache configuration needs "tables", an object with a rule for each table');
+  for (const [name, table] of Object.entries(config.tables)) {
+    const fault = rulesOf(table).map(faultOf).find(Boolean);
+    if (fault) throw new Error(`The rule for the table "${name}" ${fault}`);
+  }
+  return config;
+}

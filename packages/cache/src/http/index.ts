@@ -1,0 +1,2 @@
+export { matchesEtag, weakEtag } from "./etag.ts";
+export { tagHeaders } from "./tags.ts";

@@ -1,0 +1,178 @@
+import { EVERYTHING } from "../config.ts";
+import { InvalidationFailed, type Invalidator, type InvalidatorParts, MAX_TAGS, POLL_MS } from "../invalidator.ts";
+import { TRUST_MS } from "../trust.ts";
+import { loop, type Worker } from "../util/loop.ts";
+import { atMost, coalesce, sleepUntil } from "../util/wait.ts";
+import type { DatabaseClock } from "./clock.ts";
+import { connectDatabase, isPooled, type Sql } from "./connect.ts";
+import {
+  announce,
+  beginEpoch,
+  compactOutbox,
+  FROM_THE_START,
+  type Poll,
+  pollOutbox,
+  problemOf,
+  repairTriggers,
+  retire,
+} from "./outbox.ts";
+import { CHANNEL } from "./trigger-functions.ts";
+
+export interface RelayParts extends InvalidatorParts {
+  url: string;
+  /** For all but the poll, which has a connection of its own so that nothing can hold it up. */
+  pool: Sql;
+  clock: DatabaseClock;
+  /** The triggers that this process expects, if it was given a configuration. */
+  definition: string | undefined;
+}
+
+/** A pass starts over after it has begun an epoch or shortened a backlog, but not without end. */
+const MAX_ROUNDS = 5;
+const NOTABLE_SKEW_MS = 1000;
+const MISSING_SCHEMA = /^(3F000|42883)$/;
+
+/** Carries the outbox to the feed and on to the purge queue, and vouches for the cache while that works. Every process runs one. */
+export class Relay implements Invalidator {
+  readonly started: Promise<unknown>;
+  readonly #sql: Sql;
+  readonly #workers: Worker[];
+  readonly #pass = coalesce(() => this.#relay());
+  #epoch = "";
+  #cursor = FROM_THE_START;
+  #retiring: Promise<void> | undefined;
+  #retireAgain = false;
+  #latest: Poll | undefined;
+  /** The oldest row that could not be sent to Redis, and since when. */
+  #unsent = { id: "", since: 0 };
+  #reported = { problem: null as string | null, skewed: false, repairable: "" };
+  #listening = false;
+
+  constructor(private readonly parts: RelayParts) {
+    this.#sql = connectDatabase(parts.url);
+    this.started = this.#pass().catch(() => {});
+    this.#workers = [
+      loop(parts.log, "Relaying changes", POLL_MS, () => this.#pass().then(() => {})),
+      loop(parts.log, "Looking after the triggers", TRUST_MS, () => this.#lookAfter()),
+    ];
+  }
+
+  /** The tags go through the outbox, so they are kept even while Redis is away. */
+  async invalidate(tags: readonly string[]): Promise<void> {
+    await announce(this.parts.pool, tags.length > MAX_TAGS ? [EVERYTHING] : tags).catch((cause) => {
+      throw new InvalidationFailed(`PostgreSQL did not record an invalidation: ${cause.message || cause.code}`, {
+        cause,
+      });
+    });
+    await this.settle();
+  }
+
+  async settle(): Promise<void> {
+    const since = performance.now();
+    const applied = await atMost(this.#pass(), TRUST_MS).catch(() => false);
+    await (applied ? this.parts.feed.propagated(since) : sleepUntil(since + TRUST_MS));
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all(this.#workers.map((worker) => worker.stop()));
+    await this.#retiring;
+    await this.#sql.end({ timeout: 1 });
+  }
+
+  /** Returns whether every change that was committed before it began is now in the feed. */
+  async #relay(): Promise<boolean> {
+    const { feed, trust, log } = this.parts;
+    for (let round = 0; round < MAX_ROUNDS; round++) {
+      const startedAt = trust.clock();
+      const poll = await this.#poll();
+      if (poll.epoch !== this.#epoch) {
+        // After a restore, the cursor may be another database's.
+        [this.#epoch, this.#cursor] = [poll.epoch, FROM_THE_START];
+        feed.setDatabaseEpoch(poll.epoch);
+      } else if (!poll.sameDatabase) {
+        trust.revoke();
+        await beginEpoch(this.#sql, poll, poll.feed);
+        log.info("The database or its triggers have changed, so a new epoch begins");
+      } else if (!poll.changes) {
+        await compactOutbox(this.#sql);
+      } else {
+        await feed.sync(poll.changes).catch((error) => this.#withoutRedis(poll, startedAt, error));
+        if (feed.id === poll.feed) {
+          if (!problemOf(poll, this.parts.definition)) trust.confirm(startedAt);
+          this.#retire(poll, startedAt);
+          return true;
+        }
+        // Earlier rows went to another feed, so this one may have missed them.
+        await beginEpoch(this.#sql, poll, feed.id);
+        if (poll.feed) log.info("Redis has been replaced or emptied, so a new epoch begins");
+      }
+    }
+    return false;
+  }
+
+  async #poll(): Promise<Poll> {
+    const askedAt = performance.now();
+    this.#latest = await pollOutbox(this.#sql, this.#cursor).catch((error) => {
+      if (!MISSING_SCHEMA.test(error.code)) throw error;
+      throw new Error('The triggers are not installed, so nothing is cached. Run "cho-pho-cache install"');
+    });
+    this.parts.clock.observe(this.#latest.now, askedAt);
+    return this.#latest;
+  }
+
+  /** If no process can apply a row for a second, what Redis holds is given up, and the edges still get their purges. */
+  async #withoutRedis(poll: Poll, startedAt: number, error: unknown): Promise<never> {
+    const id = poll.changes?.[0]?.id;
+    if (id && id !== this.#unsent.id) this.#unsent = { id, since: startedAt };
+    if (!id || !poll.feed) this.#retire(poll, startedAt);
+    else if (startedAt - this.#unsent.since >= TRUST_MS) {
+      await beginEpoch(this.#sql, poll, "");
+      this.#retire(poll, this.#unsent.since);
+    }
+    throw error;
+  }
+
+  /**
+   * An edge is purged only after every process is fresh, or it could fetch the old page again. That can take a second,
+   * so it goes on beside the polls, which meanwhile return the same rows again.
+   */
+  #retire({ changes, cursor, epoch }: Poll, since: number): void {
+    const { feed, pool, purger } = this.parts;
+    this.#retireAgain = Boolean(this.#retiring);
+    this.#retiring ??= (async () => {
+      if (changes?.length) {
+        await feed.propagated(since);
+        if (await retire(pool, changes, purger.urls)) purger.wake();
+      }
+      if (epoch === this.#epoch) this.#cursor = cursor;
+    })()
+      // The cursor has not moved, so the next poll brings the same rows.
+      .catch(() => {})
+      .finally(() => {
+        this.#retiring = undefined;
+        if (this.#retireAgain) this.#workers[0]?.wake();
+      });
+  }
+
+  /** Reports what has changed since the last look, repairs triggers, and listens for notifications. */
+  async #lookAfter(): Promise<void> {
+    const { url, pool, clock, definition, log } = this.parts;
+    await this.started;
+    if (!this.#latest) return;
+    const was = this.#reported;
+    const problem = problemOf(this.#latest, definition);
+    const skewed = Math.abs(clock.skewMs) >= NOTABLE_SKEW_MS;
+    this.#reported = { problem, skewed, repairable: this.#latest.repairable ? this.#latest.fingerprint : "" };
+    if (problem && problem !== was.problem) log.warn({}, `Nothing is cached, because ${problem}`);
+    if (was.problem && !problem) log.info("The triggers are in place again");
+    if (skewed && !was.skewed) log.warn({}, `This machine's clock differs from PostgreSQL's by ${clock.skewMs} ms`);
+    // A restore makes its own triggers, so a fault has to stay unchanged for a while before it is repaired.
+    if (was.repairable && was.repairable === this.#reported.repairable) await repairTriggers(pool);
+
+    if (this.#listening) return;
+    const wake = (): void => this.#workers[0]?.wake();
+    // Behind a pooler, LISTEN would stay on a session that is no longer ours.
+    if (!(await isPooled(url))) await this.#sql.listen(CHANNEL, wake, wake);
+    this.#listening = true;
+  }
+}

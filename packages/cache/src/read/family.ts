@@ -1,0 +1,174 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Stamp } from "../memory/history.ts";
+import type { FamilyOptions, Read, Tuning } from "../options.ts";
+import type { Claim, Wanted } from "../redis/store.ts";
+import { batchByTurn } from "../util/batch.ts";
+import { decodeValue, type Entry, encodeValue } from "./entry.ts";
+import { type Context, Filler } from "./filler.ts";
+import { Overloaded } from "./loader.ts";
+
+/** The reader's side of the cache, for one kind of thing: memory first, then Redis, then a load. */
+export class Family<Id, Value> {
+  readonly #filler: Filler<Id, Value>;
+  readonly #claim: (wanted: Wanted[]) => Promise<Claim[]>;
+  readonly #refreshing = new Set<string>();
+  readonly #version: string;
+
+  constructor(
+    private readonly context: Context,
+    private readonly options: FamilyOptions<Id, Value> & Tuning,
+  ) {
+    this.#filler = new Filler(context, options);
+    this.#claim = batchByTurn(async (wanted) =>
+      context.isFresh() ? context.store.claim(wanted, options.leaseMs) : wanted.map(() => null),
+    );
+    this.#version = `#${options.version}`;
+  }
+
+  async get(id: Id): Promise<Value | null> {
+    return (await this.getMany([id])).values[0] ?? null;
+  }
+
+  /** The values, if this process's memory has them all. It does no I/O, and is as fresh as `getMany`. */
+  fromMemory(ids: readonly Id[]): (Value | null)[] | undefined {
+    if (!this.context.isFresh()) return undefined;
+    const now = this.context.now();
+    const entries: Entry[] = [];
+    for (const id of ids) {
+      const entry = this.context.memory.get(this.#name(id), now);
+      if (!entry) return undefined;
+      entries.push(entry);
+    }
+    this.#noteHits(ids, entries, now, "memory");
+    return entries.map(this.#valueOf);
+  }
+
+  /** At most one Redis round trip if all are hits, and one load for those that are not. */
+  async getMany(ids: readonly Id[]): Promise<Read<Value>> {
+    const { memory, history, observer, starting } = this.context;
+    if (starting) await starting;
+    const start = { epoch: history.epoch, position: history.position };
+    const fresh = this.context.isFresh();
+    const now = this.context.now();
+    const entries = ids.map((id) => (fresh ? memory.get(this.#name(id), now) : undefined));
+    this.#noteHits(ids, entries, now, "memory");
+    if (entries.every(isPresent)) return { values: entries.map(this.#valueOf), source: "hit" };
+
+    const rest = ids.filter((_, at) => !entries[at]);
+    const claims = fresh ? await this.#claim(rest.map((id) => this.#wanted(id, start))) : [];
+    const found = rest.map((id, at) => this.#accept(id, claims[at], start));
+    const missed = rest.length - this.#noteHits(rest, found, now, "redis");
+    const bypassed = !claims.some(Boolean);
+    if (missed > 0) observer?.miss(missed, bypassed);
+    try {
+      const resolved = rest.map((id, at) => found[at] ?? this.#resolve(id, claims[at] ?? null, start));
+      const others = (await Promise.all(resolved)).reverse();
+      const values = entries.map((entry) => this.#valueOf(entry ?? (others.pop() as Entry)));
+      return { values, source: missed > 0 ? "miss" : "hit" };
+    } catch (error) {
+      const values = bypassed && !(error instanceof Overloaded) && (await this.peek(ids));
+      if (!values) throw error;
+      observer?.onError("unconfirmed");
+      return { values, source: "unconfirmed" };
+    }
+  }
+
+  /** The values, if the cache holds them all and knows nothing against them. It loads nothing, and promises no freshness. */
+  async peek(ids: readonly Id[]): Promise<(Value | null)[] | undefined> {
+    const { memory, history, store, now } = this.context;
+    const kept = ids.map((id) => memory.get(this.#name(id), now()));
+    const wanted = kept.every(isPresent) ? [] : ids.map((id) => this.#wanted(id, history));
+    const claims = wanted.length > 0 ? await store.claim(wanted, 0) : [];
+    const entries = ids.map((id, at) => kept[at] ?? this.#accept(id, claims[at], history));
+    return entries.every(isPresent) ? entries.map(this.#valueOf) : undefined;
+  }
+
+  #name(id: Id): string {
+    const { key, variant } = this.options;
+    const name = key(id) + this.#version;
+    return variant ? `${name}:${variant(id).replace(/[#%]/g, encodeURIComponent)}` : name;
+  }
+
+  readonly #valueOf = (entry: Pick<Entry, "body" | "frozen">): Value | null => decodeValue(entry, this.options.frozen);
+
+  /** A reader needs no invalidation that came after it started. A tag that keeps changing could starve it otherwise. */
+  #wanted(id: Id, start: Stamp, tags = [this.options.key(id)]): Wanted {
+    const position = Math.min(this.context.history.lastChange(tags), start.position);
+    return { name: this.#name(id), position, goodAt: this.context.now() };
+  }
+
+  #isGood(entry: Entry, start: Stamp): boolean {
+    return this.context.history.isCurrent(entry) || (entry.epoch === start.epoch && entry.position >= start.position);
+  }
+
+  /** The claim's value, if it has one that a reader who began at `start` may be given. */
+  #accept(id: Id, claim: Claim | undefined, start: Stamp): Entry | undefined {
+    if (!claim || !("entry" in claim) || !this.#isGood(claim.entry, start)) return undefined;
+    this.context.memory.set(this.#name(id), claim.entry, this.options.frozen);
+    return claim.entry;
+  }
+
+  /** Follows a claim to its value: join or start this process's load, or wait for another's. */
+  async #resolve(id: Id, first: Claim, start: Stamp): Promise<Pick<Entry, "body">> {
+    const { now, random, observer } = this.context;
+    const name = this.#name(id);
+    const startedAt = now();
+    // A value's other tags come to light only with the value. If they rule it out, the next claim asks for a later one.
+    let tags: string[] | undefined;
+    for (let claim = first, pause = 4; claim; pause = Math.min(pause * 2, 64)) {
+      const entry = "entry" in claim ? claim.entry : await this.#filler.flight(name, id, claim.lease, claim.granted);
+      if (entry && this.#isGood(entry, start)) {
+        this.#accept(id, claim, start);
+        observer?.waited(now() - startedAt);
+        return entry;
+      }
+      if (now() - startedAt >= this.options.waitMs) {
+        observer?.onError("wait_timeout");
+        break;
+      }
+      if (entry) tags = entry.tags;
+      else await sleep(pause * (0.5 + random()));
+      if (this.context.history.epoch !== start.epoch) break;
+      [claim = null] = await this.#claim([this.#wanted(id, start, tags)]);
+    }
+    return { body: encodeValue(await this.#filler.load(name, id)) };
+  }
+
+  /** Counts the entries that are there, and refreshes those that are due. */
+  #noteHits(ids: readonly Id[], entries: (Entry | undefined)[], now: number, tier: "memory" | "redis"): number {
+    // Vattani et al., PVLDB 2015: the nearer the expiry and the costlier the load, the likelier a reader refreshes.
+    const reach = -this.options.earlyRefresh * Math.log(1 - this.context.random());
+    let hits = 0;
+    let oldest = now;
+    for (let at = 0; at < entries.length; at++) {
+      const entry = entries[at];
+      if (!entry) continue;
+      hits++;
+      oldest = Math.min(oldest, entry.loadedAt);
+      if (entry.refreshWindow * reach > Math.max(entry.expiresAt - now, 0)) void this.#refresh(ids[at] as Id, entry);
+    }
+    if (hits > 0) this.context.observer?.hit(hits, now - oldest, tier);
+    return hits;
+  }
+
+  /** Reloads behind the same fence as a miss, while other readers keep getting the value that is there. */
+  async #refresh(id: Id, { tags, expiresAt }: Entry): Promise<void> {
+    const { history } = this.context;
+    const wanted = { ...this.#wanted(id, history, tags), goodAt: expiresAt };
+    if (this.#refreshing.has(wanted.name)) return;
+    this.#refreshing.add(wanted.name);
+    try {
+      const [claim] = await this.#claim([wanted]);
+      if (claim && "lease" in claim) await this.#filler.flight(wanted.name, id, claim.lease, claim.granted);
+      else this.#accept(id, claim, history);
+    } catch {
+      // The value is still good, and a later reader tries again.
+    } finally {
+      this.#refreshing.delete(wanted.name);
+    }
+  }
+}
+
+function isPresent(entry: Entry | undefined): entry is Entry {
+  return entry !== undefined;
+}
