@@ -19,8 +19,14 @@ export interface RedisOptions extends Supervision {
 }
 
 export async function pingRedis(url: string): Promise<void> {
-  const redis = new Redis(url, { lazyConnect: true, retryStrategy: null }).on("error", () => {});
-  await redis.connect().finally(() => redis.disconnect());
+  const redis = new Redis(url, { lazyConnect: true, retryStrategy: null, enableReadyCheck: false }).on(
+    "error",
+    () => {},
+  );
+  await redis
+    .connect()
+    .then(() => redis.ping())
+    .finally(() => redis.disconnect());
 }
 
 /** A private Redis on loopback. */

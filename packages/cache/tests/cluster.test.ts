@@ -1,0 +1,71 @@
+import { afterAll, expect, test } from "vitest";
+import { REDIS_OPTIONS } from "../src/index.ts";
+import { fresh, openCache, range, Source } from "./harness.ts";
+import { eventually, removeDir, startRedisCluster, tempDir } from "./servers.ts";
+
+const dir = tempDir();
+const cluster = await startRedisCluster(dir);
+afterAll(() => cluster.stop().then(() => removeDir(dir)));
+const ids = range(300);
+
+async function setUp(namespace, redisOptions) {
+  const source = new Source();
+  const [writer, reader] = await Promise.all(
+    [0, 1].map(() => openCache(cluster.url, { namespace, memoryBytes: 0 }, redisOptions)),
+  );
+  const family = source.family(reader, { tags: () => ["all"] });
+  const read = async () => {
+    const { values, source } = await family.getMany(ids);
+    return [...new Set(values), source];
+  };
+  /** No read may give another value on the way to a hit. */
+  async function expectCached(value) {
+    const seen = new Set();
+    await eventually(async () => {
+      const answer = await read();
+      for (const each of answer.slice(0, -1)) seen.add(each);
+      expect(answer.at(-1)).toBe("hit");
+    });
+    expect([...seen]).toEqual([value]);
+  }
+  await expectCached(1);
+  return { source, writer, reader, read, expectCached };
+}
+
+test("values spread over every master, and one invalidation reaches them all", async () => {
+  const { source, writer, read } = await setUp("spread");
+  for (const { admin } of await cluster.masters()) expect(await admin.dbsize()).toBeGreaterThan(60);
+  expect(source.loads.flatMap((load) => load.ids)).toHaveLength(300);
+  source.value = 2;
+  await writer.invalidate(["all"]);
+  expect(await read()).toEqual([2, "miss"]);
+  expect(await read()).toEqual([2, "hit"]);
+});
+
+test("slots can move, the feed's included", async () => {
+  const { source, writer, expectCached } = await setUp("moving", REDIS_OPTIONS);
+  for (const keys of [range(20).map((id) => `moving:thing:${id}#1`), ["moving:feed"]]) {
+    source.value++;
+    await Promise.all([cluster.reshard(keys), writer.invalidate(["all"])]);
+    await expectCached(source.value);
+  }
+});
+
+test("a shard can fail over, to a replica that missed an invalidation", async () => {
+  const { source, writer, reader } = await setUp("failover", REDIS_OPTIONS);
+  const master = await cluster.owner("failover:feed");
+  await master.admin.wait(1, 5000);
+  const snapshot = await master.admin.dumpBuffer("failover:feed");
+  source.value = 2;
+  await writer.invalidate(["all"]);
+  await Promise.all([writer.close(), reader.close()]);
+  await master.admin.restore("failover:feed", 0, snapshot, "REPLACE");
+  await master.admin.wait(1, 5000);
+
+  const bystander = await setUp("bystander", REDIS_OPTIONS);
+  await cluster.failOver(master);
+  const latecomer = await openCache(cluster.url, { namespace: "failover" });
+  expect(new Set((await source.family(latecomer).getMany(ids)).values)).toEqual(new Set([2]));
+  await fresh(bystander.reader);
+  await bystander.expectCached(1);
+});

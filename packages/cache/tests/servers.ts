@@ -1,0 +1,9 @@
+// The one place where these tests lean on the repository around them: it knows how to start real servers.
+export { postgresPrograms } from "@/cli/stack/cluster";
+export { startPostgres } from "@/cli/stack/postgres";
+export { startRedis } from "@/cli/stack/redis";
+export { eventually } from "@/tests/support/eventually";
+export { cleanEnv, removeDir, tempDir } from "@/tests/support/launch";
+export { startLink } from "@/tests/support/link";
+export { startRedisCluster } from "@/tests/support/redis-cluster";
+export { ScriptedOrigin } from "@/tests/support/scripted-origin";

@@ -1,0 +1,179 @@
+import { pipeline } from "node:stream/promises";
+import { integer, pgSchema, text } from "drizzle-orm/pg-core";
+import { beforeEach, expect, test } from "vitest";
+import { drizzleRules } from "../src/drizzle.ts";
+import { checkTriggers, install, installSql, uninstall } from "../src/postgres/index.ts";
+import { usePostgres } from "./harness.ts";
+
+const { url, sql, run } = await usePostgres();
+const POSTS = { posts: { tags: ["post:{id}", "author:{author_id}"], ignore: ["views"] } };
+
+beforeEach(async () => {
+  await uninstall(url);
+  await run(`
+    DROP SCHEMA IF EXISTS public, "My Blog" CASCADE; CREATE SCHEMA public; CREATE SCHEMA "My Blog";
+    CREATE TABLE authors (id int PRIMARY KEY);
+    CREATE TABLE posts (
+      id int PRIMARY KEY, author_id int REFERENCES authors ON DELETE CASCADE ON UPDATE CASCADE,
+      title text, views int DEFAULT 0, meta json, spot point
+    );
+    INSERT INTO authors VALUES (7), (8);
+    INSERT INTO posts VALUES (1, 7, 'a', 0, '{"a": 1}', '(0,0)'), (2, 8, 'b', 0, NULL, NULL), (3, NULL, '', 0, NULL, NULL)`);
+});
+
+const takeTags = async () =>
+  (await sql`DELETE FROM cho_pho_cache.outbox RETURNING tags`).flatMap(({ tags }) => tags).sort();
+
+async function tagsOf(statement) {
+  await run(statement);
+  return [...new Set(await takeTags())];
+}
+
+test.each([
+  ["UPDATE posts SET title = 'c' WHERE id = 1", ["author:7", "post:1"]],
+  ["UPDATE posts SET views = 9", []],
+  ["UPDATE posts SET title = title", []],
+  ["UPDATE posts SET title = NULL WHERE id = 3", ["post:3"]],
+  ["UPDATE posts SET author_id = 8, id = 4 WHERE id = 1", ["author:7", "author:8", "post:1", "post:4"]],
+  [String.raw`UPDATE posts SET meta = '{"a": "\u0000"}' WHERE id = 1`, ["author:7", "post:1"]],
+  ["UPDATE posts SET spot = '(0,1)' WHERE id = 1", ["author:7", "post:1"]],
+  ["INSERT INTO posts (id) VALUES (3), (4) ON CONFLICT (id) DO UPDATE SET title = 'c'", ["post:3", "post:4"]],
+  ["DELETE FROM authors WHERE id = 8", ["author:8", "post:2"]],
+  ["UPDATE authors SET id = 9 WHERE id = 8", ["author:8", "author:9", "post:2"]],
+  [
+    `MERGE INTO posts USING (VALUES (2), (3), (5)) AS s (id) ON posts.id = s.id
+     WHEN MATCHED AND s.id = 2 THEN DELETE WHEN MATCHED THEN UPDATE SET title = 'c' WHEN NOT MATCHED THEN INSERT VALUES (s.id)`,
+    ["author:8", "post:2", "post:3", "post:5"],
+  ],
+  ["TRUNCATE authors CASCADE", ["*"]],
+  ["SET LOCAL session_replication_role = replica; DELETE FROM posts WHERE id = 3", ["post:3"]],
+  ["ALTER TABLE posts ADD subtitle text; UPDATE posts SET subtitle = 's' WHERE id = 3", ["post:3"]],
+  ["ALTER TABLE posts DROP spot; UPDATE posts SET title = 's' WHERE id = 3", ["post:3"]],
+  ["ALTER TABLE posts RENAME author_id TO writer; DELETE FROM posts WHERE id = 3", ["*"]],
+  ["BEGIN; SAVEPOINT s; DELETE FROM posts; ROLLBACK TO s; COMMIT", []],
+])("%s", async (statement, tags) => {
+  await install(url, { tables: POSTS });
+  const connection = await sql.reserve();
+  await connection.unsafe(statement).simple().finally(connection.release);
+  expect([...new Set(await takeTags())]).toEqual(tags);
+});
+
+test("COPY", async () => {
+  await install(url, { tables: POSTS });
+  await pipeline(["4\t7\n5\t7\n"], await sql`COPY posts (id, author_id) FROM STDIN`.writable());
+  expect(await takeTags()).toEqual(["author:7", "post:4", "post:5"]);
+});
+
+test("a role that may only write the table needs no other grant", async () => {
+  await install(url, { tables: POSTS });
+  await run("CREATE ROLE editor; GRANT USAGE ON SCHEMA public TO editor; GRANT ALL ON posts TO editor");
+  expect(await tagsOf("SET LOCAL ROLE editor; DELETE FROM posts WHERE id = 3")).toEqual(["post:3"]);
+});
+
+test("any schema, name and type of key, whatever the writer's session says", async () => {
+  await run(`
+    CREATE TABLE "My Blog"."Page's" ("U id" uuid, slug text, day date, big bigint, body text, PRIMARY KEY (slug, day))`);
+  await install(url, {
+    tables: { "My Blog.Page's": { tags: ["u:{U id}", String.raw`it's \ 100%:{slug}/{day}`, "{big}"] } },
+  });
+  expect(
+    await tagsOf(`
+      SET LOCAL datestyle = 'German'; SET LOCAL standard_conforming_strings = off;
+      INSERT INTO "My Blog"."Page's" VALUES ('A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11', 'phở, "bò"', '2027-01-02', 9007199254740993)`),
+  ).toEqual([
+    "9007199254740993",
+    String.raw`it's \ 100%:phở, "bò"/2027-01-02`,
+    "u:a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11",
+  ]);
+});
+
+test.each(["PRIMARY KEY", ""])("a narrowed rule sees two rows swap their values (%s)", async (key) => {
+  await run(`CREATE TABLE goods (id int ${key}, price int); INSERT INTO goods VALUES (1, 10), (2, 20)`);
+  await install(url, { tables: { goods: { tags: ["by-price"], columns: ["price"] } } });
+  expect(await tagsOf("UPDATE goods SET price = 30 - price")).toEqual(["by-price"]);
+});
+
+test("rules narrow by columns, computed columns and statements", async () => {
+  const rules = [
+    { tags: ["popular"], computed: { popular: "views > 100" }, columns: ["popular"] },
+    {
+      tags: ["peers:{peers}"],
+      computed: { peers: "SELECT count(*) FROM authors WHERE id <> changed.author_id" },
+      on: ["delete"],
+    },
+    { tags: ["touched"], on: ["update"], always: true, purge: false },
+  ];
+  await install(url, { tables: { posts: rules } });
+  expect(await tagsOf("UPDATE posts SET views = 100, title = 'c'")).toEqual(["touched"]);
+  await run("UPDATE posts SET views = 101");
+  expect([...(await sql`DELETE FROM cho_pho_cache.outbox RETURNING tags, purge`)]).toEqual([
+    { tags: ["popular"], purge: true },
+    { tags: ["touched"], purge: false },
+  ]);
+  expect(await tagsOf("DELETE FROM posts WHERE id = 1")).toEqual(["peers:1", "popular"]);
+});
+
+test("partitions, written through their parent or by name", async () => {
+  await run(`
+    CREATE TABLE events (id int, year int, note text) PARTITION BY LIST (year);
+    CREATE TABLE events_1 PARTITION OF events FOR VALUES IN (1);
+    CREATE TABLE events_2 (note text, year int, id int) PARTITION BY HASH (id);
+    CREATE TABLE events_2a PARTITION OF events_2 FOR VALUES WITH (MODULUS 1, REMAINDER 0);
+    ALTER TABLE events ATTACH PARTITION events_2 FOR VALUES IN (2)`);
+  await install(url, { tables: { events: { tags: ["{year}/{id}"] } } });
+  expect(await tagsOf("INSERT INTO events VALUES (5, 1)")).toEqual(["1/5"]);
+  expect(await tagsOf("UPDATE events SET year = 2")).toEqual(["1/5", "2/5"]);
+  expect(await tagsOf("UPDATE events_2a SET note = 'n'")).toEqual(["2/5"]);
+  expect(await tagsOf("TRUNCATE events_2a")).toEqual(["*"]);
+  await expect(install(url, { tables: { events_1: { tags: ["e"] } } })).rejects.toThrow("Name the parent");
+});
+
+test("a statement that changes a million rows leaves one short row", async () => {
+  await run("CREATE UNLOGGED TABLE big (id int)");
+  await install(url, { tables: { big: { tags: ["big:{id}"] } } });
+  await run("INSERT INTO big SELECT generate_series(1, 1000000)");
+  expect(await takeTags()).toEqual(["*"]);
+});
+
+test("installing twice changes nothing, a new configuration replaces the old, and uninstalling leaves no trace", async () => {
+  const triggers = async () => [
+    ...(await sql`SELECT oid, xmin::text, tgrelid::regclass::text AS name FROM pg_trigger WHERE NOT tgisinternal`),
+  ];
+  expect(await checkTriggers(url, { tables: POSTS })).toMatch(/not installed/);
+  expect(await install(url, { tables: POSTS })).toBe(true);
+  const installed = await triggers();
+  expect(await install(url, { tables: POSTS })).toBe(false);
+  await run(installSql({ tables: POSTS }));
+  expect(await triggers()).toEqual(installed);
+
+  const next = { tables: { authors: { tags: ["author:{id}"] } } };
+  expect(await checkTriggers(url, next)).toMatch(/another configuration/);
+  await install(url, next);
+  expect((await triggers()).map(({ name }) => name)).toEqual(Array(4).fill("authors"));
+  await uninstall(url);
+  expect(await triggers()).toEqual([]);
+  await run("DELETE FROM authors");
+});
+
+test.each([
+  [{ post: { tags: ["a"] } }, 'The table "post" does not exist'],
+  [{ posts: { tags: ["post:{di}"] } }, /"posts" does not fit it: column "di" does not exist/],
+  [{ posts: { tags: ["a"], ignore: ["view"] } }, /column "view" does not exist/],
+  [{ posts: { tags: ["a"], columns: ["titel"] } }, /column "titel" does not exist/],
+  [{ "pg_catalog.pg_tables": { tags: ["a"] } }, /is not a table/],
+  [{ posts: { tags: ["post:{id"] } }, /"posts" has the tag "post:\{id"/],
+  [{ posts: { tags: "post" } }, /needs a list of tags/],
+  [{ posts: { tags: ["a"], ignores: [] } }, /has no option "ignores"/],
+])("%j is refused by name, and nothing is installed", async (tables, message) => {
+  await expect(install(url, { tables })).rejects.toThrow(message);
+  expect(await sql`SELECT FROM pg_namespace WHERE nspname = 'cho_pho_cache'`).toHaveLength(0);
+});
+
+test("a Drizzle table gives its schema and its columns' names", async () => {
+  const notes = pgSchema("My Blog").table("notes", { id: integer(), authorId: integer(), seen: text("Seen By") });
+  await run(`CREATE TABLE "My Blog".notes (id int, author_id int, "Seen By" text)`);
+  const watch = drizzleRules({ casing: "snake_case" });
+  await install(url, { tables: watch(notes, { tags: ["author:{authorId}"], ignore: ["seen"] }) });
+  expect(await tagsOf(`INSERT INTO "My Blog".notes VALUES (1, 7)`)).toEqual(["author:7"]);
+  expect(await tagsOf(`UPDATE "My Blog".notes SET "Seen By" = 'x'`)).toEqual([]);
+});
