@@ -60,6 +60,17 @@ test("the admin creates a product, and is told when its stock moved under an edi
   expect(await sql`SELECT stock, price FROM products WHERE id = ${id}`).toEqual([{ stock: 20, price: 90_000 }]);
 });
 
+test("a test may end while a save is loading the next page, and its tab still closes", async () => {
+  // These hooks run in reverse order, so this one follows the clean-up of `openPage`.
+  onTestFinished(() => expect(page.isClosed()).toBe(true));
+  const page = await openAdminPage(`/admin/products/${await addProduct()}`);
+  await page.fill("#stock", "7");
+  await Promise.all([
+    page.waitForResponse(/saved=1/),
+    page.getByRole("button", { name: "Save changes" }).click({ noWaitAfter: true }),
+  ]);
+});
+
 test("a refusal names a field as the form does", async () => {
   const page = await openAdminPage(`/admin/products/${await addProduct()}`, { allowErrors: [/status of 4\d\d/] });
   async function refusalOf(label: string, value: string, button = "Save changes") {

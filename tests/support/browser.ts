@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { AxeBuilder } from "@axe-core/playwright";
 import type { Browser, BrowserContextOptions, Page } from "playwright-core";
 import { afterAll, expect, inject, onTestFinished } from "vitest";
@@ -20,12 +21,37 @@ export async function openPage({ allowErrors = [], ...options }: PageOptions = {
   context.on("console", (message) => {
     if (message.type() === "error") errors.push(`${message.text()} (${message.location().url})`);
   });
+  const page = await context.newPage();
+  const close = await closerFor(page);
   onTestFinished(async () => {
     const unexpected = errors.filter((error) => !allowErrors.some((pattern) => pattern.test(error)));
-    await context.close();
+    await close();
     expect(unexpected, "errors in the browser's console").toEqual([]);
   });
-  return context.newPage();
+  return page;
+}
+
+/**
+ * Chromium drops a request to close a tab that is just committing a navigation, and `context.close()` then waits for
+ * ever. A test may end at such a moment, so the request is repeated for as long as the context has a tab.
+ */
+async function closerFor(page: Page): Promise<() => Promise<void>> {
+  const context = page.context();
+  const tab = await context.newCDPSession(page);
+  const { browserContextId } = (await tab.send("Target.getTargetInfo")).targetInfo;
+
+  return async () => {
+    const devtools = await (context.browser() as Browser).newBrowserCDPSession();
+    const closed = context.close().then(() => true);
+    while (!(await Promise.race([closed, setTimeout(500, false)]))) {
+      for (const target of (await devtools.send("Target.getTargets")).targetInfos) {
+        if (target.type !== "page" || target.browserContextId !== browserContextId) continue;
+        // The tab may have gone since it was listed.
+        await devtools.send("Target.closeTarget", { targetId: target.targetId }).catch(() => {});
+      }
+    }
+    await devtools.detach();
+  };
 }
 
 /** Fails on any serious or critical finding of axe. */
