@@ -29,7 +29,14 @@ const NOT_PRIVATE = {
   "/api/prices/42": "no-store",
 };
 /** What a signed-in admin and shopper gets where it is not a 200. Any error is private, and would hide a wrong policy. */
-const NOT_OK = { "/problem": 404, "/api/x": 404, "/sign-in": 307, "/register": 307, "/admin/sign-in": 307 };
+const NOT_OK = {
+  "/problem": 404,
+  "/problem/admin": 404,
+  "/api/x": 404,
+  "/sign-in": 307,
+  "/register": 307,
+  "/admin/sign-in": 307,
+};
 const QUERIES = { "/api/inspect": "?path=/" };
 const SAMPLES = { "[id]": "42", "[slug]": "hats", "[file]": "pages.xml", "[name]": "tiers" };
 
