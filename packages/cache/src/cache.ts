@@ -3,7 +3,7 @@ import { optionsFromEnvironment } from "./environment.ts";
 import type { Invalidator } from "./invalidator.ts";
 import { TagHistory } from "./memory/history.ts";
 import { MemoryTier } from "./memory/tier.ts";
-import { type CacheOptions, CONSOLE_LOG, DEFAULT_TUNING, type FamilyOptions } from "./options.ts";
+import { type CacheOptions, CONSOLE_LOG, DEFAULT_TUNING, type FamilyOptions, type Tuning } from "./options.ts";
 import { DatabaseClock } from "./postgres/clock.ts";
 import { connectDatabase, type Sql } from "./postgres/connect.ts";
 import { Relay } from "./postgres/relay.ts";
@@ -12,8 +12,8 @@ import { configuredEdges } from "./purge/edges.ts";
 import { postgresQueue } from "./purge/postgres-queue.ts";
 import { Purger } from "./purge/purger.ts";
 import { redisQueue } from "./purge/redis-queue.ts";
+import { Claims, type Context } from "./read/claims.ts";
 import { Family } from "./read/family.ts";
-import type { Context } from "./read/filler.ts";
 import { connectRedis, type RedisClient } from "./redis/connect.ts";
 import { Feed } from "./redis/feed.ts";
 import { RedisInvalidator } from "./redis/invalidator.ts";
@@ -107,6 +107,11 @@ export class Cache {
 
   family<Id, Value>(family: FamilyOptions<Id, Value>): Family<Id, Value> {
     return new Family(this.#context, { ...DEFAULT_TUNING, ...this.#options, ...family });
+  }
+
+  /** The fence without a loader, for a framework that reads and stores in separate calls. It is not a stable API. */
+  claims(tuning: Pick<Tuning, "leaseMs" | "waitMs">): Claims {
+    return new Claims(this.#context, tuning);
   }
 
   /**

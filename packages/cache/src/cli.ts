@@ -1,9 +1,7 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { createJiti } from "jiti";
-import { type CacheConfig, defineConfig } from "./config.ts";
+import { findConfigFile, loadConfig } from "./config-file.ts";
 import { optionsFromEnvironment } from "./environment.ts";
 import { checkTriggers, install, installSql, uninstall } from "./postgres/index.ts";
 import { configuredEdges } from "./purge/edges.ts";
@@ -19,14 +17,6 @@ const USAGE = `Usage: cho-pho-cache <command> [--config cache.config.ts]
   uninstall   Remove what install made.
 
 Settings come from the environment, then .env.local, then .env.`;
-
-const CONFIG_FILES = ["ts", "mts", "js", "mjs"].map((ending) => `cache.config.${ending}`);
-
-async function loadConfig(file = CONFIG_FILES.find(existsSync) ?? "cache.config.ts"): Promise<CacheConfig> {
-  if (!existsSync(file)) throw new Error(`There is no ${file} here. Name the file with --config`);
-  const jiti = createJiti(resolve(file), { fsCache: false, tsconfigPaths: true });
-  return defineConfig(await jiti.import<CacheConfig>(resolve(file), { default: true }));
-}
 
 function databaseUrl(): string {
   const { database } = optionsFromEnvironment();
@@ -47,7 +37,7 @@ const describe = (error: unknown): string => (error as Error).message || String(
 async function check(configFile: string | undefined): Promise<void> {
   const { redis, database, purge = {} } = optionsFromEnvironment();
   const probes = new Map<string, () => Promise<unknown>>([["Redis", () => pingRedis(redis)]]);
-  if (database || configFile || CONFIG_FILES.some(existsSync)) {
+  if (database || configFile || findConfigFile()) {
     probes.set("Triggers", async () => {
       const problem = await checkTriggers(databaseUrl(), await loadConfig(configFile));
       if (problem) throw new Error(`${problem}. Run "cho-pho-cache install"`);

@@ -24,9 +24,11 @@ export class MemoryTier {
 
   get(name: string, now: number): Entry | undefined {
     const entry = this.#entries?.get(name);
-    if (!entry || entry.expiresAt <= now || !this.history.isCurrent(entry)) return undefined;
-    // It is good up to here, so its tags need no second look until the next invalidation.
-    if (entry.position < this.history.position) entry.position = this.history.position;
+    const { history } = this;
+    if (!entry || entry.expiresAt <= now || entry.epoch !== history.epoch) return undefined;
+    // Its tags need no second look until the next invalidation.
+    if (entry.checkedAt !== history.position && !history.isCurrent(entry)) return undefined;
+    entry.checkedAt = history.position;
     return entry;
   }
 

@@ -1,6 +1,7 @@
 import { EVERYTHING } from "../config.ts";
 import { edgeTag } from "../http/tags.ts";
 import type { Log } from "../options.ts";
+import { plainTag } from "../stale-tags.ts";
 import { loop, type Worker } from "../util/loop.ts";
 import type { Edge } from "./edges.ts";
 import { backoffMs, type PlanLimits, planBatches } from "./plan.ts";
@@ -75,7 +76,7 @@ export class Purger {
     const tagsOf = (repeat: boolean): string[] =>
       claimed
         .flatMap((purge) => (purge.repeat === repeat ? purge.tags : []))
-        .map((tag) => (tag === EVERYTHING ? allPagesTag : edgeTag(tag)));
+        .map((tag) => (tag === EVERYTHING ? allPagesTag : edgeTag(plainTag(tag))));
     const [first, repeated] = [tagsOf(false), tagsOf(true)];
     const sent = new Set<string>();
     const isDone = (tag: string): boolean => sent.has(tag) || sent.has(allPagesTag);

@@ -1,16 +1,15 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Stamp } from "../memory/history.ts";
 import type { FamilyOptions, Read, Tuning } from "../options.ts";
 import type { Claim, Wanted } from "../redis/store.ts";
-import { batchByTurn } from "../util/batch.ts";
+import { Claims, type Context } from "./claims.ts";
 import { decodeValue, type Entry, encodeValue } from "./entry.ts";
-import { type Context, Filler } from "./filler.ts";
+import { Filler } from "./filler.ts";
 import { Overloaded } from "./loader.ts";
 
 /** The reader's side of the cache, for one kind of thing: memory first, then Redis, then a load. */
 export class Family<Id, Value> {
   readonly #filler: Filler<Id, Value>;
-  readonly #claim: (wanted: Wanted[]) => Promise<Claim[]>;
+  readonly #claims: Claims;
   readonly #refreshing = new Set<string>();
   readonly #version: string;
 
@@ -18,10 +17,8 @@ export class Family<Id, Value> {
     private readonly context: Context,
     private readonly options: FamilyOptions<Id, Value> & Tuning,
   ) {
-    this.#filler = new Filler(context, options);
-    this.#claim = batchByTurn(async (wanted) =>
-      context.isFresh() ? context.store.claim(wanted, options.leaseMs) : wanted.map(() => null),
-    );
+    this.#claims = new Claims(context, options);
+    this.#filler = new Filler(context, this.#claims, options);
     this.#version = `#${options.version}`;
   }
 
@@ -55,7 +52,7 @@ export class Family<Id, Value> {
     if (entries.every(isPresent)) return { values: entries.map(this.#valueOf), source: "hit" };
 
     const rest = ids.filter((_, at) => !entries[at]);
-    const claims = fresh ? await this.#claim(rest.map((id) => this.#wanted(id, start))) : [];
+    const claims = fresh ? await this.#claims.claim(rest.map((id) => this.#wanted(id, start))) : [];
     const found = rest.map((id, at) => this.#accept(id, claims[at], start));
     const missed = rest.length - this.#noteHits(rest, found, now, "redis");
     const bypassed = !claims.some(Boolean);
@@ -91,47 +88,36 @@ export class Family<Id, Value> {
 
   readonly #valueOf = (entry: Pick<Entry, "body" | "frozen">): Value | null => decodeValue(entry, this.options.frozen);
 
-  /** A reader needs no invalidation that came after it started. A tag that keeps changing could starve it otherwise. */
   #wanted(id: Id, start: Stamp, tags = [this.options.key(id)]): Wanted {
-    const position = Math.min(this.context.history.lastChange(tags), start.position);
-    return { name: this.#name(id), position, goodAt: this.context.now() };
-  }
-
-  #isGood(entry: Entry, start: Stamp): boolean {
-    return this.context.history.isCurrent(entry) || (entry.epoch === start.epoch && entry.position >= start.position);
+    return this.#claims.wanted(this.#name(id), tags, start);
   }
 
   /** The claim's value, if it has one that a reader who began at `start` may be given. */
   #accept(id: Id, claim: Claim | undefined, start: Stamp): Entry | undefined {
-    if (!claim || !("entry" in claim) || !this.#isGood(claim.entry, start)) return undefined;
+    if (!claim || !("entry" in claim) || !this.#claims.isGood(claim.entry, start)) return undefined;
     this.context.memory.set(this.#name(id), claim.entry, this.options.frozen);
     return claim.entry;
   }
 
   /** Follows a claim to its value: join or start this process's load, or wait for another's. */
   async #resolve(id: Id, first: Claim, start: Stamp): Promise<Pick<Entry, "body">> {
-    const { now, random, observer } = this.context;
+    const { now, observer, memory } = this.context;
     const name = this.#name(id);
     const startedAt = now();
-    // A value's other tags come to light only with the value. If they rule it out, the next claim asks for a later one.
-    let tags: string[] | undefined;
-    for (let claim = first, pause = 4; claim; pause = Math.min(pause * 2, 64)) {
-      const entry = "entry" in claim ? claim.entry : await this.#filler.flight(name, id, claim.lease, claim.granted);
-      if (entry && this.#isGood(entry, start)) {
-        this.#accept(id, claim, start);
-        observer?.waited(now() - startedAt);
-        return entry;
-      }
-      if (now() - startedAt >= this.options.waitMs) {
-        observer?.onError("wait_timeout");
-        break;
-      }
-      if (entry) tags = entry.tags;
-      else await sleep(pause * (0.5 + random()));
-      if (this.context.history.epoch !== start.epoch) break;
-      [claim = null] = await this.#claim([this.#wanted(id, start, tags)]);
-    }
-    return { body: encodeValue(await this.#filler.load(name, id)) };
+    let flight: Promise<Entry> | undefined;
+    const entry = await this.#claims.follow(first, start, {
+      accepts: (found) => this.#claims.isGood(found, start),
+      onLease: (lease, granted) => {
+        flight = this.#filler.flight(name, id, lease, granted);
+        return flight ?? "wait";
+      },
+      wanted: (refused) => this.#wanted(id, start, refused?.tags),
+    });
+    if (!entry) return { body: encodeValue(await this.#filler.load(name, id)) };
+    // This process's own load has already decided whether its value may be kept.
+    if (!flight) memory.set(name, entry, this.options.frozen);
+    observer?.waited(now() - startedAt);
+    return entry;
   }
 
   /** Counts the entries that are there, and refreshes those that are due. */
@@ -158,7 +144,7 @@ export class Family<Id, Value> {
     if (this.#refreshing.has(wanted.name)) return;
     this.#refreshing.add(wanted.name);
     try {
-      const [claim] = await this.#claim([wanted]);
+      const [claim] = await this.#claims.claim([wanted]);
       if (claim && "lease" in claim) await this.#filler.flight(wanted.name, id, claim.lease, claim.granted);
       else this.#accept(id, claim, history);
     } catch {

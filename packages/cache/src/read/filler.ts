@@ -1,33 +1,17 @@
-import type { TagHistory } from "../memory/history.ts";
-import type { MemoryTier } from "../memory/tier.ts";
-import type { FamilyOptions, Observer, Tuning } from "../options.ts";
-import type { Fill, Lease, Store } from "../redis/store.ts";
-import { batchByTurn } from "../util/batch.ts";
+import type { FamilyOptions, Tuning } from "../options.ts";
+import type { Lease } from "../redis/store.ts";
+import type { Claims, Context } from "./claims.ts";
 import { type Entry, encodeValue } from "./entry.ts";
 import { Loader, LoadTimeout, Overloaded } from "./loader.ts";
-
-/** What the families of one cache share. */
-export interface Context {
-  store: Store;
-  memory: MemoryTier;
-  history: TagHistory;
-  /** Whether cached values may be believed now. */
-  isFresh(): boolean;
-  /** Pending until the cache has first connected, or has given up waiting for that. */
-  starting: Promise<unknown> | undefined;
-  observer: Observer | undefined;
-  now(): number;
-  random(): number;
-}
 
 /** The lease holder's side of a miss: load once, then store the value unless it was invalidated meanwhile. */
 export class Filler<Id, Value> {
   readonly #loader: Loader<Id, Value>;
   readonly #flights = new Map<string, Promise<Entry>>();
-  readonly #fill: (fills: Fill[]) => Promise<unknown>;
 
   constructor(
     private readonly context: Context,
+    private readonly claims: Claims,
     private readonly options: FamilyOptions<Id, Value> & Tuning,
   ) {
     this.#loader = new Loader(async (ids) => {
@@ -38,7 +22,6 @@ export class Filler<Id, Value> {
         ended?.();
       }
     }, options);
-    this.#fill = batchByTurn((fills) => context.store.fill(fills).then(() => []));
   }
 
   /** Loads without touching Redis. */
@@ -69,17 +52,17 @@ export class Filler<Id, Value> {
 
   async #loadAndFill(name: string, id: Id, lease: Lease): Promise<Entry> {
     const { history, memory, now } = this.context;
-    const fill: Fill = { name, lease };
+    let kept: Entry | undefined;
     const startedAt = now();
     try {
       const entry = this.#entry(id, await this.load(name, id), lease, startedAt);
       if (history.isCurrent(entry) && now() < lease.expiresAt) {
-        fill.entry = entry;
+        kept = entry;
         memory.set(name, entry, this.options.frozen);
       }
       return entry;
     } finally {
-      await this.#fill([fill]);
+      await this.claims.release(name, lease, kept);
     }
   }
 

@@ -1,0 +1,1 @@
+export { IncrementalCacheHandler as default } from "#next-handlers";

@@ -1,0 +1,1 @@
+export { useCacheHandler as default } from "#next-handlers";

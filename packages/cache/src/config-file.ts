@@ -1,0 +1,22 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { createJiti } from "jiti";
+import { type CacheConfig, defineConfig } from "./config.ts";
+
+const CONFIG_FILES = ["ts", "mts", "js", "mjs"].map((ending) => `cache.config.${ending}`);
+
+/** The configuration file of the working directory, if it has one. */
+export const findConfigFile = (): string | undefined => CONFIG_FILES.find(existsSync);
+
+export async function loadConfig(file = findConfigFile() ?? "cache.config.ts"): Promise<CacheConfig> {
+  if (!existsSync(file)) throw new Error(`There is no ${file} here. Name the file with --config`);
+  return defineConfig(await loaderOf(file).import<CacheConfig>(resolve(file), { default: true }));
+}
+
+/** For a caller that cannot wait. The file may then have no top-level `await`. */
+export function loadConfigSync(file: string): CacheConfig {
+  const loaded = loaderOf(file)(resolve(file));
+  return defineConfig(loaded.default ?? loaded);
+}
+
+const loaderOf = (file: string) => createJiti(resolve(file), { fsCache: false, tsconfigPaths: true });

@@ -1,0 +1,12 @@
+import type { Cache } from "../cache.ts";
+import type { CacheMetrics } from "../metrics.ts";
+
+/** What the handlers share with the app's own code. That code is bundled, so it can find this only on `globalThis`. */
+export interface Runtime {
+  cache: Cache;
+  metrics: CacheMetrics;
+}
+
+export const RUNTIME = Symbol.for("@cho-pho/cache/next");
+
+export const shared = globalThis as { [RUNTIME]?: Runtime };

@@ -1,0 +1,74 @@
+import { buffer } from "node:stream/consumers";
+import type { Entry } from "../read/entry.ts";
+import { currentHandler, isNested, nextNow, type UseCacheEntry, type UseCacheHandler } from "./internals.ts";
+import { stampTag, withoutStamps } from "./lineage.ts";
+import { RequestScope } from "./scope.ts";
+import { noteCommas } from "./tags.ts";
+import { storedIn, type Values } from "./values.ts";
+
+interface Stored extends Pick<UseCacheEntry, "tags" | "stale" | "revalidate" | "expire"> {
+  bytes: Uint8Array;
+  /** On this process's clock, and so worked out by its first reader here. */
+  timestamp?: number;
+}
+
+/** Next.js's `cacheHandlers`, for `'use cache'` and `'use cache: remote'`. */
+export function createUseCacheHandler(values: Values, dev: boolean): UseCacheHandler {
+  const { history, isFresh } = values.context;
+
+  function answer(entry: Entry, isStale: boolean): UseCacheEntry {
+    const stored = storedIn<Stored>(entry);
+    const { bytes, tags, stale, revalidate, expire } = stored;
+    stored.timestamp ??= nextNow() - (values.now() - entry.loadedAt) - 1;
+    noteCommas(tags);
+    const value = new ReadableStream<Uint8Array>({
+      start(controller) {
+        controller.enqueue(bytes);
+        controller.close();
+      },
+    });
+    return { value, tags, stale, expire, timestamp: stored.timestamp, revalidate: isStale ? -1 : revalidate };
+  }
+
+  /** `next dev` answers from a copy of its own. It discards those that are older than this. */
+  let lastChange = { ...values.stamp(), at: 0 };
+  function devExpiration(): number {
+    const hasMoved = lastChange.epoch !== history.epoch || lastChange.position !== history.position;
+    if (hasMoved || !isFresh()) lastChange = { ...values.stamp(), at: nextNow() };
+    return lastChange.at;
+  }
+
+  return {
+    async get(key, softTags) {
+      const demand = { tags: softTags };
+      const hit = values.fromMemory(key, demand);
+      if (hit) return answer(hit, false);
+      const scope = currentHandler();
+      const found = scope instanceof RequestScope && (await values.read(key, demand, scope, !isNested()));
+      if (!found) return undefined;
+      const { entry, state } = found;
+      const result = answer(entry, state !== "fresh");
+      return values.isUntouched(entry, softTags) ? result : { ...result, tags: [...result.tags, stampTag(entry)] };
+    },
+
+    async set(key, pending) {
+      const scope = currentHandler();
+      if (!(scope instanceof RequestScope)) return;
+      const result = await pending.catch(() => undefined);
+      const bytes = result && (await buffer(result.value as never).catch(() => undefined));
+      // Those who have joined this call read its tags from this very array, once the `set` has ended.
+      result?.tags.push(stampTag(scope.began));
+      if (!result || !bytes || result.expire <= 0) return values.abandon(key, scope);
+      const { tags, stale, revalidate, expire, timestamp } = result;
+      const value: Stored = { bytes, tags: withoutStamps(tags), stale, revalidate, expire };
+      noteCommas(tags);
+      values.write(key, { value, tags, revalidate, expire, ageMs: nextNow() - timestamp }, scope);
+    },
+
+    // The process follows the feed all the time, so there is nothing to fetch.
+    refreshTags: async () => void (dev && devExpiration()),
+    getExpiration: async () => (dev ? devExpiration() : Number.POSITIVE_INFINITY),
+    // Next.js gives the same tags to `cacheHandler`, which invalidates values of every kind.
+    updateTags: async () => {},
+  };
+}

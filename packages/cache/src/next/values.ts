@@ -1,0 +1,246 @@
+import { AsyncResource } from "node:async_hooks";
+import { hash } from "node:crypto";
+import { LRUCache } from "lru-cache";
+import type { Cache } from "../cache.ts";
+import type { Stamp } from "../memory/history.ts";
+import type { Claims, Context } from "../read/claims.ts";
+import { decodeValue, type Entry, encodeValue } from "../read/entry.ts";
+import type { Lease } from "../redis/store.ts";
+import { STALE_SECONDS, staleTag } from "../stale-tags.ts";
+import { oldestStamp, withoutStamps } from "./lineage.ts";
+import type { RequestScope } from "./scope.ts";
+import { bothSpellings } from "./tags.ts";
+
+/** A render takes longer than a query. Only a holder that has died or hung makes anybody wait this long. */
+const TUNING = { leaseMs: 5000, waitMs: 5500 };
+/** An old build's values leave Redis after this, even if Redis evicts nothing. */
+const MAX_LIFETIME_MS = 7 * 86_400_000;
+
+/** What a reader asks of a value, beyond the value's own tags. */
+export interface Demand {
+  /** The tags of the reading route, and those that this `fetch` names. */
+  tags: readonly string[];
+  /** Seconds after which this reader wants the value loaded again, in place of the value's own. */
+  revalidate?: number;
+}
+
+export interface Found {
+  entry: Entry;
+  /** `refresh`: it is stale, and this reader should load it again. `stale`: another is already doing so. */
+  state: "fresh" | "refresh" | "stale";
+}
+
+export interface Loaded {
+  value: unknown;
+  tags: readonly string[];
+  /** Seconds until it is stale, and until it may not be served at all. */
+  revalidate: number;
+  expire: number;
+  ageMs?: number;
+}
+
+/** Next.js's cached values of every kind, behind the fence. A miss takes the lease, and the `set` that follows fills it. */
+export class Values {
+  readonly context: Context;
+  readonly #claims: Claims;
+  /** Keys whose last miss stored nothing, such as a `fetch` that got a 404. Their readers do not queue for a lease. */
+  readonly #unstored = new LRUCache<string, true>({ max: 10_000, maxSize: 4_000_000, sizeCalculation: sizeOfKey });
+  readonly #root = new AsyncResource("cho-pho-cache");
+
+  constructor(cache: Cache) {
+    this.#claims = cache.claims(TUNING);
+    this.context = this.#claims.context;
+  }
+
+  /** Next.js abandons a prerender that reads the clock or a random number, so such work runs outside of its context. */
+  outside<T>(work: () => T): T {
+    return this.#root.runInAsyncScope(work);
+  }
+
+  now(): number {
+    return this.outside(this.context.now);
+  }
+
+  stamp(): Stamp {
+    const { epoch, position } = this.context.history;
+    return { epoch, position };
+  }
+
+  /** The hit path: a fresh value from this process's memory, with no I/O. */
+  fromMemory(key: string, demand: Demand): Entry | undefined {
+    const { context } = this;
+    if (!context.isFresh()) return undefined;
+    const now = this.now();
+    const entry = context.memory.get(key, now);
+    if (!entry || isDue(entry, demand, now) || !this.isUntouched(entry, demand.tags)) return undefined;
+    context.observer?.hit(1, now - entry.loadedAt, "memory");
+    return entry;
+  }
+
+  /** Whether no invalidation, hard or soft, has named the entry's tags or these since its load began. */
+  isUntouched(entry: Entry, tags: readonly string[] = []): boolean {
+    const { history } = this.context;
+    if (entry.epoch !== history.epoch) return false;
+    if (entry.position >= history.position) return true;
+    const known = verdicts.get(entry);
+    if (known?.position === history.position && isSameList(known.tags, tags)) return true;
+    if (history.lastChange(withStaleTags(tagsOf(entry, tags))) > entry.position) return false;
+    verdicts.set(entry, { position: history.position, tags });
+    return true;
+  }
+
+  /** Goes to Redis, and waits if another request is loading the value. Undefined tells Next.js to load it. */
+  read(key: string, demand: Demand, scope: RequestScope, mayBeStale: boolean): Promise<Found | undefined> {
+    return this.outside(() => this.#read(key, demand, scope, mayBeStale));
+  }
+
+  /** Stores what Next.js has loaded, unless it was invalidated meanwhile. It does not wait for Redis. */
+  write(key: string, loaded: Loaded, scope: RequestScope, began = scope.began): Entry {
+    return this.outside(() => {
+      const { history, memory, now } = this.context;
+      const loadedAt = Math.floor(now() - (loaded.ageMs ?? 0));
+      const lifetime = Math.floor(Math.min(loaded.expire * 1000, MAX_LIFETIME_MS));
+      const entry: Entry = {
+        ...oldestStamp(began, loaded.tags),
+        tags: [...bothSpellings(withoutStamps(loaded.tags))],
+        loadedAt,
+        expiresAt: loadedAt + lifetime,
+        refreshWindow: Math.max(lifetime - loaded.revalidate * 1000, 0),
+        body: encodeValue(loaded.value),
+      };
+      const lease = this.#close(key, scope);
+      const name = nameOf(key, scope);
+      this.#unstored.delete(key);
+      if (history.isCurrent(entry)) {
+        memory.set(key, entry, true);
+        void this.#store(name, entry, lease);
+      } else if (lease) void this.#claims.release(name, lease);
+      return entry;
+    });
+  }
+
+  /** Ends a fill that gave no value, so that those who wait for it go on. */
+  abandon(key: string, scope: RequestScope): void {
+    const lease = this.#close(key, scope);
+    this.#unstored.set(key, true);
+    if (lease) this.outside(() => void this.#claims.release(nameOf(key, scope), lease));
+  }
+
+  async #read(key: string, demand: Demand, scope: RequestScope, mayBeStale: boolean): Promise<Found | undefined> {
+    const { memory, store, observer, now } = this.context;
+    const [claims, name, start, startedAt] = [this.#claims, nameOf(key, scope), this.stamp(), now()];
+    const trusted = this.context.isFresh();
+    let known = trusted ? memory.get(key, startedAt) : undefined;
+    let [lease, awaited]: (Lease | undefined)[] = [];
+
+    const wanted = (refused = known) => {
+      const goodAt = refused && isDue(refused, demand, now()) ? refused.expiresAt : now();
+      return claims.wanted(name, withStaleTags(tagsOf(refused, demand.tags)), start, goodAt);
+    };
+    const stale = (): Entry | undefined =>
+      mayBeStale && known && this.#mayServeStale(known, demand, start) ? known : undefined;
+    const queues = !this.#unstored.has(key) && !scope.fills.has(key);
+    const [first = null] = trusted ? await (queues ? claims.claim([wanted()]) : store.claim([wanted()], 0)) : [];
+    const fresh = await claims.follow(first, start, {
+      wanted,
+      accepts: (entry) => {
+        known = entry;
+        const tags = withStaleTags(tagsOf(entry, demand.tags));
+        return !isDue(entry, demand, now()) && claims.isGood({ ...entry, tags }, start);
+      },
+      onLease: (found, granted) => {
+        if (granted) lease = found;
+        // A holder that has left no value is not followed by a queue of others, unless an invalidation was the cause.
+        const gaveUp = awaited && awaited.token !== found.token && found.position <= awaited.position;
+        if (granted || gaveUp || !queues || stale()) return "stop";
+        awaited = found;
+        return "wait";
+      },
+    });
+
+    const entry = fresh ?? stale();
+    if (entry) memory.set(key, entry, true);
+    if (entry && !awaited) observer?.hit(1, now() - entry.loadedAt, "redis");
+    else observer?.miss(1, !trusted || (queues && !first));
+    if (awaited) observer?.waited(now() - startedAt);
+    if (fresh) {
+      this.#unstored.delete(key);
+      return { entry: fresh, state: "fresh" };
+    }
+    if (entry && !lease && first) return { entry, state: "stale" };
+    this.#open(key, scope, lease, Boolean(entry));
+    return entry && { entry, state: "refresh" };
+  }
+
+  /** The soft invalidation came after the load, so a value that is younger than the allowance is surely within it. */
+  #mayServeStale(entry: Entry, demand: Demand, start: Stamp): boolean {
+    const tags = tagsOf(entry, demand.tags);
+    const now = this.context.now();
+    const spent = STALE_SECONDS.filter((seconds) => now - entry.loadedAt >= seconds * 1000);
+    return now < entry.expiresAt && this.#claims.isGood({ ...entry, tags: withStaleTags(tags, spent) }, start);
+  }
+
+  /** Next.js sends no word when a load fails. The end of the response says so, unless the load runs in the background. */
+  #open(key: string, scope: RequestScope, lease: Lease | undefined, inBackground: boolean): void {
+    if (scope.fills.has(key)) return;
+    const ended = this.context.observer?.load(1);
+    const timer = setTimeout(() => this.#close(key, scope), TUNING.leaseMs).unref();
+    const response = inBackground ? undefined : scope.response;
+    const abandon = (): void => this.abandon(key, scope);
+    response?.setMaxListeners(0).once("close", abandon);
+    scope.fills.set(key, {
+      lease,
+      end() {
+        ended?.();
+        clearTimeout(timer);
+        response?.off("close", abandon);
+      },
+    });
+  }
+
+  #close(key: string, { fills }: RequestScope): Lease | undefined {
+    const fill = fills.get(key);
+    fills.delete(key);
+    fill?.end();
+    return fill?.lease;
+  }
+
+  /** A load that had no lease, or outlasted it, asks for one now. Its stamp is what keeps it from doing harm. */
+  async #store(name: string, entry: Entry, held: Lease | undefined): Promise<void> {
+    if (held) return this.#claims.release(name, held, entry);
+    const [claim] = await this.#claims.claim([{ name, position: entry.position, goodAt: entry.expiresAt }]);
+    if (claim && "lease" in claim && claim.granted) await this.#claims.release(name, claim.lease, entry);
+  }
+}
+
+/** Every reader gets the same object, as with Next.js's own memory cache. */
+export function storedIn<Value>(entry: Entry): Value {
+  entry.frozen ??= decodeValue(entry, false);
+  return entry.frozen as Value;
+}
+
+/** The position at which an entry was last found untouched, and for which reader's tags. */
+const verdicts = new WeakMap<Entry, { position: number; tags: readonly string[] }>();
+
+const isSameList = (a: readonly string[], b: readonly string[]): boolean =>
+  a === b || (a.length === b.length && a.every((tag, at) => tag === b[at]));
+
+const tagsOf = (entry: Entry | undefined, more: readonly string[]): string[] => [
+  ...(entry?.tags ?? []),
+  ...bothSpellings(more),
+];
+
+const withStaleTags = (tags: string[], allowances = STALE_SECONDS): string[] =>
+  tags.concat(...allowances.map((seconds) => tags.map((tag) => staleTag(tag, seconds))));
+
+function isDue(entry: Entry, { revalidate }: Demand, now: number): boolean {
+  return now >= (revalidate ? entry.loadedAt + revalidate * 1000 : entry.expiresAt - entry.refreshWindow);
+}
+
+/** A key holds a function's arguments, so it may be long, and need not be valid Unicode. */
+const nameOf = (key: string, { buildId }: RequestScope): string =>
+  `next:${buildId}:${hash("sha256", Buffer.from(key, "utf16le"), "base64url")}`;
+
+function sizeOfKey(_: true, key: string): number {
+  return key.length + 1;
+}

@@ -1,0 +1,14 @@
+/**
+ * A soft invalidation lets a value be served while it is loaded again. It travels in the feed as an ordinary tag,
+ * `~stale<seconds>:<tag>`. There are only these few allowances, so that a reader can look up each of them.
+ */
+export const STALE_SECONDS = [604_800, 86_400, 3600, 60];
+
+/** Rounds the allowance down. Under a minute it is none, which is the tag itself. */
+export function staleTag(tag: string, seconds: number): string {
+  const allowance = STALE_SECONDS.find((each) => each <= seconds);
+  return allowance ? `~stale${allowance}:${tag}` : tag;
+}
+
+/** An edge knows only the tag itself. */
+export const plainTag = (tag: string): string => tag.replace(/^~stale\d+:/, "");

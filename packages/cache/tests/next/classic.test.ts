@@ -1,0 +1,99 @@
+import { expect, onTestFinished, test } from "vitest";
+import { withCache } from "../../src/next/index.ts";
+import { useRedis } from "../harness.ts";
+import { eventually } from "../servers.ts";
+import { buildApp, freePort, launchNode, NEXT, useInstances } from "./apps.ts";
+import { commonTests, newId } from "./common.ts";
+import { useSource } from "./source.ts";
+import { useVarnish } from "./varnish.ts";
+
+// An app without Cache Components or a database, under next start.
+const [app, redis] = [await buildApp("classic"), await useRedis()];
+const posts = new Map([["built", "before the start"]]);
+const source = await useSource((id) => posts.get(id));
+const write = (id, title) => posts.set(id, title);
+
+const START = [NEXT, "start", "--hostname", "127.0.0.1"];
+const edgePort = await freePort();
+const env = { REDIS_URL: redis.url, SOURCE_URL: source.url, PURGE_URLS: `http://127.0.0.1:${edgePort}` };
+const instances = await useInstances(3, START, app.dir, env);
+const [a, b] = instances;
+const varnish = await useVarnish(edgePort, a);
+const pages = ["/posts", "/feeds"];
+const { titles, everywhere, cached, edited, freezeRedis } = commonTests({
+  ...{ instances, source, varnish, redis, write, pages },
+  routes: [...pages, "/api/posts", "/api/fetched"],
+});
+
+test("it builds with neither store, and with middleware on the edge runtime", async () => {
+  expect(app.output).not.toMatch(/@cho-pho|redis|error/i);
+  expect(await a.title("/from-middleware")).toBe("middleware");
+});
+
+test("its keys are in the namespace that it was given", async () => {
+  expect(new Set((await redis.admin.keys("*")).map((key) => key.split(":")[0]))).toEqual(new Set(["classic"]));
+});
+
+test("a route keeps its own surrogate keys", async () => {
+  expect((await a.get("/feeds/own")).headers["surrogate-key"]).toMatch(/^all-pages .*post:own.* feeds$/);
+});
+
+test("a page with hundreds of tags has short headers, and its last tag still purges it", async () => {
+  const { path, tag } = await edited("/crowded");
+  await eventually(async () => expect((await varnish.get(path)).headers["edge-hits"]).not.toBe("0"));
+  const keys = (await a.get(path)).headers["surrogate-key"];
+  expect(keys.length).toBeLessThan(4100);
+  expect(keys).not.toContain(tag);
+  await b.revalidate({ tag });
+  await eventually(async () => expect(await varnish.title(path)).toBe("second"));
+});
+
+/** The Pages Router renders for a crawler, and gives a browser its loading page. */
+const CRAWLER = { "User-Agent": "Googlebot" };
+
+test("the Pages Router keeps its loading page, and res.revalidate reaches every instance and Varnish", async () => {
+  const id = newId();
+  const path = `/legacy/${id}`;
+  expect(await a.title(path)).toBe("loading");
+  await a.get(path, CRAWLER);
+  await cached(path, id, "first");
+  await eventually(async () => expect((await varnish.get(path)).headers["edge-hits"]).not.toBe("0"));
+  write(id, "second");
+  expect((await b.get(`/api/regenerate?path=${path}`)).status).toBe(200);
+  for (const instance of instances) expect((await instance.get(path, CRAWLER)).title).toBe("second");
+  await eventually(async () => expect(await varnish.title(path)).toBe("second"));
+});
+
+test("a page is rendered again when its time is up", async () => {
+  const id = `brief${newId()}`;
+  expect((await a.get(`/legacy/${id}`, CRAWLER)).title).toBe("first");
+  write(id, "second");
+  await eventually(async () => expect(await titles(`/legacy/${id}`)).toEqual(everywhere("second")));
+});
+
+test("revalidateTag while Redis is away fails loudly, and still takes effect afterwards", async () => {
+  const { id, path, tag } = await edited("/posts");
+  const thaw = freezeRedis();
+  const answer = await a.revalidate({ tag });
+  expect([answer.status, await answer.text()]).toEqual([503, expect.stringContaining("could not be recorded")]);
+  await eventually(() => expect(a.output).toContain("Redis did not record an invalidation"));
+  await thaw();
+  await cached(path, id, "second");
+});
+
+test.each([
+  [{ REDIS_URL: "" }, "The cache needs REDIS_URL"],
+  [{ REDIS_URL: "localhost" }, "REDIS_URL must be"],
+  [{ DATABASE_URL: "mysql://127.0.0.1/app" }, "DATABASE_URL must be"],
+])("%j stops the start with one line", async (wrong, line) => {
+  const instance = await launchNode(START, app.dir, { ...env, ...wrong });
+  onTestFinished(() => instance.stop());
+  expect(await instance.exited).toEqual([1, null]);
+  expect(instance.output.trim().split("\n").at(-1)).toContain(`@cho-pho/cache: ${line}`);
+});
+
+test("withCache refuses what it cannot honour", () => {
+  expect(() => withCache({ cacheHandler: "./mine.js" })).toThrow("Remove yours");
+  expect(() => withCache({}, { redis: "redis://127.0.0.1" })).toThrow('no option "redis"');
+  expect(() => withCache({}, { memoryBytes: -1 })).toThrow("a whole number of bytes");
+});

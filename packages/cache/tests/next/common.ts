@@ -1,0 +1,200 @@
+import { randomUUID } from "node:crypto";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { range } from "../harness.ts";
+import { eventually } from "../servers.ts";
+
+export const newId = () => randomUUID().slice(0, 8);
+export const RSC = { RSC: "1" };
+export const SEGMENT = { RSC: "1", "Next-Router-Prefetch": "1", "Next-Router-Segment-Prefetch": "/_tree" };
+
+/** What must hold with and without Cache Components. `routes` show a post by its id, and `pages` are cached whole. */
+export function commonTests({ instances, source, varnish, redis, write, routes, pages }) {
+  const [a, b, c] = instances;
+  const titles = (path) => Promise.all(instances.map((instance) => instance.title(path)));
+  const everywhere = (title) => instances.map(() => title);
+  const allFresh = () => Promise.all(instances.map((instance) => instance.fresh()));
+  const total = async (name) =>
+    (await Promise.all(instances.map((instance) => instance.metric(name)))).reduce((sum, each) => sum + each);
+
+  /** Waits until every instance serves the title without loading it. */
+  const cached = (path, id, title) =>
+    eventually(async () => {
+      const before = [source.loads(id), await total("cache_loads_total")];
+      expect(await titles(path)).toEqual(everywhere(title));
+      expect([source.loads(id), await total("cache_loads_total")]).toEqual(before);
+    });
+
+  /** Changes a title in a way that no trigger sees. */
+  async function edited(route) {
+    const id = newId();
+    await cached(`${route}/${id}`, id, "first");
+    await write(id, "second");
+    expect(await titles(`${route}/${id}`)).toEqual(everywhere("first"));
+    return { id, path: `${route}/${id}`, tag: `post:${id}` };
+  }
+
+  describe.each(routes)("%s", (route) => {
+    test("60 concurrent misses on three instances make one load", async () => {
+      await cached(`${route}/warm`, "warm", "first");
+      const id = newId();
+      const misses = await total("cache_misses_total");
+      const release = source.hold(id);
+      const answers = Promise.all(range(60).map((n) => instances[n % 3].title(`${route}/${id}`)));
+      await source.loaded(id);
+      // The other instances have had their turn by the time that they have answered this.
+      await eventually(async () => expect(await total("cache_misses_total")).toBeGreaterThan(misses));
+      release();
+      expect(new Set(await answers)).toEqual(new Set(["first"]));
+      expect(source.loads(id)).toBe(1);
+    });
+
+    test("revalidateTag has reached every instance when its route answers", async () => {
+      const { id, path, tag } = await edited(route);
+      expect((await a.revalidate({ tag })).status).toBe(200);
+      expect(await titles(path)).toEqual(everywhere("second"));
+      await cached(path, id, "second");
+    });
+
+    test("so has revalidatePath", async () => {
+      const { id, path } = await edited(route);
+      await b.revalidate({ path });
+      expect(await titles(path)).toEqual(everywhere("second"));
+      await cached(path, id, "second");
+    });
+
+    test("so has updateTag, in a Server Action", async () => {
+      const { path, tag } = await edited(route);
+      const body = new FormData();
+      body.set(/\$ACTION_ID_\w+/.exec((await c.get("/edit")).text)[0], "");
+      body.set("tag", tag);
+      expect((await fetch(`${c.url}/edit`, { method: "POST", body })).status).toBe(200);
+      expect(await titles(path)).toEqual(everywhere("second"));
+    });
+
+    test('revalidateTag with "max" gives one stale answer, which no edge may keep, and then hits', async () => {
+      const { id, path, tag } = await edited(route);
+      const loads = source.loads(id);
+      await a.revalidate({ tag, profile: "max" });
+      const stale = await b.get(path);
+      expect(stale.title).toBe("first");
+      if (pages.includes(route)) expect(stale.headers["cache-control"]).toBe("private, no-store");
+      await eventually(async () => expect(await b.title(path)).toBe("second"));
+      await cached(path, id, "second");
+      expect(source.loads(id)).toBe(loads + 1);
+    });
+
+    test("a slow reader does not store an old value, nor leave it at an edge", async () => {
+      const id = newId();
+      const release = source.hold(id);
+      const slow = a.get(`${route}/${id}`);
+      await source.loaded(id);
+      await write(id, "second");
+      await b.revalidate({ tag: `post:${id}` });
+      release();
+      expect((await slow).title).toBe("first");
+      if (pages.includes(route)) expect((await slow).headers["cache-control"]).toBe("private, no-store");
+      expect(await titles(`${route}/${id}`)).toEqual(everywhere("second"));
+    });
+
+    test("those who wait for a load that fails go on at once, and the failure is not stored", async () => {
+      const id = newId();
+      const waited = await total("cache_fill_waited_milliseconds_total");
+      source.failing.add(id);
+      for (const _ of range(3)) await titles(`${route}/${id}`);
+      source.failing.delete(id);
+      expect(await titles(`${route}/${id}`)).toEqual(everywhere("first"));
+      // Nobody sat out a lease of five seconds.
+      expect((await total("cache_fill_waited_milliseconds_total")) - waited).toBeLessThan(4500);
+    });
+  });
+
+  test("a page that the build prerendered is not trusted past a change that nobody saw", async () => {
+    expect(await titles("/posts/built")).toEqual(everywhere("before the start"));
+    await cached("/posts/built", "built", "before the start");
+    expect((await a.get("/posts/built")).headers["x-nextjs-cache"]).toBe("HIT");
+  });
+
+  test("HTML, RSC payloads and segments come back from Redis byte for byte", async () => {
+    const id = newId();
+    await write(id, "Chợ Phố 🏮");
+    const loads = await b.metric("cache_loads_total");
+    for (const headers of [{}, RSC, SEGMENT]) {
+      const [made, read] = [await a.get(`/posts/${id}`, headers), await b.get(`/posts/${id}`, headers)];
+      expect([made.status, read.headers["x-nextjs-cache"]]).toEqual([200, "HIT"]);
+      expect(read.bytes.length).toBeGreaterThan(50);
+      expect(read.bytes.equals(made.bytes)).toBe(true);
+    }
+    expect(await b.title(`/posts/${id}`)).toBe("Chợ Phố 🏮");
+    expect(await b.metric("cache_loads_total")).toBe(loads);
+  });
+
+  test("a hit comes from memory", async () => {
+    const { path } = await edited("/posts");
+    await a.revalidate({ tag: "unrelated" });
+    const hits = await a.metric("cache_memory_hits_total");
+    await a.get(path);
+    expect(await a.metric("cache_memory_hits_total")).toBe(hits + 1);
+  });
+
+  test("a failed render does not make the previous page fresh", async () => {
+    const { id, path, tag } = await edited("/posts");
+    await a.revalidate({ tag, profile: "max" });
+    source.failing.add(id);
+    const [loads, logged] = [source.loads(id), a.output.length];
+    await a.get(path);
+    await source.loaded(id, loads + 1);
+    await eventually(() => expect(a.output.slice(logged)).toContain("The source failed"));
+    source.failing.delete(id);
+    for (const instance of instances) {
+      const { title, headers } = await instance.get(path);
+      if (title === "first") expect(headers["cache-control"]).toBe("private, no-store");
+    }
+    await cached(path, id, "second");
+  });
+
+  test.each([{ expire: 0 }, "max"])("Varnish loses a page's HTML, RSC and segments: %j", async (profile) => {
+    const { path, tag } = await edited("/posts");
+    const variants = [{}, RSC, SEGMENT];
+    const hitsOf = async (headers) => Number((await varnish.get(path, headers)).headers["edge-hits"]);
+    for (const headers of variants) await eventually(async () => expect(await hitsOf(headers)).toBeGreaterThan(2));
+    await b.revalidate({ tag, profile });
+    for (const headers of variants.slice(0, 2))
+      await eventually(async () => expect((await varnish.get(path, headers)).text).toContain("second"));
+    expect(await hitsOf(SEGMENT)).toBe(0);
+  });
+
+  test.each(["a b", "a,b", "Huế", "Huế, 50% off"])("a tag may hold %j", async (name) => {
+    const id = `${name}${newId()}`;
+    const path = `/posts/${encodeURIComponent(id)}`;
+    await cached(path, id, "first");
+    await eventually(async () => expect((await varnish.get(path)).headers["edge-hits"]).not.toBe("0"));
+    const { headers } = await a.get(path);
+    expect(headers["cache-tag"].split(",")).toEqual(headers["surrogate-key"].split(" "));
+    await write(id, "second");
+    await b.revalidate({ tag: `post:${id}` });
+    expect(await titles(path)).toEqual(everywhere("second"));
+    await eventually(async () => expect(await varnish.title(path)).toBe("second"));
+  });
+
+  test("the metrics need their token", async () => {
+    expect((await a.get("/api/metrics", { Authorization: "Bearer wrong" })).status).toBe(401);
+    expect(await a.metric("cache_hit_ratio")).toBeGreaterThan(0);
+  });
+
+  /** Returns what thaws it. */
+  function freezeRedis() {
+    process.kill(redis.pid(), "SIGSTOP");
+    const thaw = () => process.kill(redis.pid(), "SIGCONT") && allFresh();
+    onTestFinished(thaw);
+    return thaw;
+  }
+
+  test("while Redis is frozen, a read is a miss", async () => {
+    const bypasses = await total("cache_bypasses_total");
+    freezeRedis();
+    for (const route of routes) expect(await titles(`${route}/${newId()}`)).toEqual(everywhere("first"));
+    expect(await total("cache_bypasses_total")).toBeGreaterThanOrEqual(bypasses + 3 * routes.length);
+  });
+
+  return { titles, everywhere, cached, edited, freezeRedis };
+}

@@ -1,0 +1,145 @@
+import { cpSync, writeFileSync } from "node:fs";
+import { join, relative } from "node:path";
+import { afterAll, expect, onTestFinished, test } from "vitest";
+import { install } from "../../src/postgres/index.ts";
+import { usePostgres, useRedis } from "../harness.ts";
+import { eventually, removeDir, tempDir } from "../servers.ts";
+import { buildApp, freePort, launchNode, NEXT, useInstances } from "./apps.ts";
+import { commonTests, newId, RSC } from "./common.ts";
+import config from "./fixtures/components/cache.config.mjs";
+import { useSource } from "./source.ts";
+import { useVarnish } from "./varnish.ts";
+
+// An app with Cache Components and PostgreSQL, which runs from its standalone folder, away from all node_modules.
+const [app, redis, { sql, url: database, run }] = [await buildApp("components"), await useRedis(), await usePostgres()];
+await run("CREATE TABLE posts (id text PRIMARY KEY, title text); CREATE TABLE unwatched (LIKE posts INCLUDING ALL)");
+await install(database, config);
+const writeTo = (table) => (id, title) =>
+  sql`INSERT INTO ${sql(table)} VALUES (${id}, ${title}) ON CONFLICT (id) DO UPDATE SET title = ${title}`;
+const [update, write] = [writeTo("posts"), writeTo("unwatched")];
+const source = await useSource(
+  async (id) => (await sql`SELECT title FROM (TABLE posts UNION TABLE unwatched) AS every WHERE id = ${id}`)[0]?.title,
+);
+await update("built", "before the start");
+
+function deploy(onDone) {
+  const root = tempDir();
+  onDone(() => removeDir(root));
+  cpSync(join(app.dir, ".next/standalone"), root, { recursive: true, verbatimSymlinks: true });
+  return join(root, relative(join(import.meta.dirname, "../../../.."), app.dir));
+}
+
+const edgePort = await freePort();
+const env = {
+  REDIS_URL: redis.url,
+  DATABASE_URL: database,
+  SOURCE_URL: source.url,
+  PURGE_URLS: `http://127.0.0.1:${edgePort}`,
+};
+const instances = await useInstances(3, ["server.js"], deploy(afterAll), env);
+const [a, b] = instances;
+const varnish = await useVarnish(edgePort, a);
+const routes = ["/posts", "/api/posts"];
+const { titles, everywhere, cached, edited, freezeRedis } = commonTests({
+  ...{ instances, source, varnish, redis, write, routes },
+  pages: ["/posts"],
+});
+
+test("it builds with neither store, and without a warning", () => {
+  expect(app.output).not.toMatch(/@cho-pho|redis|error/i);
+});
+
+test.each(["plain", "Huế, a b"])(
+  "plain SQL reaches every instance and Varnish, with no stale answer: %s",
+  async (name) => {
+    const id = `${name}${newId()}`;
+    const path = `/headings/${encodeURIComponent(id)}`;
+    await cached(path, id, "first");
+    await eventually(async () => expect((await varnish.get(path)).headers["edge-hits"]).not.toBe("0"));
+    await update(id, "second");
+    // Varnish is purged only after every instance has applied the change.
+    await eventually(async () => expect(await varnish.title(path)).toBe("second"));
+    expect(await titles(path)).toEqual(everywhere("second"));
+  },
+);
+
+test("pages carry the configuration's allPagesTag, by which TRUNCATE purges them", async () => {
+  const { path } = await edited("/posts");
+  await eventually(async () => expect((await varnish.get(path)).headers["edge-hits"]).not.toBe("0"));
+  expect((await a.get(path)).headers["surrogate-key"]).toMatch(/^every-page /);
+  await run("TRUNCATE posts");
+  await eventually(async () => expect(await varnish.title(path)).toBe("second"));
+});
+
+test("an outer value is no fresher than the older call that it joined", async () => {
+  const id = newId();
+  const release = source.hold(id);
+  const inner = a.title(`/posts/${id}`);
+  await source.loaded(id);
+  await write(id, "second");
+  await b.revalidate({ tag: `post:${id}` });
+  const outer = a.get(`/headings/${id}`);
+  await source.loaded(`${id}-outer`);
+  release();
+  expect([await inner, (await outer).title]).toEqual(["first", "first"]);
+  expect((await outer).headers["cache-control"]).toBe("private, no-store");
+  expect(await titles(`/headings/${id}`)).toEqual(everywhere("second"));
+});
+
+test("a stream that fails halfway is not stored", async () => {
+  const id = newId();
+  source.failing.add(id);
+  expect((await a.get(`/api/parts/${id}`)).status).toBe(500);
+  source.failing.delete(id);
+  expect(await titles(`/api/parts/${id}`)).toEqual(everywhere("first first"));
+});
+
+test("a partly prerendered page follows in its shell and in its holes, and nobody waits for it", async () => {
+  const id = newId();
+  const path = `/partial/${id}`;
+  const waited = await a.metric("cache_fill_waited_milliseconds_total");
+  for (const headers of [{}, RSC, {}, RSC]) expect((await a.get(path, headers)).text).toContain("first");
+  expect((await a.metric("cache_fill_waited_milliseconds_total")) - waited).toBeLessThan(2500);
+  await Promise.all([update("shell", "new shell"), update(id, "new hole")]);
+  for (const instance of instances)
+    await eventually(async () => expect((await instance.get(path)).text).toMatch(/<h1>new shell.*<h2>new hole/s));
+});
+
+test("revalidateTag while Redis is away is kept", async () => {
+  const { id, path, tag } = await edited("/posts");
+  const thaw = freezeRedis();
+  expect((await a.revalidate({ tag })).status).toBe(200);
+  expect(await titles(path)).toEqual(everywhere("second"));
+  await thaw();
+  expect(await titles(path)).toEqual(everywhere("second"));
+  await cached(path, id, "second");
+});
+
+test("builds share invalidations, and never pages", async () => {
+  const dir = deploy(onTestFinished);
+  writeFileSync(join(dir, ".next/BUILD_ID"), "the-next-build");
+  const newer = await launchNode(["server.js"], dir, env);
+  onTestFinished(() => newer.stop());
+  await newer.fresh();
+  const { path, tag } = await edited("/posts");
+  expect([await newer.title(path), await a.title(path)]).toEqual(["second", "first"]);
+  await newer.revalidate({ tag });
+  expect(await a.title(path)).toBe("second");
+});
+
+test("next dev caches, and follows plain SQL", async () => {
+  const dev = await launchNode([NEXT, "dev", "--hostname", "127.0.0.1"], app.dir, env);
+  onTestFinished(() => dev.stop());
+  await dev.fresh();
+  const id = newId();
+  const path = `/api/posts/${id}`;
+  expect((await dev.get(path)).status, dev.output).toBe(200);
+  await eventually(async () => {
+    const loads = source.loads(id);
+    expect([await dev.title(path), source.loads(id)]).toEqual(["first", loads]);
+  });
+  await update(id, "second");
+  // This returns once every process has applied the feed, and so the update before it.
+  await a.revalidate({ tag: "unrelated" });
+  expect(await dev.title(path)).toBe("second");
+});
