@@ -1,4 +1,4 @@
-import { visits } from "@/lib/http/visits";
+import { visits } from "@/lib/platform/http/request-store";
 
 /** Next.js calls this for every render error, also one that it hides behind a 200. The origin then discards the page. */
 export function onRequestError(error: unknown): void {

@@ -2,19 +2,19 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { setFlagsFromString } from "node:v8";
-import { readBuiltAssets } from "@/lib/assets/build";
-import { endSessionsOfOldPassword } from "@/lib/auth/admin-password";
-import { drain } from "@/lib/http/drain";
-import { rootCause } from "@/lib/http/failure";
-import { captureConsole } from "@/lib/log";
+import { endSessionsOfOldPassword } from "@/lib/accounts/admin-password";
 import { publishBuild } from "@/lib/origin/assets";
 import { createHandler } from "@/lib/origin/handler";
 import { DEV, startNext } from "@/lib/origin/next";
 import { closeShop, openShop } from "@/lib/origin/open";
 import { giveNotice } from "@/lib/origin/operations";
+import { setShop } from "@/lib/origin/services";
 import { WORKERS } from "@/lib/origin/workers";
-import { readSettings } from "@/lib/settings";
-import { setShop } from "@/lib/shop";
+import { readBuiltAssets } from "@/lib/platform/assets/build";
+import { drain } from "@/lib/platform/http/drain";
+import { rootCause } from "@/lib/platform/http/failure";
+import { captureConsole } from "@/lib/platform/log";
+import { readSettings } from "@/lib/platform/settings";
 
 // On a large machine V8 lets the heap reach four times its live size before it collects, and renders soon fill that.
 setFlagsFromString("--heap-growing-percent=100");

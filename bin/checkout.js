@@ -11,8 +11,8 @@ const dist = join(root, "dist");
 const PROGRAMS = {
   server: "server.ts",
   edge: "edge/main.ts",
-  painter: "lib/social/painter-main.ts",
-  "lab-server": "lab/rig/server-main.ts",
+  painter: "lib/catalog/social/painter-main.ts",
+  "lab-server": "tools/lab/rig/server-main.ts",
 };
 
 const lockedPackages = (file) => (existsSync(file) ? JSON.parse(readFileSync(file, "utf8")).packages : {});

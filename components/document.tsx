@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Locale } from "@/lib/i18n/locale";
+import type { Locale } from "@/lib/platform/i18n/locale";
 import { latin, vietnamese } from "./fonts";
 import "./styles/tokens.css";
 import "./styles/base.css";

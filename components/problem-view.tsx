@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import { entryUrl, parseNextPage } from "@/lib/accounts/next-page";
-import type { Problem } from "@/lib/http/problem";
-import { pathTo } from "@/lib/http/routes";
-import { ACCOUNT } from "@/lib/i18n/account";
-import type { Locale } from "@/lib/i18n/locale";
-import { PROBLEM } from "@/lib/i18n/problem";
+import type { Problem } from "@/lib/platform/http/problem";
+import { ACCOUNT } from "@/lib/platform/i18n/account";
+import type { Locale } from "@/lib/platform/i18n/locale";
+import { PROBLEM } from "@/lib/platform/i18n/problem";
+import { pathTo } from "@/lib/routes";
 import { EmptyState } from "./empty-state";
 import { PostForm } from "./selling/form";
 

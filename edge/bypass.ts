@@ -1,8 +1,8 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { type Duplex, pipeline, type Readable, type Writable } from "node:stream";
 import { constants, createGzip } from "node:zlib";
-import { discardBody } from "@/lib/http/discard-body";
-import type { Problem } from "@/lib/http/problem";
+import { discardBody } from "@/lib/platform/http/discard-body";
+import type { Problem } from "@/lib/platform/http/problem";
 import { Exchange, type Flow, type Receiver } from "./exchange";
 import {
   acceptsGzip,

@@ -1,6 +1,6 @@
 import type { Dispatcher } from "undici";
-import { isRead } from "@/lib/http/policy";
-import { Problem } from "@/lib/http/problem";
+import { isRead } from "@/lib/platform/http/policy";
+import { Problem } from "@/lib/platform/http/problem";
 import type { Fields } from "./headers";
 import type { Origin, Origins, Waiting } from "./origin";
 

@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { CACHE_CONTROL } from "@/lib/http/policy";
-import type { Problem } from "@/lib/http/problem";
+import { CACHE_CONTROL } from "@/lib/platform/http/policy";
+import type { Problem } from "@/lib/platform/http/problem";
 import { COMPRESSIBLE, MIN_COMPRESSED_BYTES, PERSONAL_HEADERS } from "./rules";
 
 /** Header fields by their lower-case names. */

@@ -1,4 +1,4 @@
-import { parseCacheControl } from "@/lib/http/cache-control";
+import { parseCacheControl } from "@/lib/platform/http/cache-control";
 import { type Fields, field } from "./headers";
 
 /** The ages, in seconds, up to which a stored answer may be served. */

@@ -1,6 +1,6 @@
 import { once } from "node:events";
-import { drain } from "@/lib/http/drain";
-import { readSettings } from "@/lib/settings";
+import { drain } from "@/lib/platform/http/drain";
+import { readSettings } from "@/lib/platform/settings";
 import { createEdge } from "./server";
 
 async function main(): Promise<void> {

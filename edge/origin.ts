@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Pool } from "undici";
-import { ROUTES } from "@/lib/http/routes";
+import { ROUTES } from "@/lib/routes";
 import { ANSWER_TIMEOUT, PROBE } from "./rules";
 
 /** A request that an origin has not begun to answer. */

@@ -1,4 +1,4 @@
-import { ROUTES, type Route } from "@/lib/http/routes";
+import { ROUTES, type Route } from "@/lib/routes";
 
 // What the embedded edge and the Varnish configuration have in common.
 

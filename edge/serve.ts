@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Problem } from "@/lib/http/problem";
-import type { EdgeStats } from "@/lib/purge/protocol";
+import type { EdgeStats } from "@/lib/platform/edge-protocol";
+import { Problem } from "@/lib/platform/http/problem";
 import type { Cache, Fill } from "./cache";
 import { deliver, deliverHit } from "./deliver";
 import { ageOf, variantOf } from "./entry";

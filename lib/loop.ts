@@ -1,4 +1,4 @@
-import type { Log } from "./log";
+import type { Log } from "@/lib/platform/log";
 
 export interface Worker {
   /** Runs the step now, or again as soon as the running one ends. */

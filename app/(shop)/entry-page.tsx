@@ -1,12 +1,12 @@
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
+import { shopperPage } from "@/app/_handlers/shopper-page";
 import { EntryView } from "@/components/selling/entry-view";
 import { PrivatePage } from "@/components/selling/private-page";
 import { nextPagePath, parseNextPage } from "@/lib/accounts/next-page";
-import { shopperPage } from "@/lib/cart/shopper-page";
-import { queryParam } from "@/lib/http/query";
-import { hasGuestOrder } from "@/lib/orders/guest";
-import { shop } from "@/lib/shop";
+import { hasGuestOrder } from "@/lib/checkout/orders/guest";
+import { shop } from "@/lib/origin/services";
+import { queryParam } from "@/lib/platform/http/query";
 
 /** What /sign-in and /register share. */
 export async function EntryPage({ way }: { way: "signIn" | "register" }): Promise<ReactNode> {

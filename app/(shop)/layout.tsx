@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { CacheBadge } from "@/components/badge/cache-badge";
 import { ShopFrame } from "@/components/frame/shop-frame";
-import { allowInlineScript, visit } from "@/lib/http/visit";
-import { shop } from "@/lib/shop";
+import { shop } from "@/lib/origin/services";
+import { allowInlineScript, visit } from "@/lib/platform/http/request-context";
 
 export default function ShopLayout({ children }: { children: ReactNode }): ReactNode {
   const { locale, url, view } = visit();

@@ -1,7 +1,7 @@
 import type { ViewProps } from "@/components/storefront/view-props";
-import { pageView, visit } from "@/lib/http/visit";
-import type { PageName } from "@/lib/pages/views";
-import { shop } from "@/lib/shop";
+import type { PageName } from "@/lib/catalog/views";
+import { shop } from "@/lib/origin/services";
+import { pageView, visit } from "@/lib/platform/http/request-context";
 
 /** What the origin loaded for this public page. */
 export function viewProps<Name extends PageName>(name: Name): ViewProps<Name> {

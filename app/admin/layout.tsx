@@ -1,9 +1,9 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { currentAdmin } from "@/app/_handlers/admin";
 import { AdminFrame } from "@/components/admin/frame";
-import { currentAdmin } from "@/lib/auth/admin";
-import { splitUrl } from "@/lib/http/routes";
-import { visit } from "@/lib/http/visit";
+import { visit } from "@/lib/platform/http/request-context";
+import { splitUrl } from "@/lib/routes";
 
 export const metadata: Metadata = { robots: { index: false } };
 

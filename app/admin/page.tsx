@@ -1,11 +1,11 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { requireAdmin } from "@/app/_handlers/admin";
 import { DashboardView } from "@/components/dashboard/dashboard-view";
-import { requireAdmin } from "@/lib/auth/admin";
-import { WINDOW_MINUTES } from "@/lib/dashboard/limits";
-import { readDashboard } from "@/lib/dashboard/read";
-import { queryParam } from "@/lib/http/query";
-import { shop } from "@/lib/shop";
+import { shop } from "@/lib/origin/services";
+import { queryParam } from "@/lib/platform/http/query";
+import { WINDOW_MINUTES } from "@/tools/dashboard/limits";
+import { readDashboard } from "@/tools/dashboard/read";
 
 export const metadata: Metadata = { title: "Dashboard" };
 

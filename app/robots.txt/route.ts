@@ -1,6 +1,6 @@
-import { api } from "@/lib/http/api";
+import { shop } from "@/lib/origin/services";
+import { api } from "@/lib/platform/http/api";
 import { robotsTxt } from "@/lib/seo/robots";
-import { shop } from "@/lib/shop";
 
 export const dynamic = "force-dynamic";
 

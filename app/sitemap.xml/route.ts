@@ -1,7 +1,7 @@
-import { api } from "@/lib/http/api";
+import { shop } from "@/lib/origin/services";
+import { api } from "@/lib/platform/http/api";
 import { sitemapIndex } from "@/lib/seo/sitemaps";
 import { XML_HEADERS } from "@/lib/seo/xml";
-import { shop } from "@/lib/shop";
 
 export const dynamic = "force-dynamic";
 

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { readSettings } from "@/lib/settings";
+import { readSettings } from "@/lib/platform/settings";
 import { ensurePrograms } from "../system/install";
 
 /** DATA_DIR, once it is clear that the database lives there. */

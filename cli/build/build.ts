@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ROOT } from "@/lib/paths";
+import { ROOT } from "@/lib/platform/paths";
 import { step } from "../progress";
 import { tryLock } from "../system/pid-file";
 import { buildPages } from "./pages";

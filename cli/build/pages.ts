@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { ROOT } from "@/lib/paths";
+import { ROOT } from "@/lib/platform/paths";
 import { step } from "../progress";
 import { runProgram } from "../system/run";
 import { unlinkExternals } from "./unlink-externals";
@@ -10,7 +10,8 @@ const SOURCES = [
   "app",
   "components",
   "db",
-  "lab",
+  "packages/cache/src",
+  "tools",
   "lib",
   "public",
   "instrumentation.ts",

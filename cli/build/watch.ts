@@ -1,10 +1,10 @@
 import { watch } from "node:fs";
 import { join } from "node:path";
 import { bundle } from "@/bin/checkout.js";
-import { ROOT } from "@/lib/paths";
+import { ROOT } from "@/lib/platform/paths";
 import type { StackInfo } from "../stack/data-folder";
 
-const SOURCES = ["server.ts", "lib", "db", "edge"];
+const SOURCES = ["server.ts", "lib", "db", "edge", "packages/cache/src"];
 
 /** Next.js reloads the pages itself. This does it for the code in front: it ends a process, and the stack restarts it. */
 export function reloadOnChange(info: () => StackInfo): void {

@@ -1,4 +1,4 @@
-import { readSettings } from "@/lib/settings";
+import { readSettings } from "@/lib/platform/settings";
 import { startEdge } from "../stack/servers";
 import { ensurePrograms } from "../system/install";
 import { assertCanListen } from "../system/ports";

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { inspect } from "@/lib/inspect/inspect";
-import { TIMEOUT_MS } from "@/lib/inspect/probe";
+import { inspect } from "@/tools/inspect/inspect";
+import { TIMEOUT_MS } from "@/tools/inspect/probe";
 import { formatFinding, formatInspection, formatTick, printable } from "../inspect/print";
 import { watch } from "../inspect/watch";
 import { createProgram, parseWith } from "../program";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { ROOT } from "@/lib/paths";
-import { readSettings } from "@/lib/settings";
+import { ROOT } from "@/lib/platform/paths";
+import { readSettings } from "@/lib/platform/settings";
 import { build } from "../build/build";
 
 /** Becomes the origin, in this process, so that a container's signals reach it. */

@@ -1,4 +1,4 @@
-import { readSettings } from "@/lib/settings";
+import { readSettings } from "@/lib/platform/settings";
 import { build } from "../build/build";
 import { step } from "../progress";
 import { prepareDatabase } from "../stack/database";

@@ -1,4 +1,4 @@
-import { readSettings } from "@/lib/settings";
+import { readSettings } from "@/lib/platform/settings";
 import { IS_CHECKOUT } from "../build/build";
 import { step } from "../progress";
 import { startStack } from "../stack/stack";

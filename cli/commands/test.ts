@@ -1,4 +1,4 @@
-import { SETTING_NAMES } from "@/lib/settings";
+import { SETTING_NAMES } from "@/lib/platform/settings";
 import { step } from "../progress";
 import { ensurePrograms } from "../system/install";
 import { runTool } from "../system/run";

@@ -1,9 +1,9 @@
 import { STATUS_CODES } from "node:http";
 import { styleText } from "node:util";
-import { explainStorage } from "@/lib/inspect/explain";
-import type { Finding } from "@/lib/inspect/findings";
-import type { Inspection } from "@/lib/inspect/inspect";
-import type { Phase, Report } from "@/lib/inspect/report";
+import { explainStorage } from "@/tools/inspect/explain";
+import type { Finding } from "@/tools/inspect/findings";
+import type { Inspection } from "@/tools/inspect/inspect";
+import type { Phase, Report } from "@/tools/inspect/report";
 
 /** Spells out control codes as JSON does, so that a site's headers cannot drive the terminal. */
 export function printable(text: string): string {

@@ -3,7 +3,7 @@ import { seedIfEmpty } from "@/db/catalog/seed";
 import { connect } from "@/db/client";
 import { migrate } from "@/db/migrate";
 import { allowForPooler } from "@/db/pooler";
-import { ROOT } from "@/lib/paths";
+import { ROOT } from "@/lib/platform/paths";
 import { PICTURES } from "../build/build";
 
 /** Migrates the database, and seeds it with `size` products if it is new. */

@@ -1,8 +1,8 @@
 import { isIPv6 } from "node:net";
 import { join } from "node:path";
 import { varnishCommand } from "@/edge/varnish/command";
-import { ROOT } from "@/lib/paths";
-import { readSettings } from "@/lib/settings";
+import { ROOT } from "@/lib/platform/paths";
+import { readSettings } from "@/lib/platform/settings";
 import { programPath } from "../system/programs";
 import { type Part, type PartSpec, type Supervision, startPart } from "./part";
 

@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import type { Settings } from "@/lib/settings";
+import type { Settings } from "@/lib/platform/settings";
 import { build } from "../build/build";
 import { step } from "../progress";
 import { ensurePrograms } from "../system/install";

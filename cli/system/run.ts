@@ -1,7 +1,7 @@
 import { type SpawnOptions, spawn } from "node:child_process";
 import { once } from "node:events";
 import { basename, join } from "node:path";
-import { ROOT } from "@/lib/paths";
+import { ROOT } from "@/lib/platform/paths";
 import { tether } from "./tether";
 
 /** Runs a program to its end, and throws if it fails. Whatever it wrote to a piped stream goes into the error. */

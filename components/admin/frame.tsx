@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { pathTo } from "@/lib/http/routes";
-import { SHOP_NAME } from "@/lib/i18n/frame";
+import { SHOP_NAME } from "@/lib/platform/i18n/frame";
+import { pathTo } from "@/lib/routes";
 import { ADMIN_NAV } from "./nav";
 import "./frame.css";
 

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import { LineChart } from "@/components/charts/line-chart";
 import type { Axis } from "@/components/charts/scale";
-import { formatDateTime } from "@/lib/i18n/format";
-import { type PriceStep, priceEvents, priceSteps } from "@/lib/jobs/price-history";
-import { describePeriod, dong } from "@/lib/jobs/wording";
-import { shop } from "@/lib/shop";
+import { type PriceStep, priceEvents, priceSteps } from "@/lib/admin/jobs/price-history";
+import { describePeriod, dong } from "@/lib/admin/jobs/wording";
+import { shop } from "@/lib/origin/services";
+import { formatDateTime } from "@/lib/platform/i18n/format";
 import { Rows } from "./jobs/rows";
 
 const HOUR_MS = 3_600_000;

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { THROTTLE_MINUTES } from "@/lib/auth/throttle";
+import { THROTTLE_MINUTES } from "@/lib/accounts/throttle";
 
 interface Props {
   enabled: boolean;

@@ -3,11 +3,11 @@ import { createRoot } from "react-dom/client";
 import { Freshness } from "@/components/inspect/freshness";
 import { HopBadges, OutcomeBadge } from "@/components/inspect/outcome-badge";
 import { useSeconds } from "@/components/inspect/use-seconds";
-import { BADGE } from "@/lib/i18n/badge";
-import type { Locale } from "@/lib/i18n/locale";
-import { arrivalOf } from "@/lib/inspect/arrival";
-import { parseCacheStatus } from "@/lib/inspect/cache-status";
-import { inspectorUrl } from "@/lib/inspect/links";
+import { BADGE } from "@/lib/platform/i18n/badge";
+import type { Locale } from "@/lib/platform/i18n/locale";
+import { arrivalOf } from "@/tools/inspect/arrival";
+import { parseCacheStatus } from "@/tools/inspect/cache-status";
+import { inspectorUrl } from "@/tools/inspect/links";
 
 export function mountPanel(popover: HTMLElement): void {
   createRoot(popover).render(<BadgePanel locale={popover.lang as Locale} />);

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { BADGE } from "@/lib/i18n/badge";
-import type { Locale } from "@/lib/i18n/locale";
+import { BADGE } from "@/lib/platform/i18n/badge";
+import type { Locale } from "@/lib/platform/i18n/locale";
 import { PANEL_ID } from "./panel-id";
 
 /** A button and an empty popover. To React the popover holds text, so hydration leaves the mounted panel alone. */

@@ -1,4 +1,4 @@
-import type { PriceWords } from "@/lib/i18n/prices";
+import type { PriceWords } from "@/lib/platform/i18n/prices";
 import type { Price } from "@/lib/pricing/prices";
 import type { PriceLine } from "./price-lines";
 import type { PriceState } from "./watch-prices";

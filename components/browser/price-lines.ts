@@ -1,4 +1,4 @@
-import type { PriceWords } from "@/lib/i18n/prices";
+import type { PriceWords } from "@/lib/platform/i18n/prices";
 import type { Price } from "@/lib/pricing/prices";
 
 /** A piece of a price tag: the element that shows it, its class, and its text. */

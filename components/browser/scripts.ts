@@ -1,7 +1,7 @@
-import { pathTo, ROUTES, type Route } from "@/lib/http/routes";
-import { LANGUAGE_TAGS } from "@/lib/i18n/format";
-import type { Locale } from "@/lib/i18n/locale";
-import { PRICES } from "@/lib/i18n/prices";
+import { LANGUAGE_TAGS } from "@/lib/platform/i18n/format";
+import type { Locale } from "@/lib/platform/i18n/locale";
+import { PRICES } from "@/lib/platform/i18n/prices";
+import { pathTo, ROUTES, type Route } from "@/lib/routes";
 import { countCart } from "./count-cart";
 import { call, scriptJson } from "./inline";
 import { keepQuery } from "./keep-query";

@@ -1,4 +1,4 @@
-import type { Card } from "@/lib/pages/views";
+import type { Card } from "@/lib/catalog/views";
 
 /** Suggests products under the search box, as an ARIA combobox: arrows choose, Enter opens, Escape closes. */
 export function suggest(endpoint: string, productPath: string): void {

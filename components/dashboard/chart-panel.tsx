@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { LineChart } from "@/components/charts/line-chart";
 import { type Axis, formatOn } from "@/components/charts/scale";
-import type { Dashboard } from "@/lib/dashboard/read";
+import type { Dashboard } from "@/tools/dashboard/read";
 import type { Panel } from "./panels";
 
 /** Time runs in minutes before now, which needs no time zone. */

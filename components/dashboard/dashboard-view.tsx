@@ -3,9 +3,9 @@
 import { type ReactNode, useRef, useState } from "react";
 import { ErrorNotice } from "@/components/admin/action";
 import { callAdmin } from "@/components/admin/call";
-import { usePoll } from "@/components/inspect/use-poll";
-import { SAMPLE_MS, WINDOW_MINUTES } from "@/lib/dashboard/limits";
-import type { Dashboard } from "@/lib/dashboard/read";
+import { usePoll } from "@/components/use-poll";
+import { SAMPLE_MS, WINDOW_MINUTES } from "@/tools/dashboard/limits";
+import type { Dashboard } from "@/tools/dashboard/read";
 import { ChartPanel } from "./chart-panel";
 import { PANELS } from "./panels";
 import { TrafficControl } from "./traffic-control";

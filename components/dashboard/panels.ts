@@ -1,5 +1,5 @@
 import type { Axis } from "@/components/charts/scale";
-import type { Tick } from "@/lib/dashboard/ticks";
+import type { Tick } from "@/tools/dashboard/ticks";
 
 export interface Panel {
   title: string;

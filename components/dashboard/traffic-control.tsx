@@ -2,8 +2,8 @@ import type { FormEvent, ReactNode } from "react";
 import { ErrorNotice, useAction } from "@/components/admin/action";
 import { callAdmin } from "@/components/admin/call";
 import { Scripted } from "@/components/admin/scripted";
-import { TRAFFIC } from "@/lib/dashboard/limits";
-import type { Traffic } from "@/lib/dashboard/traffic";
+import { TRAFFIC } from "@/tools/dashboard/limits";
+import type { Traffic } from "@/tools/dashboard/traffic";
 
 interface Props {
   traffic: Traffic | null;

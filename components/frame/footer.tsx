@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { pathTo } from "@/lib/http/routes";
-import { FRAME, SHOP_NAME } from "@/lib/i18n/frame";
-import type { Locale } from "@/lib/i18n/locale";
+import { FRAME, SHOP_NAME } from "@/lib/platform/i18n/frame";
+import type { Locale } from "@/lib/platform/i18n/locale";
+import { pathTo } from "@/lib/routes";
 
 export function Footer({ locale }: { locale: Locale }): ReactNode {
   const t = FRAME[locale];

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
+import { translateUrl } from "@/components/frame/translate-url";
 import { Icon } from "@/components/icon";
 import { DefaultButton, DraftLink } from "@/components/selling/draft-link";
-import { matchRoute, pathTo, splitUrl } from "@/lib/http/routes";
-import { FRAME, SHOP_NAME } from "@/lib/i18n/frame";
-import type { Locale } from "@/lib/i18n/locale";
-import { translateUrl } from "@/lib/i18n/translate-url";
+import { FRAME, SHOP_NAME } from "@/lib/platform/i18n/frame";
+import type { Locale } from "@/lib/platform/i18n/locale";
+import { matchRoute, pathTo, splitUrl } from "@/lib/routes";
 import { SearchBox } from "./search-box";
 
 export function Header({ locale, url }: { locale: Locale; url: string }): ReactNode {

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { Icon } from "@/components/icon";
-import { pathTo } from "@/lib/http/routes";
-import { FRAME } from "@/lib/i18n/frame";
-import type { Locale } from "@/lib/i18n/locale";
+import { FRAME } from "@/lib/platform/i18n/frame";
+import type { Locale } from "@/lib/platform/i18n/locale";
+import { pathTo } from "@/lib/routes";
 
 /** A plain search form, which `browser/suggest.ts` turns into a combobox. */
 export function SearchBox({ locale, q }: { locale: Locale; q: string }): ReactNode {

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { SHOP_SCRIPT, SPECULATION_RULES } from "@/components/browser/scripts";
 import { PriceFailure } from "@/components/storefront/price-tag";
-import { FRAME } from "@/lib/i18n/frame";
-import type { Locale } from "@/lib/i18n/locale";
+import { FRAME } from "@/lib/platform/i18n/frame";
+import type { Locale } from "@/lib/platform/i18n/locale";
 import { Footer } from "./footer";
 import { Header } from "./header";
 import "./shop.css";

@@ -1,10 +1,10 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { STATUS_HEADERS } from "@/lib/inspect/cache-status";
-import type { Result } from "@/lib/inspect/in-shop";
-import type { Report } from "@/lib/inspect/report";
-import { edgeRule } from "@/lib/inspect/storage";
+import { STATUS_HEADERS } from "@/tools/inspect/cache-status";
+import type { Result } from "@/tools/inspect/in-shop";
+import type { Report } from "@/tools/inspect/report";
+import { edgeRule } from "@/tools/inspect/storage";
 import { Freshness } from "./freshness";
 import { HopBadges } from "./outcome-badge";
 import { useSeconds } from "./use-seconds";

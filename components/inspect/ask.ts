@@ -1,6 +1,6 @@
 import { callAdmin } from "@/components/admin/call";
-import type { Side } from "@/lib/inspect/addresses";
-import type { Result } from "@/lib/inspect/in-shop";
+import type { Side } from "@/tools/inspect/addresses";
+import type { Result } from "@/tools/inspect/in-shop";
 
 /** Has an origin make the request, so that the browser's own cache and cookies play no part. */
 export function ask(side: Side, path: string, etag?: string): Promise<Result> {

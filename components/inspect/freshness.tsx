@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { BADGE } from "@/lib/i18n/badge";
-import type { Locale } from "@/lib/i18n/locale";
-import { duration } from "@/lib/inspect/explain";
-import type { Rule } from "@/lib/inspect/storage";
+import { BADGE } from "@/lib/platform/i18n/badge";
+import type { Locale } from "@/lib/platform/i18n/locale";
+import { duration } from "@/tools/inspect/explain";
+import type { Rule } from "@/tools/inspect/storage";
 import "./freshness.css";
 
 interface Props {

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { inspectorUrl, TOUR_PATH } from "@/lib/inspect/links";
+import { inspectorUrl, TOUR_PATH } from "@/tools/inspect/links";
 import { Inspector, type InspectorProps } from "./inspector";
 import { PlainWords, WhoMayStore } from "./plain-words";
 import { ResourceList } from "./resource-list";

@@ -4,17 +4,17 @@ import { type ReactNode, useState } from "react";
 import { ErrorNotice, useAction } from "@/components/admin/action";
 import { callAdmin } from "@/components/admin/call";
 import { Scripted } from "@/components/admin/scripted";
-import type { Controls } from "@/lib/inspect/controls";
-import { curlAdminLine, shellQuote } from "@/lib/inspect/curl";
-import type { Survey } from "@/lib/inspect/in-shop";
-import { inspectorUrl } from "@/lib/inspect/links";
-import { watchStep } from "@/lib/inspect/watch-step";
+import type { Controls } from "@/tools/inspect/controls";
+import { curlAdminLine, shellQuote } from "@/tools/inspect/curl";
+import type { Survey } from "@/tools/inspect/in-shop";
+import { inspectorUrl } from "@/tools/inspect/links";
+import { watchStep } from "@/tools/inspect/watch-step";
+import { pause, usePoll } from "../use-poll";
 import { Answer, RisingAge } from "./answer";
 import { ask } from "./ask";
 import { HistoryTable } from "./history-table";
 import { PriceChange, SignInHint } from "./price-change";
 import { useHistory } from "./use-history";
-import { pause, usePoll } from "./use-poll";
 
 export interface InspectorProps {
   survey: Survey;

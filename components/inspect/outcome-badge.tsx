@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import type { Hop } from "@/lib/inspect/cache-status";
-import type { Phase } from "@/lib/inspect/report";
+import type { Hop } from "@/tools/inspect/cache-status";
+import type { Phase } from "@/tools/inspect/report";
 
 const TONES: Record<Phase, string> = {
   hit: "good",

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { explainStorage, type Note } from "@/lib/inspect/explain";
-import type { Storage } from "@/lib/inspect/storage";
+import { explainStorage, type Note } from "@/tools/inspect/explain";
+import type { Storage } from "@/tools/inspect/storage";
 
 export function WhoMayStore({ storage }: { storage: Storage }): ReactNode {
   return (

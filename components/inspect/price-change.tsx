@@ -3,12 +3,12 @@
 import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { ErrorNotice, useAction } from "@/components/admin/action";
 import { ApiError, callAdmin } from "@/components/admin/call";
-import { pathTo } from "@/lib/http/routes";
-import type { Controls } from "@/lib/inspect/controls";
-import { curlAdminLine } from "@/lib/inspect/curl";
 import { formatMoney } from "@/lib/pricing/money";
 import type { Price } from "@/lib/pricing/prices";
-import { pause, usePoll } from "./use-poll";
+import { pathTo } from "@/lib/routes";
+import type { Controls } from "@/tools/inspect/controls";
+import { curlAdminLine } from "@/tools/inspect/curl";
+import { pause, usePoll } from "../use-poll";
 
 export interface Pricing extends Controls {
   productId: number;

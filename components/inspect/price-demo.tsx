@@ -1,12 +1,12 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { askForFreshCopy, expiresWithin } from "@/lib/inspect/fresh-copy";
-import type { Result } from "@/lib/inspect/in-shop";
+import { askForFreshCopy, expiresWithin } from "@/tools/inspect/fresh-copy";
+import type { Result } from "@/tools/inspect/in-shop";
+import { pause, usePoll } from "../use-poll";
 import { ask } from "./ask";
 import { PriceChange, type Pricing } from "./price-change";
 import type { History } from "./use-history";
-import { pause, usePoll } from "./use-poll";
 
 /** Seconds of freshness that a copy needs to outlast a price job. */
 const MARGIN = 5;

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import type { Survey } from "@/lib/inspect/in-shop";
-import { inspectorUrl } from "@/lib/inspect/links";
+import type { Survey } from "@/tools/inspect/in-shop";
+import { inspectorUrl } from "@/tools/inspect/links";
 import { HopBadges } from "./outcome-badge";
 
 /** What a page goes on to request, by kind, with the edge's answer for the first of each. */

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { Scripted } from "@/components/admin/scripted";
-import type { Result } from "@/lib/inspect/in-shop";
+import type { Result } from "@/tools/inspect/in-shop";
 import { Answer, RisingAge } from "./answer";
 import { ask } from "./ask";
 import type { Pricing } from "./price-change";

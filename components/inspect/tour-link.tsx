@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { BADGE } from "@/lib/i18n/badge";
-import type { Locale } from "@/lib/i18n/locale";
-import { TOUR_PATH } from "@/lib/inspect/links";
+import { BADGE } from "@/lib/platform/i18n/badge";
+import type { Locale } from "@/lib/platform/i18n/locale";
+import { TOUR_PATH } from "@/tools/inspect/links";
 
 export function TourLink({ locale }: { locale: Locale }): ReactNode {
   return (

@@ -1,6 +1,6 @@
-import { pathTo } from "@/lib/http/routes";
-import type { TourProduct } from "@/lib/inspect/tour";
-import type { Settings } from "@/lib/settings";
+import type { Settings } from "@/lib/platform/settings";
+import { pathTo } from "@/lib/routes";
+import type { TourProduct } from "@/tools/inspect/tour";
 
 export interface Step {
   name: string;

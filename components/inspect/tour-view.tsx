@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import type { Result } from "@/lib/inspect/in-shop";
-import { inspectorUrl, TOUR_PATH } from "@/lib/inspect/links";
+import type { Result } from "@/tools/inspect/in-shop";
+import { inspectorUrl, TOUR_PATH } from "@/tools/inspect/links";
 import { PlainWords } from "./plain-words";
 import { type Pricing, SignInHint } from "./price-change";
 import { TourDemo } from "./tour-demo";

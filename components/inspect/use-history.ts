@@ -1,6 +1,6 @@
 import { useRef, useState } from "react";
-import type { Result } from "@/lib/inspect/in-shop";
-import { type Phase, phaseOf } from "@/lib/inspect/report";
+import type { Result } from "@/tools/inspect/in-shop";
+import { type Phase, phaseOf } from "@/tools/inspect/report";
 
 /** One answer of the edge. */
 export interface Entry {

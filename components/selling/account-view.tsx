@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import type { ShopperPage } from "@/lib/cart/shopper-page";
-import { ACCOUNT } from "@/lib/i18n/account";
-import type { OrderPage } from "@/lib/orders/read";
+import type { ShopperPage } from "@/app/_handlers/shopper-page";
+import type { OrderPage } from "@/lib/checkout/orders/read";
+import { ACCOUNT } from "@/lib/platform/i18n/account";
 import { DraftForm } from "./draft-form";
 import { DeliveryFields, Notice, PostForm } from "./form";
 import { GuestOrdersLink } from "./guest-orders";

@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
-import { MAX_QUANTITY } from "@/lib/cart/limits";
-import { type Cart, type CartLine, isShort } from "@/lib/cart/read";
-import { quantityField } from "@/lib/cart/shown-lines";
-import { pathTo } from "@/lib/http/routes";
-import { CART } from "@/lib/i18n/cart";
-import type { Locale } from "@/lib/i18n/locale";
+import { MAX_QUANTITY } from "@/lib/checkout/cart/limits";
+import { type Cart, type CartLine, isShort } from "@/lib/checkout/cart/read";
+import { quantityField } from "@/lib/checkout/cart/shown-lines";
+import { CART } from "@/lib/platform/i18n/cart";
+import type { Locale } from "@/lib/platform/i18n/locale";
 import { formatMoney } from "@/lib/pricing/money";
+import { pathTo } from "@/lib/routes";
 import { DraftButton } from "./draft-link";
 import { PriceMoved } from "./receipt";
 

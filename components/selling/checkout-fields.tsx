@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import type { ReactNode } from "react";
-import type { Cart } from "@/lib/cart/read";
-import type { ShopperPage } from "@/lib/cart/shopper-page";
-import { CART } from "@/lib/i18n/cart";
+import type { ShopperPage } from "@/app/_handlers/shopper-page";
+import type { Cart } from "@/lib/checkout/cart/read";
+import { CART } from "@/lib/platform/i18n/cart";
 import { formatMoney } from "@/lib/pricing/money";
 import { DeliveryFields, HiddenFields } from "./form";
 

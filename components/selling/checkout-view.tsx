@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
+import type { ShopperPage } from "@/app/_handlers/shopper-page";
 import { entryUrl } from "@/lib/accounts/next-page";
-import type { Cart } from "@/lib/cart/read";
-import type { ShopperPage } from "@/lib/cart/shopper-page";
-import { encodeLines } from "@/lib/cart/shown-lines";
-import { pathTo } from "@/lib/http/routes";
-import { CART } from "@/lib/i18n/cart";
+import type { Cart } from "@/lib/checkout/cart/read";
+import { encodeLines } from "@/lib/checkout/cart/shown-lines";
+import { CART } from "@/lib/platform/i18n/cart";
+import { pathTo } from "@/lib/routes";
 import { CheckoutFields } from "./checkout-fields";
 import { DraftForm } from "./draft-form";
 import { DraftLink } from "./draft-link";

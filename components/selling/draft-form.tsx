@@ -1,7 +1,7 @@
 import type { ComponentProps, ReactNode } from "react";
 import { call } from "@/components/browser/inline";
-import type { DraftName } from "@/lib/cart/draft";
-import { allowInlineScript } from "@/lib/http/visit";
+import type { DraftName } from "@/lib/checkout/cart/draft";
+import { allowInlineScript } from "@/lib/platform/http/request-context";
 import { DRAFT_ACTION, DRAFT_FORM } from "./draft-link";
 import { PostForm } from "./form";
 

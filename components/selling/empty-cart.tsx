@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
+import type { ShopperPage } from "@/app/_handlers/shopper-page";
 import { EmptyState } from "@/components/empty-state";
 import { entryUrl } from "@/lib/accounts/next-page";
-import type { Cart } from "@/lib/cart/read";
-import type { ShopperPage } from "@/lib/cart/shopper-page";
-import { pathTo } from "@/lib/http/routes";
-import { ACCOUNT } from "@/lib/i18n/account";
-import { CART, ORDERS } from "@/lib/i18n/cart";
-import type { Order } from "@/lib/orders/read";
+import type { Cart } from "@/lib/checkout/cart/read";
+import type { Order } from "@/lib/checkout/orders/read";
+import { ACCOUNT } from "@/lib/platform/i18n/account";
+import { CART, ORDERS } from "@/lib/platform/i18n/cart";
+import { pathTo } from "@/lib/routes";
 import { CartLines } from "./cart-lines";
 import { DraftForm } from "./draft-form";
 import { DRAFT_ACTION } from "./draft-link";

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
+import type { ShopperPage } from "@/app/_handlers/shopper-page";
 import { entryUrl, type NextPage } from "@/lib/accounts/next-page";
-import { PASSWORD_LENGTH } from "@/lib/auth/realms";
-import type { ShopperPage } from "@/lib/cart/shopper-page";
-import { ACCOUNT } from "@/lib/i18n/account";
-import { FIELDS } from "@/lib/i18n/forms";
+import { PASSWORD_LENGTH } from "@/lib/accounts/realms";
+import { FIELDS } from "@/lib/checkout/form-messages";
+import { ACCOUNT } from "@/lib/platform/i18n/account";
 import { DraftForm } from "./draft-form";
 import { DraftLink } from "./draft-link";
 import { Field, Notice } from "./form";

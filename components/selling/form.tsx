@@ -1,9 +1,9 @@
 import type { ComponentProps, ReactNode } from "react";
-import type { Draft } from "@/lib/cart/draft";
-import { MAX_LENGTH } from "@/lib/cart/limits";
-import type { Reason } from "@/lib/cart/refusal";
-import { FIELDS, NOTICES } from "@/lib/i18n/forms";
-import type { Locale } from "@/lib/i18n/locale";
+import type { Draft } from "@/lib/checkout/cart/draft";
+import { MAX_LENGTH } from "@/lib/checkout/cart/limits";
+import type { Reason } from "@/lib/checkout/cart/refusal";
+import { FIELDS, NOTICES } from "@/lib/checkout/form-messages";
+import type { Locale } from "@/lib/platform/i18n/locale";
 
 interface PostFormProps extends ComponentProps<"form"> {
   locale: Locale;

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { entryUrl } from "@/lib/accounts/next-page";
-import { pathTo } from "@/lib/http/routes";
-import { ORDERS } from "@/lib/i18n/cart";
-import type { Locale } from "@/lib/i18n/locale";
+import { ORDERS } from "@/lib/platform/i18n/cart";
+import type { Locale } from "@/lib/platform/i18n/locale";
+import { pathTo } from "@/lib/routes";
 import { PostForm } from "./form";
 import { OrderList, type OrderListProps } from "./order-list";
 

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
-import { pathTo } from "@/lib/http/routes";
-import { ORDERS } from "@/lib/i18n/cart";
-import { formatDateTime } from "@/lib/i18n/format";
-import type { Locale } from "@/lib/i18n/locale";
-import type { OrderPage } from "@/lib/orders/read";
+import type { OrderPage } from "@/lib/checkout/orders/read";
+import { ORDERS } from "@/lib/platform/i18n/cart";
+import { formatDateTime } from "@/lib/platform/i18n/format";
+import type { Locale } from "@/lib/platform/i18n/locale";
 import { formatMoney } from "@/lib/pricing/money";
+import { pathTo } from "@/lib/routes";
 import { OrderStatus } from "./order-view";
 
 export interface OrderListProps {

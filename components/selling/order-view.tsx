@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { CART, ORDERS } from "@/lib/i18n/cart";
-import { formatDateTime } from "@/lib/i18n/format";
-import type { Locale } from "@/lib/i18n/locale";
-import type { Order } from "@/lib/orders/read";
+import type { Order } from "@/lib/checkout/orders/read";
+import { CART, ORDERS } from "@/lib/platform/i18n/cart";
+import { formatDateTime } from "@/lib/platform/i18n/format";
+import type { Locale } from "@/lib/platform/i18n/locale";
 import { Receipt } from "./receipt";
 import "./selling.css";
 

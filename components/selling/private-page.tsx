@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { call } from "@/components/browser/inline";
-import { allowInlineScript } from "@/lib/http/visit";
+import { allowInlineScript } from "@/lib/platform/http/request-context";
 import "./selling.css";
 
 /** Browsers can keep even a no-store page for Back, with a cart or an account that has since changed. */

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { CART } from "@/lib/i18n/cart";
-import type { Locale } from "@/lib/i18n/locale";
-import type { OrderLine } from "@/lib/orders/read";
+import type { OrderLine } from "@/lib/checkout/orders/read";
+import { CART } from "@/lib/platform/i18n/cart";
+import type { Locale } from "@/lib/platform/i18n/locale";
 import { formatMoney } from "@/lib/pricing/money";
 
 export function Total({ locale, total }: { locale: Locale; total: number }): ReactNode {

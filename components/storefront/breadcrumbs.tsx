@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
-import { pathTo } from "@/lib/http/routes";
-import { FRAME } from "@/lib/i18n/frame";
-import type { Locale } from "@/lib/i18n/locale";
-import { PRODUCT } from "@/lib/i18n/storefront";
-import type { CategoryLink } from "@/lib/pages/views";
+import type { CategoryLink } from "@/lib/catalog/views";
+import { FRAME } from "@/lib/platform/i18n/frame";
+import type { Locale } from "@/lib/platform/i18n/locale";
+import { PRODUCT } from "@/lib/platform/i18n/storefront";
+import { pathTo } from "@/lib/routes";
 import { JsonLd } from "./json-ld";
 
 interface Props {

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Icon } from "@/components/icon";
-import type { Locale } from "@/lib/i18n/locale";
-import { PRODUCT } from "@/lib/i18n/storefront";
+import type { Locale } from "@/lib/platform/i18n/locale";
+import { PRODUCT } from "@/lib/platform/i18n/storefront";
 
 /** A plain post to a stable URL: it works without JavaScript, and from a cached page of an earlier build. */
 export function BuyForm({ productId, locale }: { productId: number; locale: Locale }): ReactNode {

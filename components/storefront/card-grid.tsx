@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { pathTo } from "@/lib/http/routes";
-import type { Locale } from "@/lib/i18n/locale";
-import { PRODUCT } from "@/lib/i18n/storefront";
-import type { Card } from "@/lib/pages/views";
+import type { Card } from "@/lib/catalog/views";
+import type { Locale } from "@/lib/platform/i18n/locale";
+import { PRODUCT } from "@/lib/platform/i18n/storefront";
+import { pathTo } from "@/lib/routes";
 import { PriceTag } from "./price-tag";
 
 interface Props {

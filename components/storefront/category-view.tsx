@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { pathTo } from "@/lib/http/routes";
-import { LISTING } from "@/lib/i18n/listing";
+import { LISTING } from "@/lib/catalog/listing-messages";
+import { pathTo } from "@/lib/routes";
 import { ListingBody, listingMetadata } from "./listing";
 import type { ViewProps } from "./view-props";
 

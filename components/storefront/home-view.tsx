@@ -1,8 +1,8 @@
 import type { Metadata } from "next";
 import type { PropsWithChildren, ReactNode } from "react";
-import { pathTo } from "@/lib/http/routes";
-import { FRAME, SHOP_NAME } from "@/lib/i18n/frame";
-import { HOME } from "@/lib/i18n/storefront";
+import { FRAME, SHOP_NAME } from "@/lib/platform/i18n/frame";
+import { HOME } from "@/lib/platform/i18n/storefront";
+import { pathTo } from "@/lib/routes";
 import { CardGrid } from "./card-grid";
 import { JsonLd } from "./json-ld";
 import { pageMetadata } from "./metadata";

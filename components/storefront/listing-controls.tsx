@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { LISTING } from "@/lib/i18n/listing";
-import type { Band, ListingQuery } from "@/lib/pages/views";
+import { LISTING } from "@/lib/catalog/listing-messages";
+import type { Band, ListingQuery } from "@/lib/catalog/views";
 import { type ListingPlace, listingUrl } from "./listing-url";
 
 const SORTS = ["newest", "name", "price-asc", "price-desc"] as const;

@@ -1,6 +1,6 @@
-import { normalQuery, pathTo, ROUTES } from "@/lib/http/routes";
-import type { Locale } from "@/lib/i18n/locale";
-import type { ListingQuery } from "@/lib/pages/views";
+import type { ListingQuery } from "@/lib/catalog/views";
+import type { Locale } from "@/lib/platform/i18n/locale";
+import { normalQuery, pathTo, ROUTES } from "@/lib/routes";
 
 /** Which listing a page shows, apart from its order, filters and page number. */
 export interface ListingPlace {

@@ -1,10 +1,10 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { EmptyState } from "@/components/empty-state";
+import { LISTING } from "@/lib/catalog/listing-messages";
 import { BANDS, UNFILTERED } from "@/lib/catalog/listing-query";
-import { pathTo } from "@/lib/http/routes";
-import { LISTING } from "@/lib/i18n/listing";
-import type { Listing } from "@/lib/pages/views";
+import type { Listing } from "@/lib/catalog/views";
+import { pathTo } from "@/lib/routes";
 import { CardGrid } from "./card-grid";
 import type { ListingClaims } from "./listing-claims";
 import { ListingControls } from "./listing-controls";

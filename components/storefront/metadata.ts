@@ -1,8 +1,8 @@
 import type { Metadata } from "next";
-import { LANGUAGE_TAGS } from "@/lib/i18n/format";
-import { SHOP_NAME } from "@/lib/i18n/frame";
-import type { Locale } from "@/lib/i18n/locale";
-import { translateUrl } from "@/lib/i18n/translate-url";
+import { translateUrl } from "@/components/frame/translate-url";
+import { LANGUAGE_TAGS } from "@/lib/platform/i18n/format";
+import { SHOP_NAME } from "@/lib/platform/i18n/frame";
+import type { Locale } from "@/lib/platform/i18n/locale";
 
 interface Facts {
   locale: Locale;

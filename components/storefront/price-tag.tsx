@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import type { Locale } from "@/lib/i18n/locale";
-import { PRODUCT } from "@/lib/i18n/storefront";
+import type { Locale } from "@/lib/platform/i18n/locale";
+import { PRODUCT } from "@/lib/platform/i18n/storefront";
 
 /** An empty box that `browser/paint-prices.ts` fills. To React it holds text, so hydration leaves its children alone. */
 export function PriceTag({ id, detailed }: { id: number; detailed?: true }): ReactNode {

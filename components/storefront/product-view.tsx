@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { pathTo } from "@/lib/http/routes";
-import { PRODUCT } from "@/lib/i18n/storefront";
+import { PRODUCT } from "@/lib/platform/i18n/storefront";
+import { pathTo } from "@/lib/routes";
 import { Breadcrumbs } from "./breadcrumbs";
 import { BuyForm } from "./buy-form";
 import { CardGrid } from "./card-grid";

@@ -2,7 +2,7 @@ import { chmod, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { isIPv6 } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Settings } from "@/lib/settings";
+import type { Settings } from "@/lib/platform/settings";
 import { ANSWER_TIMEOUT, IDLE_TIMEOUT, UNBOUNDED_SHARE } from "../rules";
 import { generateVcl } from "./generate";
 

@@ -1,6 +1,6 @@
-import { isPublic } from "@/lib/http/policy";
-import { patternSource, ROUTES, type Route } from "@/lib/http/routes";
-import { LOCALES } from "@/lib/i18n/locale";
+import { isPublic } from "@/lib/platform/http/policy";
+import { LOCALES } from "@/lib/platform/i18n/locale";
+import { patternSource, ROUTES, type Route } from "@/lib/routes";
 
 const ALL = Object.values<Route>(ROUTES);
 

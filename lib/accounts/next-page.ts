@@ -1,5 +1,5 @@
-import { pathTo } from "@/lib/http/routes";
-import type { Locale } from "@/lib/i18n/locale";
+import type { Locale } from "@/lib/platform/i18n/locale";
+import { pathTo } from "@/lib/routes";
 
 /** Where a sign-in leads. It is a name and not a path, so no link can use the sign-in to send a shopper elsewhere. */
 export type NextPage = "account" | "cart" | "checkout" | `order-${number}`;

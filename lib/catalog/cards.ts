@@ -1,8 +1,8 @@
 import type { Fragment } from "postgres";
 import type { Queryable } from "@/db/client";
-import { keys } from "@/lib/invalidation/names";
-import type { Card } from "@/lib/pages/views";
-import { perShop, type Shop } from "@/lib/shop";
+import { perShop, type Shop } from "@/lib/origin/services";
+import { keys } from "./tags";
+import type { Card } from "./views";
 
 export interface CardRecord {
   card: Card;

@@ -1,10 +1,10 @@
 import type { Queryable } from "@/db/client";
-import type { Locale } from "@/lib/i18n/locale";
-import { keys } from "@/lib/invalidation/names";
-import type { CategoryLink } from "@/lib/pages/views";
-import { perShop, type Shop } from "@/lib/shop";
+import { perShop, type Shop } from "@/lib/origin/services";
+import type { Locale } from "@/lib/platform/i18n/locale";
 import { categoryName } from "./columns";
 import { singly } from "./singly";
+import { keys } from "./tags";
+import type { CategoryLink } from "./views";
 
 export interface Category {
   id: number;

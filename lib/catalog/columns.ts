@@ -1,6 +1,6 @@
 import type { Fragment } from "postgres";
 import type { Queryable } from "@/db/client";
-import type { Locale } from "@/lib/i18n/locale";
+import type { Locale } from "@/lib/platform/i18n/locale";
 
 /** The name of category `c` in a language. */
 export function categoryName(sql: Queryable, locale: Locale): Fragment {

@@ -1,6 +1,6 @@
-import { keys } from "@/lib/invalidation/names";
-import { perShop, type Shop } from "@/lib/shop";
+import { perShop, type Shop } from "@/lib/origin/services";
 import { singly } from "./singly";
+import { keys } from "./tags";
 
 const FEATURED = 12;
 

@@ -1,6 +1,6 @@
-import { parseId, quote } from "@/lib/http/parse";
-import { Problem } from "@/lib/http/problem";
-import type { Band, ListingQuery, Sort } from "@/lib/pages/views";
+import { parseId, quote } from "@/lib/platform/http/parse";
+import { Problem } from "@/lib/platform/http/problem";
+import type { Band, ListingQuery, Sort } from "./views";
 
 export const PAGE_SIZE = 24;
 

@@ -1,10 +1,10 @@
 import type { Queryable } from "@/db/client";
-import { keys, type Scope } from "@/lib/invalidation/names";
-import type { ListingQuery } from "@/lib/pages/views";
-import { perShop, type Shop } from "@/lib/shop";
+import { perShop, type Shop } from "@/lib/origin/services";
 import { dependsOnOffers, PAGE_SIZE, type Selection } from "./listing-query";
 import { type Slice, selectSlice } from "./listing-sql";
 import { singly } from "./singly";
+import { keys, type Scope } from "./tags";
+import type { ListingQuery } from "./views";
 
 /** Ids are cached twenty pages at a time, so that paging on, or the start of a sale, costs few loads. */
 const BLOCK_SIZE = 20 * PAGE_SIZE;

@@ -1,12 +1,12 @@
 import type { Queryable } from "@/db/client";
 import type { Family } from "@/lib/cache";
-import type { Locale } from "@/lib/i18n/locale";
-import { keys } from "@/lib/invalidation/names";
-import type { Views } from "@/lib/pages/views";
-import { perShop, type Shop } from "@/lib/shop";
-import { socialImagePath } from "@/lib/social/path";
+import { perShop, type Shop } from "@/lib/origin/services";
+import type { Locale } from "@/lib/platform/i18n/locale";
 import { picturedProducts } from "./cards";
 import { categoryName, description } from "./columns";
+import { socialImagePath } from "./social/path";
+import { keys } from "./tags";
+import type { Views } from "./views";
 
 /** It may hold its category's name, because a change to any category empties the cache. */
 export interface ProductRecord extends Omit<Views["product"], "related"> {

@@ -1,6 +1,6 @@
 import type { Queryable, Sql } from "@/db/client";
 import { transaction } from "@/db/transaction";
-import { type Change, effectsOf } from "./names";
+import { type Change, effectsOf } from "@/lib/catalog/tags";
 
 export interface Row extends Change {
   id: number;

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Sql } from "@/db/client";
 import { type Cache, TRUST_MS, type Trust } from "@/lib/cache";
-import type { Log } from "@/lib/log";
+import { effectsOf } from "@/lib/catalog/tags";
 import { loop, type Worker } from "@/lib/loop";
+import type { Log } from "@/lib/platform/log";
+import type { Settings } from "@/lib/platform/settings";
 import { enqueuePurge } from "@/lib/purge/queue";
-import type { Settings } from "@/lib/settings";
-import { effectsOf } from "./names";
 import { beginEpoch, ROWS_AT_ONCE, type Row, readOutbox, retire, type Snapshot } from "./outbox";
 
 /** NOTIFY is lost across a reconnect and behind PgBouncer, so the poll is what the promise rests on. */

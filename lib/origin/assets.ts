@@ -1,10 +1,10 @@
-import { type Asset, dropUnusedAssets, keepAssets, readAsset } from "@/lib/assets/store";
-import { matchesEtag, weakEtag } from "@/lib/http/etag";
-import { Problem } from "@/lib/http/problem";
+import { drawSocialImage } from "@/lib/catalog/social/images";
 import { loop, type Worker } from "@/lib/loop";
-import { perShop, type Shop } from "@/lib/shop";
-import { drawSocialImage } from "@/lib/social/images";
+import { type Asset, dropUnusedAssets, keepAssets, readAsset } from "@/lib/platform/assets/store";
+import { matchesEtag, weakEtag } from "@/lib/platform/http/etag";
+import { Problem } from "@/lib/platform/http/problem";
 import { type Exchange, send } from "./exchange";
+import { perShop, type Shop } from "./services";
 
 /** This build's own files, which are served even while PostgreSQL is away. */
 const built = perShop("built assets", () => new Map<string, Asset>());

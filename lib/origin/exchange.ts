@@ -1,8 +1,8 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { type PolicyName, policyHeaders } from "@/lib/http/policy";
-import type { Problem } from "@/lib/http/problem";
-import type { Match } from "@/lib/http/routes";
-import type { Shop } from "@/lib/shop";
+import { type PolicyName, policyHeaders } from "@/lib/platform/http/policy";
+import type { Problem } from "@/lib/platform/http/problem";
+import type { Match } from "@/lib/routes";
+import type { Shop } from "./services";
 
 /** One request, as the origin's handlers see it. */
 export interface Exchange {

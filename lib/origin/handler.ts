@@ -1,18 +1,18 @@
 import type { RequestListener } from "node:http";
-import { discardBody } from "@/lib/http/discard-body";
-import { isRead } from "@/lib/http/policy";
-import { noSuchPage, Problem } from "@/lib/http/problem";
-import { Redirect } from "@/lib/http/redirect";
-import { matchRoute, type RouteName, splitUrl } from "@/lib/http/routes";
-import { clientAddressReader, isCrossSite } from "@/lib/http/security";
-import type { Visit } from "@/lib/http/visit";
-import { report, type Shop } from "@/lib/shop";
+import { discardBody } from "@/lib/platform/http/discard-body";
+import { isRead } from "@/lib/platform/http/policy";
+import { noSuchPage, Problem } from "@/lib/platform/http/problem";
+import { Redirect } from "@/lib/platform/http/redirect";
+import type { Visit } from "@/lib/platform/http/request-context";
+import { clientAddressReader, isCrossSite } from "@/lib/platform/http/security";
+import { matchRoute, type RouteName, splitUrl } from "@/lib/routes";
 import { serveAsset } from "./assets";
 import { type Exchange, send, sendProblem } from "./exchange";
 import { DEV, type NextApp } from "./next";
 import { serveHealth, serveMetrics, serveReadiness } from "./operations";
 import { PROBLEM_PATH, servePrivatePage, serveProblemPage, servePublicPage } from "./pages";
 import { servePrices } from "./prices";
+import { report, type Shop } from "./services";
 import { streamFromNext } from "./stream";
 
 /** The routes that never enter Next.js. */

@@ -6,9 +6,9 @@ import { Socket } from "node:net";
 import { join } from "node:path";
 import { Writable } from "node:stream";
 import next from "next";
-import type { Visit } from "@/lib/http/visit";
-import { visits } from "@/lib/http/visits";
-import { ROOT } from "@/lib/paths";
+import type { Visit } from "@/lib/platform/http/request-context";
+import { visits } from "@/lib/platform/http/request-store";
+import { ROOT } from "@/lib/platform/paths";
 import type { Headers } from "./exchange";
 
 export const DEV = process.env.NODE_ENV === "development";

@@ -4,12 +4,12 @@ import { migrate } from "@/db/migrate";
 import { allowForPooler } from "@/db/pooler";
 import { Cache, Trust } from "@/lib/cache";
 import { Relay } from "@/lib/invalidation/relay";
-import { createLog } from "@/lib/log";
-import { createMetrics } from "@/lib/metrics";
-import { ROOT } from "@/lib/paths";
-import type { Settings } from "@/lib/settings";
-import type { Shop } from "@/lib/shop";
+import { createLog } from "@/lib/platform/log";
+import { createMetrics } from "@/lib/platform/metrics";
+import { ROOT } from "@/lib/platform/paths";
+import type { Settings } from "@/lib/platform/settings";
 import { connectRedis } from "./redis";
+import type { Shop } from "./services";
 
 /** Migrates, connects and starts the relay. It opens at most 24 connections to PostgreSQL, as it needs them. */
 export async function openShop(settings: Settings): Promise<Shop> {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { noSuchPage, Problem } from "@/lib/http/problem";
-import { perShop, type Shop } from "@/lib/shop";
+import { noSuchPage, Problem } from "@/lib/platform/http/problem";
 import { type Exchange, send } from "./exchange";
+import { perShop, type Shop } from "./services";
 
 /** Long enough for an edge to fail two health checks. */
 const NOTICE_MS = 1500;

@@ -1,13 +1,13 @@
 import type { IncomingMessage } from "node:http";
-import { matchesEtag, weakEtag } from "@/lib/http/etag";
-import { noSuchPage, PROBLEM_TYPE, Problem } from "@/lib/http/problem";
-import { localeOfSection, type Match, matchRoute, normalQuery, pathTo } from "@/lib/http/routes";
-import { contentSecurityPolicy, securityHeaders } from "@/lib/http/security";
-import type { Visit } from "@/lib/http/visit";
-import { tags } from "@/lib/invalidation/names";
-import { loadPage } from "@/lib/pages/load";
-import type { PageName } from "@/lib/pages/views";
+import { loadPage } from "@/lib/catalog/pages/load";
+import { tags } from "@/lib/catalog/tags";
+import type { PageName } from "@/lib/catalog/views";
+import { matchesEtag, weakEtag } from "@/lib/platform/http/etag";
+import { noSuchPage, PROBLEM_TYPE, Problem } from "@/lib/platform/http/problem";
+import type { Visit } from "@/lib/platform/http/request-context";
+import { contentSecurityPolicy, securityHeaders } from "@/lib/platform/http/security";
 import { tagHeaders } from "@/lib/purge/tag-headers";
+import { localeOfSection, type Match, matchRoute, normalQuery, pathTo } from "@/lib/routes";
 import { type Exchange, type Headers, send } from "./exchange";
 import { DEV, type NextApp, type Rendered, requestFor } from "./next";
 

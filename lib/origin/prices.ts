@@ -1,5 +1,5 @@
-import { parseId } from "@/lib/http/parse";
-import { Problem } from "@/lib/http/problem";
+import { parseId } from "@/lib/platform/http/parse";
+import { Problem } from "@/lib/platform/http/problem";
 import { getPrices } from "@/lib/pricing/prices";
 import { type Exchange, send } from "./exchange";
 

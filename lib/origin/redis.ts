@@ -1,6 +1,6 @@
 import { Redis } from "ioredis";
 import { REDIS_OPTIONS } from "@/lib/cache";
-import type { Log } from "@/lib/log";
+import type { Log } from "@/lib/platform/log";
 import { parseRedisUrl } from "@/lib/redis-url";
 
 /** Connects in the background and keeps reconnecting. The shop works without Redis meanwhile. */

@@ -1,7 +1,7 @@
 import type { ServerResponse } from "node:http";
-import { Problem } from "@/lib/http/problem";
-import { securityHeaders } from "@/lib/http/security";
-import type { Visit } from "@/lib/http/visit";
+import { Problem } from "@/lib/platform/http/problem";
+import type { Visit } from "@/lib/platform/http/request-context";
+import { securityHeaders } from "@/lib/platform/http/security";
 import { cachingHeaders, type Exchange } from "./exchange";
 import type { NextApp } from "./next";
 

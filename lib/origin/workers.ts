@@ -1,14 +1,14 @@
-import { startSessionSweeper } from "@/lib/auth/sweeper";
-import { startCartSweeper } from "@/lib/cart/sweeper";
-import { startSampler } from "@/lib/dashboard/samples";
-import { startShoppers } from "@/lib/dashboard/shoppers";
-import { startJobWorker } from "@/lib/jobs/worker";
-import { startLabRunner } from "@/lib/lab/runner";
+import { startSessionSweeper } from "@/lib/accounts/sweeper";
+import { startJobWorker } from "@/lib/admin/jobs/worker";
+import { startLookSweeper } from "@/lib/catalog/social/images";
+import { startCartSweeper } from "@/lib/checkout/cart/sweeper";
 import type { Worker } from "@/lib/loop";
 import { startPurger } from "@/lib/purge/worker";
-import type { Shop } from "@/lib/shop";
-import { startLookSweeper } from "@/lib/social/images";
+import { startSampler } from "@/tools/dashboard/samples";
+import { startShoppers } from "@/tools/dashboard/shoppers";
+import { startLabRunner } from "@/tools/lab/runner";
 import { startAssetKeeper } from "./assets";
+import type { Shop } from "./services";
 
 /** The background work of every origin. Each must be safe to run on many origins at once. */
 export const WORKERS: ((shop: Shop) => Worker)[] = [

@@ -1,4 +1,4 @@
-import type { Locale } from "@/lib/i18n/locale";
+import type { Locale } from "@/lib/platform/i18n/locale";
 
 /** The highest price, in đồng. The dearest possible cart then still adds up exactly in a JavaScript number. */
 export const MAX_PRICE = 10_000_000_000;

@@ -1,6 +1,6 @@
 import type { Read } from "@/lib/cache";
-import { keys } from "@/lib/invalidation/names";
-import { perShop, type Shop } from "@/lib/shop";
+import { keys } from "@/lib/catalog/tags";
+import { perShop, type Shop } from "@/lib/origin/services";
 import { loadTimelines, stepAt, type Timeline } from "./timeline";
 
 /** A product's price at this moment, as the price API gives it. */

@@ -1,4 +1,4 @@
-import type { Settings } from "@/lib/settings";
+import type { Settings } from "@/lib/platform/settings";
 
 /** A cache in front of the shop, and how to purge it. */
 export interface Edge {

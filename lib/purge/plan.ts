@@ -1,4 +1,4 @@
-import { tags as named } from "@/lib/invalidation/names";
+import { tags as named } from "@/lib/catalog/tags";
 import type { Edge } from "./edges";
 
 /** More would keep the next rename waiting, however fast the edge. */

@@ -1,5 +1,5 @@
 import type { Queryable } from "@/db/client";
-import type { Settings } from "@/lib/settings";
+import type { Settings } from "@/lib/platform/settings";
 
 /** Queues the tags once for each edge, so that a dead edge holds up no other. Wake the purger after the commit. */
 export async function enqueuePurge(

@@ -1,6 +1,6 @@
-import { tags as named } from "@/lib/invalidation/names";
+import { tags as named } from "@/lib/catalog/tags";
 import { loop, type Worker } from "@/lib/loop";
-import type { Shop } from "@/lib/shop";
+import type { Shop } from "@/lib/origin/services";
 import { configuredEdges, type Edge } from "./edges";
 import { backoffMs, planBatches } from "./plan";
 import { type Claim, claimPurges, dropStrayPurges, enqueuePurge, type Sequel, settlePurges } from "./queue";

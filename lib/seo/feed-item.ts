@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
-import { pathTo } from "@/lib/http/routes";
-import type { Locale } from "@/lib/i18n/locale";
+import type { Locale } from "@/lib/platform/i18n/locale";
+import { pathTo } from "@/lib/routes";
 import { element } from "./xml";
 
 export interface FeedItem extends Record<"sku" | "name" | "description" | "category" | "picture", string> {

@@ -1,9 +1,9 @@
 import type { Queryable } from "@/db/client";
 import { picturedProducts } from "@/lib/catalog/cards";
 import { categoryName, description } from "@/lib/catalog/columns";
-import { pathTo } from "@/lib/http/routes";
-import type { Locale } from "@/lib/i18n/locale";
-import type { Shop } from "@/lib/shop";
+import type { Shop } from "@/lib/origin/services";
+import type { Locale } from "@/lib/platform/i18n/locale";
+import { pathTo } from "@/lib/routes";
 import { crawl } from "./crawl";
 import { type FeedItem, feedItem } from "./feed-item";
 import { element, XML_DECLARATION } from "./xml";

@@ -1,5 +1,5 @@
-import { pathTo, ROUTES, type Route, type RouteName } from "@/lib/http/routes";
-import { LOCALES } from "@/lib/i18n/locale";
+import { LOCALES } from "@/lib/platform/i18n/locale";
+import { pathTo, ROUTES, type Route, type RouteName } from "@/lib/routes";
 
 /** Keeps crawlers off what is private or endless. The price API stays open, since they need it to see a price. */
 export function robotsTxt(publicUrl: string): string {

@@ -1,8 +1,8 @@
 import { getCategories } from "@/lib/catalog/categories";
-import { Problem } from "@/lib/http/problem";
-import { pathTo, type RouteName } from "@/lib/http/routes";
-import { LOCALES } from "@/lib/i18n/locale";
-import type { Shop } from "@/lib/shop";
+import type { Shop } from "@/lib/origin/services";
+import { Problem } from "@/lib/platform/http/problem";
+import { LOCALES } from "@/lib/platform/i18n/locale";
+import { pathTo, type RouteName } from "@/lib/routes";
 import { crawl } from "./crawl";
 import { element, escapeXml, XML_DECLARATION } from "./xml";
 

@@ -7,7 +7,7 @@ import { parse } from "yaml";
 import { startPostgres } from "@/cli/stack/postgres";
 import { REDIS_AS_CACHE, startRedis } from "@/cli/stack/redis";
 import { freePort } from "@/cli/system/ports";
-import { ROOT } from "@/lib/paths";
+import { ROOT } from "@/lib/platform/paths";
 import { eventually } from "../support/eventually";
 import { removeDir, runCli, tempDir } from "../support/launch";
 import { query, startServer } from "./support";

@@ -3,7 +3,7 @@ import { appendFileSync, cpSync, mkdirSync, readdirSync, readFileSync, writeFile
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { runProgram } from "@/cli/system/run";
-import { ROOT } from "@/lib/paths";
+import { ROOT } from "@/lib/platform/paths";
 import { cleanEnv } from "../support/launch";
 
 const npm = (cwd: string, ...args: string[]) =>

@@ -1,7 +1,7 @@
 import { afterEach, expect, test } from "vitest";
 import { readSecrets } from "@/cli/stack/data-folder";
-import type { Dashboard } from "@/lib/dashboard/read";
-import { readEdgeStats } from "@/lib/purge/edge-stats";
+import { readEdgeStats } from "@/tools/dashboard/edge-stats";
+import type { Dashboard } from "@/tools/dashboard/read";
 import { eventually } from "../support/eventually";
 import { adminHeaders as headers, sql, stack, viaEdge, viaOrigin } from "../support/stack";
 

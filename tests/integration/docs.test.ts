@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, expect, test } from "vitest";
 import { connect } from "@/db/client";
-import { ROOT } from "@/lib/paths";
+import { ROOT } from "@/lib/platform/paths";
 import { cleanEnv, removeDir, startStack, tempDir } from "../support/launch";
 
 const pages = [

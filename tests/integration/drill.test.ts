@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { drillFailover, drillFaults } from "@/bench/drill/drill";
+import { drillFailover, drillFaults } from "@/tools/bench/drill/drill";
 
 test("the promises hold through every fault, and the checker catches plain cache-aside", async () => {
   const { failures, rounds, writes, orders, control } = await drillFaults(1500);

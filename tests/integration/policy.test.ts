@@ -2,8 +2,8 @@ import { hash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { matchRoute, pathTo } from "@/lib/http/routes";
-import { ROOT } from "@/lib/paths";
+import { ROOT } from "@/lib/platform/paths";
+import { matchRoute, pathTo } from "@/lib/routes";
 import { newAccount, placeOrder, shopperWith } from "../support/selling";
 import { adminHeaders, sql, viaEdge, viaOrigin } from "../support/stack";
 

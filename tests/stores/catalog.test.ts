@@ -5,8 +5,8 @@ import { AISLES } from "@/db/catalog/aisles";
 import { writeManifest } from "@/db/catalog/manifest";
 import { seedIfEmpty } from "@/db/catalog/seed";
 import { closeShop, openShop } from "@/lib/origin/open";
+import { readSettings } from "@/lib/platform/settings";
 import { merchantFeed } from "@/lib/seo/feed";
-import { readSettings } from "@/lib/settings";
 import { startStores } from "../support/stores";
 
 const stores = await startStores();

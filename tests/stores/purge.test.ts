@@ -1,10 +1,10 @@
 import { afterAll, afterEach, beforeEach, expect, test } from "vitest";
-import { tags } from "@/lib/invalidation/names";
+import { tags } from "@/lib/catalog/tags";
 import type { Worker } from "@/lib/loop";
 import { closeShop, openShop } from "@/lib/origin/open";
+import { readSettings } from "@/lib/platform/settings";
 import { claimPurges, enqueuePurge } from "@/lib/purge/queue";
 import { purge, startPurger } from "@/lib/purge/worker";
-import { readSettings } from "@/lib/settings";
 import { type Script, ScriptedOrigin, type Seen } from "@/tests/support/scripted-origin";
 import { startStores } from "@/tests/support/stores";
 

@@ -4,8 +4,8 @@ import { startRedis } from "@/cli/stack/redis";
 import { products } from "@/db/schema/catalog";
 import { write } from "@/lib/invalidation/write";
 import { closeShop, openShop } from "@/lib/origin/open";
+import { readSettings } from "@/lib/platform/settings";
 import { getPrices } from "@/lib/pricing/prices";
-import { readSettings } from "@/lib/settings";
 import { eventually } from "../support/eventually";
 import { addCategory, startStores } from "../support/stores";
 

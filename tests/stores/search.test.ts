@@ -2,12 +2,12 @@ import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { AISLES } from "@/db/catalog/aisles";
 import { sampleProduct } from "@/db/catalog/products";
+import { choose } from "@/lib/admin/jobs/select";
 import { parseListingQuery } from "@/lib/catalog/listing-query";
 import { selectSlice } from "@/lib/catalog/listing-sql";
-import { choose } from "@/lib/jobs/select";
+import { search, suggest } from "@/lib/catalog/search/search";
 import { closeShop, openShop } from "@/lib/origin/open";
-import { search, suggest } from "@/lib/search/search";
-import { readSettings } from "@/lib/settings";
+import { readSettings } from "@/lib/platform/settings";
 import { addCategory, startStores } from "../support/stores";
 
 const stores = await startStores();

@@ -6,8 +6,8 @@ import { startPart } from "@/cli/stack/part";
 import { freePort } from "@/cli/system/ports";
 import { programPath } from "@/cli/system/programs";
 import { varnishCommand } from "@/edge/varnish/command";
-import { ROOT } from "@/lib/paths";
-import { readSettings } from "@/lib/settings";
+import { ROOT } from "@/lib/platform/paths";
+import { readSettings } from "@/lib/platform/settings";
 import { cleanEnv, type Env, removeDir, tempDir } from "./launch";
 import type { ScriptedOrigin } from "./scripted-origin";
 

@@ -1,8 +1,8 @@
 import { createWriteStream } from "node:fs";
 import { join } from "node:path";
 import type { TestProject } from "vitest/node";
-import { once } from "@/lib/once";
-import { ROOT } from "@/lib/paths";
+import { once } from "@/lib/platform/once";
+import { ROOT } from "@/lib/platform/paths";
 import { type StackAddress, startStack } from "./launch";
 
 declare module "vitest" {

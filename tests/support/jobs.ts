@@ -1,5 +1,5 @@
 import { expect, inject } from "vitest";
-import type { Job, Status, Wire } from "@/lib/jobs/types";
+import type { Job, Status, Wire } from "@/lib/admin/jobs/types";
 import { eventually } from "./eventually";
 import type { StackAddress } from "./launch";
 

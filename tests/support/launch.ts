@@ -7,7 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { readSecrets, readStackInfo, type StackInfo } from "@/cli/stack/data-folder";
 import { freePort } from "@/cli/system/ports";
 import { tether } from "@/cli/system/tether";
-import { ROOT } from "@/lib/paths";
+import { ROOT } from "@/lib/platform/paths";
 
 export type Env = Record<string, string | undefined>;
 

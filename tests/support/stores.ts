@@ -3,7 +3,7 @@ import { startPostgres } from "@/cli/stack/postgres";
 import { startRedis } from "@/cli/stack/redis";
 import { connect, type Sql } from "@/db/client";
 import { migrate } from "@/db/migrate";
-import { ROOT } from "@/lib/paths";
+import { ROOT } from "@/lib/platform/paths";
 import { removeDir, tempDir } from "./launch";
 
 export interface Stores {

@@ -3,9 +3,9 @@ import sharp from "sharp";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { AISLES } from "@/db/catalog/aisles";
 import { sampleProduct } from "@/db/catalog/products";
-import { slipsOf } from "@/lib/search/typos";
-import { captionOf } from "@/lib/social/caption";
-import { renderSocialImage } from "@/lib/social/render";
+import { slipsOf } from "@/lib/catalog/search/typos";
+import { captionOf } from "@/lib/catalog/social/caption";
+import { renderSocialImage } from "@/lib/catalog/social/render";
 
 test("the sample catalogue is distinct, partly sold out and partly on sale, but for its first products", () => {
   const products = Array.from({ length: 48_000 }, (_, index) => sampleProduct(index + 1));

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { draftCookies, readDraft } from "@/lib/cart/draft";
-import { delivery } from "@/lib/orders/delivery";
-import { readSettings } from "@/lib/settings";
+import { draftCookies, readDraft } from "@/lib/checkout/cart/draft";
+import { delivery } from "@/lib/checkout/orders/delivery";
+import { readSettings } from "@/lib/platform/settings";
 
 const withPhone = (phone: string) => delivery.safeParse({ name: "Test Shopper", phone, address: "1 Test Street" });
 

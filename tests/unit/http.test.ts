@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { matchesEtag } from "@/lib/http/etag";
-import { toProblem } from "@/lib/http/failure";
-import { parseId } from "@/lib/http/parse";
-import { policyHeaders } from "@/lib/http/policy";
-import { matchRoute, normalQuery, pathTo, ROUTES } from "@/lib/http/routes";
-import { clientAddressReader, contentSecurityPolicy, isCrossSite } from "@/lib/http/security";
+import { matchesEtag } from "@/lib/platform/http/etag";
+import { toProblem } from "@/lib/platform/http/failure";
+import { parseId } from "@/lib/platform/http/parse";
+import { policyHeaders } from "@/lib/platform/http/policy";
+import { clientAddressReader, contentSecurityPolicy, isCrossSite } from "@/lib/platform/http/security";
 import { formatMoney, MAX_PRICE } from "@/lib/pricing/money";
+import { matchRoute, normalQuery, pathTo, ROUTES } from "@/lib/routes";
 
 const seeded = { seed: 2027, numRuns: 500 };
 const ok = { method: "GET", status: 200, ttl: 60, swr: 30 };

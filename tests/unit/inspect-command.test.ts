@@ -2,7 +2,7 @@ import { exec } from "node:child_process";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { freePort } from "@/cli/system/ports";
-import { inspect } from "@/lib/inspect/inspect";
+import { inspect } from "@/tools/inspect/inspect";
 import { eventually } from "../support/eventually";
 import { launch, runCli } from "../support/launch";
 import { startMockSite } from "../support/mock-site";

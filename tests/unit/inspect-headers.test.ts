@@ -2,14 +2,14 @@ import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { limitsOf } from "@/edge/lifetimes";
-import { policyHeaders } from "@/lib/http/policy";
-import { arrivalOf } from "@/lib/inspect/arrival";
-import { hopsOf, STATUS_HEADERS } from "@/lib/inspect/cache-status";
-import { shellQuote } from "@/lib/inspect/curl";
-import type { Fields } from "@/lib/inspect/directives";
-import { explainStorage } from "@/lib/inspect/explain";
-import { phaseOf, reportOn } from "@/lib/inspect/report";
-import { watchStep } from "@/lib/inspect/watch-step";
+import { policyHeaders } from "@/lib/platform/http/policy";
+import { arrivalOf } from "@/tools/inspect/arrival";
+import { hopsOf, STATUS_HEADERS } from "@/tools/inspect/cache-status";
+import { shellQuote } from "@/tools/inspect/curl";
+import type { Fields } from "@/tools/inspect/directives";
+import { explainStorage } from "@/tools/inspect/explain";
+import { phaseOf, reportOn } from "@/tools/inspect/report";
+import { watchStep } from "@/tools/inspect/watch-step";
 
 const seeded = { seed: 6, numRuns: 300 };
 const report = (fields: Fields, status = 200, path = "/page") =>

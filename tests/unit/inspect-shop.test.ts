@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Problem } from "@/lib/http/problem";
-import { addressOf, edgeUrl } from "@/lib/inspect/addresses";
-import { arrivalOf } from "@/lib/inspect/arrival";
-import { askShop } from "@/lib/inspect/in-shop";
-import { parseShopPath } from "@/lib/inspect/shop-path";
-import { readSettings } from "@/lib/settings";
-import type { Shop } from "@/lib/shop";
+import type { Shop } from "@/lib/origin/services";
+import { Problem } from "@/lib/platform/http/problem";
+import { readSettings } from "@/lib/platform/settings";
+import { addressOf, edgeUrl } from "@/tools/inspect/addresses";
+import { arrivalOf } from "@/tools/inspect/arrival";
+import { askShop } from "@/tools/inspect/in-shop";
+import { parseShopPath } from "@/tools/inspect/shop-path";
 import { eventually } from "../support/eventually";
 import { startMockSite } from "../support/mock-site";
 

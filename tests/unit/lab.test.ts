@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { labProgram } from "@/lab/arguments";
-import { tally } from "@/lab/experiments/midnight/tally";
-import { report } from "@/lab/experiments/stampede/report";
-import { toPicture } from "@/lab/report/picture";
-import { toText } from "@/lab/report/terminal";
-import { EXPERIMENT_NAMES, parametersOf } from "@/lib/lab/catalogue";
-import { commandFor } from "@/lib/lab/flags";
+import { labProgram } from "@/tools/lab/arguments";
+import { tally } from "@/tools/lab/experiments/midnight/tally";
+import { report } from "@/tools/lab/experiments/stampede/report";
+import { EXPERIMENT_NAMES, parametersOf } from "@/tools/lab/model/catalogue";
+import { commandFor } from "@/tools/lab/model/flags";
+import { toPicture } from "@/tools/lab/report/picture";
+import { toText } from "@/tools/lab/report/terminal";
 
 /** What `cho-pho lab` would run. A refusal is thrown. */
 function read(args: string[]) {

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readAmount } from "@/lib/price-files/amount";
-import { dateReader } from "@/lib/price-files/dates";
-import { Unreadable } from "@/lib/price-files/report";
+import { readAmount } from "@/lib/admin/price-files/amount";
+import { dateReader } from "@/lib/admin/price-files/dates";
+import { Unreadable } from "@/lib/admin/price-files/report";
 import { MAX_PRICE } from "@/lib/pricing/money";
 
 function reasonOf(read: () => unknown) {

@@ -4,15 +4,15 @@ import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { strToU8, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
-import { OPEN_END } from "@/lib/jobs/types";
-import { MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS } from "@/lib/price-files/limits";
-import { readPriceFile } from "@/lib/price-files/read";
-import { Report } from "@/lib/price-files/report";
-import { type ExportRow, type Format, writePriceFile } from "@/lib/price-files/write";
+import { OPEN_END } from "@/lib/admin/jobs/types";
+import { MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS } from "@/lib/admin/price-files/limits";
+import { readPriceFile } from "@/lib/admin/price-files/read";
+import { Report } from "@/lib/admin/price-files/report";
+import { type ExportRow, type Format, writePriceFile } from "@/lib/admin/price-files/write";
+import { slices } from "@/lib/platform/slices";
 import { MAX_PRICE } from "@/lib/pricing/money";
 import { feedItem } from "@/lib/seo/feed-item";
 import { XML_DECLARATION } from "@/lib/seo/xml";
-import { slices } from "@/lib/slices";
 
 const ZONE = "Asia/Ho_Chi_Minh";
 

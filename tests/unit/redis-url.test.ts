@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { readSettings } from "@/lib/platform/settings";
 import { parseRedisUrl } from "@/lib/redis-url";
-import { readSettings } from "@/lib/settings";
 
 test("a plain URL", () => {
   expect(parseRedisUrl("redis://[::1]")).toEqual({ host: "::1", port: 6379, username: "", password: "", db: 0 });

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { ROOT } from "@/lib/paths";
-import { readSettings, SETTING_NAMES } from "@/lib/settings";
+import { ROOT } from "@/lib/platform/paths";
+import { readSettings, SETTING_NAMES } from "@/lib/platform/settings";
 
 const read = (file: string) => readFileSync(join(ROOT, file), "utf8");
 const examples = Object.fromEntries(

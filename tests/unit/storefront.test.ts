@@ -3,14 +3,14 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { call, scriptJson } from "@/components/browser/inline";
 import { priceLines } from "@/components/browser/price-lines";
+import { translateUrl } from "@/components/frame/translate-url";
 import { isContradicted, type ListingClaims } from "@/components/storefront/listing-claims";
 import { listingUrl } from "@/components/storefront/listing-url";
 import { pagesToOffer } from "@/components/storefront/pager";
 import { parseListingQuery } from "@/lib/catalog/listing-query";
-import { formatDateTime, formatNumber, LANGUAGE_TAGS } from "@/lib/i18n/format";
-import { LOCALES } from "@/lib/i18n/locale";
-import { PRICES } from "@/lib/i18n/prices";
-import { translateUrl } from "@/lib/i18n/translate-url";
+import { formatDateTime, formatNumber, LANGUAGE_TAGS } from "@/lib/platform/i18n/format";
+import { LOCALES } from "@/lib/platform/i18n/locale";
+import { PRICES } from "@/lib/platform/i18n/prices";
 import { formatMoney, MAX_PRICE } from "@/lib/pricing/money";
 import type { Price } from "@/lib/pricing/prices";
 

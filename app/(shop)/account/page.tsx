@@ -1,18 +1,18 @@
 import type { Metadata } from "next";
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
+import { shopperPage } from "@/app/_handlers/shopper-page";
 import { AccountView } from "@/components/selling/account-view";
 import { PrivatePage, privateMetadata } from "@/components/selling/private-page";
-import { prefillDelivery } from "@/lib/accounts/address";
 import { entryUrl } from "@/lib/accounts/next-page";
-import { ownerOf } from "@/lib/cart/shopper";
-import { shopperPage } from "@/lib/cart/shopper-page";
-import { beforeParam, queryParam } from "@/lib/http/query";
-import { visit } from "@/lib/http/visit";
-import { ACCOUNT } from "@/lib/i18n/account";
-import { hasGuestOrder } from "@/lib/orders/guest";
-import { listOrders } from "@/lib/orders/read";
-import { shop } from "@/lib/shop";
+import { ownerOf } from "@/lib/checkout/cart/shopper";
+import { prefillDelivery } from "@/lib/checkout/orders/address";
+import { hasGuestOrder } from "@/lib/checkout/orders/guest";
+import { listOrders } from "@/lib/checkout/orders/read";
+import { shop } from "@/lib/origin/services";
+import { beforeParam, queryParam } from "@/lib/platform/http/query";
+import { visit } from "@/lib/platform/http/request-context";
+import { ACCOUNT } from "@/lib/platform/i18n/account";
 
 export const generateMetadata = (): Metadata => privateMetadata(ACCOUNT[visit().locale].account);
 

@@ -1,17 +1,17 @@
 import type { Metadata } from "next";
 import { headers } from "next/headers";
 import type { ReactNode } from "react";
+import { shopperPage } from "@/app/_handlers/shopper-page";
 import { CartView } from "@/components/selling/cart-view";
 import { EmptyCart } from "@/components/selling/empty-cart";
 import { PrivatePage, privateMetadata } from "@/components/selling/private-page";
-import { isMiscounted } from "@/lib/cart/count";
-import { readCart } from "@/lib/cart/read";
-import { ownerOf } from "@/lib/cart/shopper";
-import { shopperPage } from "@/lib/cart/shopper-page";
-import { visit } from "@/lib/http/visit";
-import { CART } from "@/lib/i18n/cart";
-import { listOrders } from "@/lib/orders/read";
-import { shop } from "@/lib/shop";
+import { isMiscounted } from "@/lib/checkout/cart/count";
+import { readCart } from "@/lib/checkout/cart/read";
+import { ownerOf } from "@/lib/checkout/cart/shopper";
+import { listOrders } from "@/lib/checkout/orders/read";
+import { shop } from "@/lib/origin/services";
+import { visit } from "@/lib/platform/http/request-context";
+import { CART } from "@/lib/platform/i18n/cart";
 
 export const generateMetadata = (): Metadata => privateMetadata(CART[visit().locale].cart);
 

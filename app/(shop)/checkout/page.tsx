@@ -1,17 +1,17 @@
 import type { Metadata } from "next";
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
+import { shopperPage } from "@/app/_handlers/shopper-page";
 import { CheckoutView } from "@/components/selling/checkout-view";
 import { PrivatePage, privateMetadata } from "@/components/selling/private-page";
-import { prefillDelivery } from "@/lib/accounts/address";
 import { entryUrl } from "@/lib/accounts/next-page";
-import { isShort, readCart } from "@/lib/cart/read";
-import { ownerOf } from "@/lib/cart/shopper";
-import { shopperPage } from "@/lib/cart/shopper-page";
-import { pathTo } from "@/lib/http/routes";
-import { visit } from "@/lib/http/visit";
-import { CART } from "@/lib/i18n/cart";
-import { shop } from "@/lib/shop";
+import { isShort, readCart } from "@/lib/checkout/cart/read";
+import { ownerOf } from "@/lib/checkout/cart/shopper";
+import { prefillDelivery } from "@/lib/checkout/orders/address";
+import { shop } from "@/lib/origin/services";
+import { visit } from "@/lib/platform/http/request-context";
+import { CART } from "@/lib/platform/i18n/cart";
+import { pathTo } from "@/lib/routes";
 
 export const generateMetadata = (): Metadata => privateMetadata(CART[visit().locale].checkout);
 

@@ -1,13 +1,13 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { InspectView, RefusedView } from "@/components/inspect/inspect-view";
-import { Problem } from "@/lib/http/problem";
-import { queryParam } from "@/lib/http/query";
-import { pathTo } from "@/lib/http/routes";
-import { visit } from "@/lib/http/visit";
-import { controlsFor } from "@/lib/inspect/controls";
-import { surveyShop } from "@/lib/inspect/in-shop";
-import { shop } from "@/lib/shop";
+import { shop } from "@/lib/origin/services";
+import { Problem } from "@/lib/platform/http/problem";
+import { queryParam } from "@/lib/platform/http/query";
+import { visit } from "@/lib/platform/http/request-context";
+import { pathTo } from "@/lib/routes";
+import { controlsFor } from "@/tools/inspect/controls";
+import { surveyShop } from "@/tools/inspect/in-shop";
 
 export const metadata: Metadata = { title: "Header inspector", robots: { index: false, follow: false } };
 

@@ -1,14 +1,14 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { shopperPage } from "@/app/_handlers/shopper-page";
 import { GuestOrdersView } from "@/components/selling/guest-orders";
 import { PrivatePage, privateMetadata } from "@/components/selling/private-page";
-import { shopperPage } from "@/lib/cart/shopper-page";
-import { beforeParam } from "@/lib/http/query";
-import { visit } from "@/lib/http/visit";
-import { ORDERS } from "@/lib/i18n/cart";
-import { guestOwners } from "@/lib/orders/guest";
-import { listOrders } from "@/lib/orders/read";
-import { shop } from "@/lib/shop";
+import { guestOwners } from "@/lib/checkout/orders/guest";
+import { listOrders } from "@/lib/checkout/orders/read";
+import { shop } from "@/lib/origin/services";
+import { beforeParam } from "@/lib/platform/http/query";
+import { visit } from "@/lib/platform/http/request-context";
+import { ORDERS } from "@/lib/platform/i18n/cart";
 
 export const generateMetadata = (): Metadata => privateMetadata(ORDERS[visit().locale].guestOrders);
 

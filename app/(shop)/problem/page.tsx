@@ -1,8 +1,8 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { ProblemView, problemText } from "@/components/problem-view";
-import { noSuchPage } from "@/lib/http/problem";
-import { visit } from "@/lib/http/visit";
+import { noSuchPage } from "@/lib/platform/http/problem";
+import { visit } from "@/lib/platform/http/request-context";
 
 export function generateMetadata(): Metadata {
   const { locale, problem } = visit();

@@ -2,8 +2,8 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { EntryPage } from "@/app/(shop)/entry-page";
 import { privateMetadata } from "@/components/selling/private-page";
-import { visit } from "@/lib/http/visit";
-import { ACCOUNT } from "@/lib/i18n/account";
+import { visit } from "@/lib/platform/http/request-context";
+import { ACCOUNT } from "@/lib/platform/i18n/account";
 
 export const generateMetadata = (): Metadata => privateMetadata(ACCOUNT[visit().locale].signIn);
 

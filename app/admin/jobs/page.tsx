@@ -1,13 +1,13 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { requireAdmin } from "@/app/_handlers/admin";
 import { ExportForm } from "@/components/admin/jobs/export-form";
 import { JobHistory } from "@/components/admin/jobs/job-history";
-import { requireAdmin } from "@/lib/auth/admin";
+import { JOBS_A_PAGE, listJobs } from "@/lib/admin/jobs/queries";
 import { getCategories } from "@/lib/catalog/categories";
-import { parseId } from "@/lib/http/parse";
-import { queryParam } from "@/lib/http/query";
-import { JOBS_A_PAGE, listJobs } from "@/lib/jobs/queries";
-import { shop } from "@/lib/shop";
+import { shop } from "@/lib/origin/services";
+import { parseId } from "@/lib/platform/http/parse";
+import { queryParam } from "@/lib/platform/http/query";
 
 export const metadata: Metadata = { title: "Price jobs" };
 

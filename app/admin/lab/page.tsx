@@ -1,9 +1,9 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { ExperimentList } from "@/components/lab/experiment-list";
-import { requireAdmin } from "@/lib/auth/admin";
-import { listRuns } from "@/lib/lab/runs";
-import { shop } from "@/lib/shop";
+import { requireAdmin } from "@/app/_handlers/admin";
+import { shop } from "@/lib/origin/services";
+import { ExperimentList } from "@/tools/lab/components/experiment-list";
+import { listRuns } from "@/tools/lab/runs";
 
 export const metadata: Metadata = { title: "Lab" };
 

@@ -1,10 +1,10 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { requireAdmin } from "@/app/_handlers/admin";
 import { OrderList } from "@/components/admin/orders/list";
-import { requireAdmin } from "@/lib/auth/admin";
-import { beforeParam } from "@/lib/http/query";
-import { listOrders } from "@/lib/orders/read";
-import { shop } from "@/lib/shop";
+import { listOrders } from "@/lib/checkout/orders/read";
+import { shop } from "@/lib/origin/services";
+import { beforeParam } from "@/lib/platform/http/query";
 
 export const metadata: Metadata = { title: "Orders" };
 

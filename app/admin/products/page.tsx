@@ -1,11 +1,11 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { requireAdmin } from "@/app/_handlers/admin";
 import { ProductList } from "@/components/admin/products/list";
-import { requireAdmin } from "@/lib/auth/admin";
+import { productFilter } from "@/lib/admin/products/filter";
+import { findProducts } from "@/lib/admin/products/read";
 import { getCategories } from "@/lib/catalog/categories";
-import { productFilter } from "@/lib/products/filter";
-import { findProducts } from "@/lib/products/read";
-import { shop } from "@/lib/shop";
+import { shop } from "@/lib/origin/services";
 
 export const metadata: Metadata = { title: "Products" };
 

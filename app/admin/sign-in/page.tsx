@@ -1,10 +1,10 @@
 import type { Metadata } from "next";
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
+import { currentAdmin } from "@/app/_handlers/admin";
 import { AdminSignIn } from "@/components/admin/sign-in";
-import { currentAdmin } from "@/lib/auth/admin";
-import { queryParam } from "@/lib/http/query";
-import { shop } from "@/lib/shop";
+import { shop } from "@/lib/origin/services";
+import { queryParam } from "@/lib/platform/http/query";
 
 export const metadata: Metadata = { title: "Admin sign-in" };
 

@@ -1,5 +1,5 @@
-import { api } from "@/lib/http/api";
-import { Problem } from "@/lib/http/problem";
+import { api } from "@/lib/platform/http/api";
+import { Problem } from "@/lib/platform/http/problem";
 
 const refuse = api<{ unknown: string[] }>(async () => {
   throw new Problem(404, "There is no such API.");

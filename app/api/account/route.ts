@@ -1,10 +1,10 @@
-import { readAddress } from "@/lib/accounts/address";
-import { requireSession } from "@/lib/accounts/entry";
-import { findShopper, ownerOf } from "@/lib/cart/shopper";
-import { api } from "@/lib/http/api";
-import { beforeParam } from "@/lib/http/query";
-import { listOrders } from "@/lib/orders/read";
-import { shop } from "@/lib/shop";
+import { requireSession } from "@/app/api/account/entry";
+import { findShopper, ownerOf } from "@/lib/checkout/cart/shopper";
+import { readAddress } from "@/lib/checkout/orders/address";
+import { listOrders } from "@/lib/checkout/orders/read";
+import { shop } from "@/lib/origin/services";
+import { api } from "@/lib/platform/http/api";
+import { beforeParam } from "@/lib/platform/http/query";
 
 export const GET = api(async ({ headers }) => {
   const { sql } = shop();

@@ -1,10 +1,10 @@
-import { cartApi } from "@/lib/cart/cart-api";
-import { countCookie, isMiscounted } from "@/lib/cart/count";
-import { addToCart } from "@/lib/cart/edit";
-import { cartJson, readCart } from "@/lib/cart/read";
-import { findShopper, ownerOf } from "@/lib/cart/shopper";
-import { api } from "@/lib/http/api";
-import { shop } from "@/lib/shop";
+import { cartApi } from "@/app/_handlers/cart-api";
+import { countCookie, isMiscounted } from "@/lib/checkout/cart/count";
+import { addToCart } from "@/lib/checkout/cart/edit";
+import { cartJson, readCart } from "@/lib/checkout/cart/read";
+import { findShopper, ownerOf } from "@/lib/checkout/cart/shopper";
+import { shop } from "@/lib/origin/services";
+import { api } from "@/lib/platform/http/api";
 
 export const GET = api(async ({ headers }) => {
   const shopper = await findShopper(shop(), headers);

@@ -1,16 +1,16 @@
-import { requireSession } from "@/lib/accounts/entry";
-import { countCookie } from "@/lib/cart/count";
-import { clearDraft } from "@/lib/cart/draft";
-import { ownerOf } from "@/lib/cart/shopper";
-import { type Submission, shopperApi } from "@/lib/cart/shopper-api";
-import { applyTypedQuantities, markMovedPrices } from "@/lib/cart/shown-lines";
-import { isForm } from "@/lib/http/api";
-import { parseInput } from "@/lib/http/parse";
-import { Problem } from "@/lib/http/problem";
-import { reply } from "@/lib/http/reply";
-import { pathTo } from "@/lib/http/routes";
-import { checkOut, checkoutRequest } from "@/lib/orders/checkout";
-import { shop } from "@/lib/shop";
+import { type Submission, shopperApi } from "@/app/_handlers/shopper-api";
+import { requireSession } from "@/app/api/account/entry";
+import { countCookie } from "@/lib/checkout/cart/count";
+import { clearDraft } from "@/lib/checkout/cart/draft";
+import { ownerOf } from "@/lib/checkout/cart/shopper";
+import { applyTypedQuantities, markMovedPrices } from "@/lib/checkout/cart/shown-lines";
+import { checkOut, checkoutRequest } from "@/lib/checkout/orders/checkout";
+import { shop } from "@/lib/origin/services";
+import { isForm } from "@/lib/platform/http/api";
+import { parseInput } from "@/lib/platform/http/parse";
+import { Problem } from "@/lib/platform/http/problem";
+import { reply } from "@/lib/platform/http/reply";
+import { pathTo } from "@/lib/routes";
 
 export const POST = shopperApi(
   { pageFor: (reason) => (reason === "invalid" ? "checkout" : "cart"), draft: "checkout", explainFailure },

@@ -1,13 +1,13 @@
 import { z } from "zod";
-import { countCookie } from "@/lib/cart/count";
-import { draftCookies } from "@/lib/cart/draft";
-import { ownerOf } from "@/lib/cart/shopper";
-import { shopperApi } from "@/lib/cart/shopper-api";
-import { applyTypedQuantities, markMovedPrices } from "@/lib/cart/shown-lines";
-import { parseInput } from "@/lib/http/parse";
-import { reply } from "@/lib/http/reply";
-import { pathTo, splitUrl } from "@/lib/http/routes";
-import { shop } from "@/lib/shop";
+import { shopperApi } from "@/app/_handlers/shopper-api";
+import { countCookie } from "@/lib/checkout/cart/count";
+import { draftCookies } from "@/lib/checkout/cart/draft";
+import { ownerOf } from "@/lib/checkout/cart/shopper";
+import { applyTypedQuantities, markMovedPrices } from "@/lib/checkout/cart/shown-lines";
+import { shop } from "@/lib/origin/services";
+import { parseInput } from "@/lib/platform/http/parse";
+import { reply } from "@/lib/platform/http/reply";
+import { pathTo, splitUrl } from "@/lib/routes";
 
 const departure = z.object({
   draft: z.enum(["checkout", "account"]).catch("checkout"),

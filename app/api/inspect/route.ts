@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { api } from "@/lib/http/api";
-import { parseInput } from "@/lib/http/parse";
-import { askShop, surveyShop } from "@/lib/inspect/in-shop";
-import { shop } from "@/lib/shop";
+import { shop } from "@/lib/origin/services";
+import { api } from "@/lib/platform/http/api";
+import { parseInput } from "@/lib/platform/http/parse";
+import { askShop, surveyShop } from "@/tools/inspect/in-shop";
 
 const query = z.object({
   path: z.string("is missing"),

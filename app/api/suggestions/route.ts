@@ -1,6 +1,6 @@
-import { api } from "@/lib/http/api";
-import { parseSearchQuery, suggest } from "@/lib/search/search";
-import { shop } from "@/lib/shop";
+import { parseSearchQuery, suggest } from "@/lib/catalog/search/search";
+import { shop } from "@/lib/origin/services";
+import { api } from "@/lib/platform/http/api";
 
 export const GET = api(async (request) => {
   const q = parseSearchQuery(new URL(request.url).searchParams.get("q"));

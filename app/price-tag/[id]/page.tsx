@@ -1,10 +1,10 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { FilledPriceTag } from "@/components/storefront/filled-price-tag";
-import { parseId } from "@/lib/http/parse";
-import { visit } from "@/lib/http/visit";
+import { shop } from "@/lib/origin/services";
+import { parseId } from "@/lib/platform/http/parse";
+import { visit } from "@/lib/platform/http/request-context";
 import { getPrices } from "@/lib/pricing/prices";
-import { shop } from "@/lib/shop";
 
 export const metadata: Metadata = { robots: { index: false } };
 

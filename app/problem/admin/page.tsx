@@ -1,10 +1,10 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { currentAdmin } from "@/app/_handlers/admin";
 import { AdminFrame } from "@/components/admin/frame";
 import { EmptyState } from "@/components/empty-state";
-import { currentAdmin } from "@/lib/auth/admin";
-import { noSuchPage } from "@/lib/http/problem";
-import { visit } from "@/lib/http/visit";
+import { noSuchPage } from "@/lib/platform/http/problem";
+import { visit } from "@/lib/platform/http/request-context";
 
 function explanation(): { title: string; detail: string } {
   const { status, message } = visit().problem ?? noSuchPage();

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { formatNumber } from "@/lib/i18n/format";
-import type { Job } from "@/lib/jobs/types";
+import type { Job } from "@/lib/admin/jobs/types";
+import { formatNumber } from "@/lib/platform/i18n/format";
 
 export function CacheEffects({ caches }: Pick<Job, "caches">): ReactNode {
   const { keysInvalidated, tagsPurged, productPagesPurged, freshAfterMs } = caches;

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { dong } from "@/lib/jobs/wording";
+import { dong } from "@/lib/admin/jobs/wording";
 import { Choices } from "./choices";
 
 const DIRECTIONS = { lower: "Lower", raise: "Raise", set: "Set a price" };

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { type Change, SHOWN, type Wire } from "@/lib/jobs/types";
-import { describePeriod, dong, signOf } from "@/lib/jobs/wording";
+import { type Change, SHOWN, type Wire } from "@/lib/admin/jobs/types";
+import { describePeriod, dong, signOf } from "@/lib/admin/jobs/wording";
 import { Rows } from "./rows";
 
 interface Props {

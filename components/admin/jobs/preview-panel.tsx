@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { formatDateTime } from "@/lib/i18n/format";
-import type { Preview, Wire } from "@/lib/jobs/types";
-import { countOf } from "@/lib/jobs/wording";
+import type { Preview, Wire } from "@/lib/admin/jobs/types";
+import { countOf } from "@/lib/admin/jobs/wording";
+import { formatDateTime } from "@/lib/platform/i18n/format";
 import { ChangesTable } from "./changes-table";
 import { RemarksTable } from "./remarks-table";
 

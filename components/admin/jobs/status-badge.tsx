@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Job, Status } from "@/lib/jobs/types";
+import type { Job, Status } from "@/lib/admin/jobs/types";
 
 type Shown = Pick<Job, "status" | "sale" | "undoneBy" | "partlyUndone">;
 type Look = [label: string, tone: string];

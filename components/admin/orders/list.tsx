@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { EmptyState } from "@/components/empty-state";
 import { OrderStatus } from "@/components/selling/order-view";
-import { formatDateTime } from "@/lib/i18n/format";
-import type { OrderPage } from "@/lib/orders/read";
+import type { OrderPage } from "@/lib/checkout/orders/read";
+import { formatDateTime } from "@/lib/platform/i18n/format";
 import { formatMoney } from "@/lib/pricing/money";
 
 export function OrderList({ orders, next, timeZone }: OrderPage & { timeZone: string }): ReactNode {

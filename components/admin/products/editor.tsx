@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
+import type { Product } from "@/lib/admin/products/read";
 import type { Category } from "@/lib/catalog/categories";
-import { pathTo } from "@/lib/http/routes";
 import { formatMoney } from "@/lib/pricing/money";
-import type { Product } from "@/lib/products/read";
+import { pathTo } from "@/lib/routes";
 import { PriceHistory } from "../price-history";
 import { ProductForm } from "./form";
 import { PictureForm } from "./picture-form";

@@ -1,8 +1,8 @@
 "use client";
 
 import type { ChangeEvent, ComponentProps, ReactNode } from "react";
+import type { Product } from "@/lib/admin/products/read";
 import type { Category } from "@/lib/catalog/categories";
-import type { Product } from "@/lib/products/read";
 import { ErrorNotice, useAction } from "../action";
 import { FIELD_LABELS } from "../field-labels";
 import { Scripted } from "../scripted";

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { EmptyState } from "@/components/empty-state";
+import type { Product, ProductFilter, ProductPage } from "@/lib/admin/products/read";
 import type { Category } from "@/lib/catalog/categories";
-import { formatNumber } from "@/lib/i18n/format";
+import { formatNumber } from "@/lib/platform/i18n/format";
 import { formatMoney } from "@/lib/pricing/money";
-import type { Product, ProductFilter, ProductPage } from "@/lib/products/read";
 import { CategoryOptions } from "../jobs/category-options";
 import "./products.css";
 

@@ -1,8 +1,8 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { PICTURE_RULES } from "@/lib/products/picture-limits";
-import type { Product } from "@/lib/products/read";
+import { PICTURE_RULES } from "@/lib/admin/products/picture-limits";
+import type { Product } from "@/lib/admin/products/read";
 import { ErrorNotice, useAction } from "../action";
 import { ApiError, callAdmin } from "../call";
 import { Scripted } from "../scripted";

@@ -1,8 +1,8 @@
 import { useState } from "react";
-import { readPrice } from "@/lib/price-files/amount";
-import { Unreadable } from "@/lib/price-files/report";
-import type { ProductFields } from "@/lib/products/fields";
-import type { Product } from "@/lib/products/read";
+import { readPrice } from "@/lib/admin/price-files/amount";
+import { Unreadable } from "@/lib/admin/price-files/report";
+import type { ProductFields } from "@/lib/admin/products/fields";
+import type { Product } from "@/lib/admin/products/read";
 import { ApiError, callAdmin } from "../call";
 import { FIELD_LABELS } from "../field-labels";
 

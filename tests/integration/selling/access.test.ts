@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { ROOT } from "@/lib/paths";
+import { ROOT } from "@/lib/platform/paths";
 import { signInAsAdmin } from "../../support/admin";
 import { newAccount, problemOf, sameCookies } from "../../support/selling";
 import { adminHeaders, sql, stack, viaEdge } from "../../support/stack";

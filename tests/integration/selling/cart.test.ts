@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { startCartSweeper } from "@/lib/cart/sweeper";
-import { createLog } from "@/lib/log";
-import type { Shop } from "@/lib/shop";
+import { startCartSweeper } from "@/lib/checkout/cart/sweeper";
+import type { Shop } from "@/lib/origin/services";
+import { createLog } from "@/lib/platform/log";
 import { cartOf, problemOf, sameCookies, shopperWith } from "../../support/selling";
 import { sql, stack, viaEdge } from "../../support/stack";
 import { addProduct } from "../../support/storefront";

@@ -1,11 +1,11 @@
 import { randomBytes } from "node:crypto";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { CACHE_CONTROL } from "@/lib/http/policy";
-import { readEdgeStats } from "@/lib/purge/edge-stats";
+import { CACHE_CONTROL } from "@/lib/platform/http/policy";
 import { EDGES, PURGE_TOKEN } from "@/tests/support/edges";
 import { eventually } from "@/tests/support/eventually";
 import { held, PAGE_POLICY, page, type Script } from "@/tests/support/scripted-origin";
+import { readEdgeStats } from "@/tools/dashboard/edge-stats";
 import { HIT, newPage, STALE_HIT, STORED, useEdge } from "./setup";
 
 const ETAG = 'W/"v1"';

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { isPublic } from "@/lib/http/policy";
-import { matchRoute, normalQuery, pathTo, ROUTES, type RouteName, splitUrl } from "@/lib/http/routes";
-import { LOCALES } from "@/lib/i18n/locale";
+import { isPublic } from "@/lib/platform/http/policy";
+import { LOCALES } from "@/lib/platform/i18n/locale";
+import { matchRoute, normalQuery, pathTo, ROUTES, type RouteName, splitUrl } from "@/lib/routes";
 import { useEdge } from "./setup";
 
 const embedded = useEdge("embedded");

@@ -2,8 +2,8 @@ import { chmodSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { startTime } from "@/cli/system/pid-file";
-import { EXPERIMENT_NAMES } from "@/lib/lab/catalogue";
-import { ROOT } from "@/lib/paths";
+import { ROOT } from "@/lib/platform/paths";
+import { EXPERIMENT_NAMES } from "@/tools/lab/model/catalogue";
 import { eventually } from "../../support/eventually";
 import { launch, removeDir, runCli, tempDir } from "../../support/launch";
 

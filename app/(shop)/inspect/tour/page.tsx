@@ -2,13 +2,13 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { tourSteps } from "@/components/inspect/tour-steps";
 import { TourView } from "@/components/inspect/tour-view";
-import { Problem } from "@/lib/http/problem";
-import { queryParam } from "@/lib/http/query";
-import { controlsFor } from "@/lib/inspect/controls";
-import { askForFreshCopy } from "@/lib/inspect/fresh-copy";
-import { askShop } from "@/lib/inspect/in-shop";
-import { findTourProduct } from "@/lib/inspect/tour";
-import { shop } from "@/lib/shop";
+import { shop } from "@/lib/origin/services";
+import { Problem } from "@/lib/platform/http/problem";
+import { queryParam } from "@/lib/platform/http/query";
+import { controlsFor } from "@/tools/inspect/controls";
+import { askForFreshCopy } from "@/tools/inspect/fresh-copy";
+import { askShop } from "@/tools/inspect/in-shop";
+import { findTourProduct } from "@/tools/inspect/tour";
 
 export const metadata: Metadata = { title: "The two-minute tour", robots: { index: false, follow: false } };
 

@@ -1,18 +1,18 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { shopperPage } from "@/app/_handlers/shopper-page";
 import { ClaimOrder } from "@/components/selling/guest-orders";
 import { OrderView } from "@/components/selling/order-view";
 import { PrivatePage, privateMetadata } from "@/components/selling/private-page";
-import { ownersOf } from "@/lib/cart/shopper";
-import { shopperPage } from "@/lib/cart/shopper-page";
-import { parseId } from "@/lib/http/parse";
-import { Problem } from "@/lib/http/problem";
-import { queryParam } from "@/lib/http/query";
-import { visit } from "@/lib/http/visit";
-import { CART, ORDERS } from "@/lib/i18n/cart";
-import { hasGuestOrder } from "@/lib/orders/guest";
-import { readOrder } from "@/lib/orders/read";
-import { shop } from "@/lib/shop";
+import { ownersOf } from "@/lib/checkout/cart/shopper";
+import { hasGuestOrder } from "@/lib/checkout/orders/guest";
+import { readOrder } from "@/lib/checkout/orders/read";
+import { shop } from "@/lib/origin/services";
+import { parseId } from "@/lib/platform/http/parse";
+import { Problem } from "@/lib/platform/http/problem";
+import { queryParam } from "@/lib/platform/http/query";
+import { visit } from "@/lib/platform/http/request-context";
+import { CART, ORDERS } from "@/lib/platform/i18n/cart";
 
 export const generateMetadata = (): Metadata => privateMetadata(ORDERS[visit().locale].order(visit().param));
 

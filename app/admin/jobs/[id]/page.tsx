@@ -1,12 +1,12 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { requireAdmin } from "@/app/_handlers/admin";
 import { ChangesTable } from "@/components/admin/jobs/changes-table";
 import { JobView } from "@/components/admin/jobs/job-view";
-import { requireAdmin } from "@/lib/auth/admin";
-import { parseId } from "@/lib/http/parse";
-import { changesOfJob, getJob } from "@/lib/jobs/queries";
-import { SHOWN } from "@/lib/jobs/types";
-import { shop } from "@/lib/shop";
+import { changesOfJob, getJob } from "@/lib/admin/jobs/queries";
+import { SHOWN } from "@/lib/admin/jobs/types";
+import { shop } from "@/lib/origin/services";
+import { parseId } from "@/lib/platform/http/parse";
 
 export const metadata: Metadata = { title: "Price job" };
 

@@ -1,10 +1,10 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { requireAdmin } from "@/app/_handlers/admin";
 import { NewJob } from "@/components/admin/jobs/new-job";
-import { requireAdmin } from "@/lib/auth/admin";
 import { getCategories } from "@/lib/catalog/categories";
-import { queryParam } from "@/lib/http/query";
-import { shop } from "@/lib/shop";
+import { shop } from "@/lib/origin/services";
+import { queryParam } from "@/lib/platform/http/query";
 
 export const metadata: Metadata = { title: "New price job" };
 

@@ -1,14 +1,14 @@
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
-import { RunHistory } from "@/components/lab/run-history";
-import { Workbench } from "@/components/lab/workbench";
-import { requireAdmin } from "@/lib/auth/admin";
-import { queryParam } from "@/lib/http/query";
-import { EXPERIMENTS, isExperiment } from "@/lib/lab/catalogue";
-import { isActive } from "@/lib/lab/result";
-import { findRun, listRuns } from "@/lib/lab/runs";
-import { shop } from "@/lib/shop";
+import { requireAdmin } from "@/app/_handlers/admin";
+import { shop } from "@/lib/origin/services";
+import { queryParam } from "@/lib/platform/http/query";
+import { RunHistory } from "@/tools/lab/components/run-history";
+import { Workbench } from "@/tools/lab/components/workbench";
+import { EXPERIMENTS, isExperiment } from "@/tools/lab/model/catalogue";
+import { isActive } from "@/tools/lab/model/result";
+import { findRun, listRuns } from "@/tools/lab/runs";
 
 interface Props {
   params: Promise<{ name: string }>;

@@ -1,11 +1,11 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { requireAdmin } from "@/app/_handlers/admin";
 import { CancelOrder } from "@/components/admin/orders/cancel";
 import { OrderView } from "@/components/selling/order-view";
-import { requireAdmin } from "@/lib/auth/admin";
-import { parseId } from "@/lib/http/parse";
-import { readOrder } from "@/lib/orders/read";
-import { shop } from "@/lib/shop";
+import { readOrder } from "@/lib/checkout/orders/read";
+import { shop } from "@/lib/origin/services";
+import { parseId } from "@/lib/platform/http/parse";
 
 export const metadata: Metadata = { title: "Order" };
 

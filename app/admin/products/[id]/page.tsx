@@ -1,12 +1,12 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { requireAdmin } from "@/app/_handlers/admin";
 import { ProductEditor } from "@/components/admin/products/editor";
-import { requireAdmin } from "@/lib/auth/admin";
+import { readProduct } from "@/lib/admin/products/read";
 import { getCategories } from "@/lib/catalog/categories";
-import { parseId } from "@/lib/http/parse";
-import { queryParam } from "@/lib/http/query";
-import { readProduct } from "@/lib/products/read";
-import { shop } from "@/lib/shop";
+import { shop } from "@/lib/origin/services";
+import { parseId } from "@/lib/platform/http/parse";
+import { queryParam } from "@/lib/platform/http/query";
 
 export const metadata: Metadata = { title: "Edit product" };
 

@@ -1,9 +1,9 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { requireAdmin } from "@/app/_handlers/admin";
 import { ProductForm } from "@/components/admin/products/form";
-import { requireAdmin } from "@/lib/auth/admin";
 import { getCategories } from "@/lib/catalog/categories";
-import { shop } from "@/lib/shop";
+import { shop } from "@/lib/origin/services";
 
 export const metadata: Metadata = { title: "New product" };
 

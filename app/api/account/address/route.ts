@@ -1,12 +1,12 @@
-import { saveAddress } from "@/lib/accounts/address";
-import { requireSession } from "@/lib/accounts/entry";
-import { clearDraft } from "@/lib/cart/draft";
-import { shopperApi } from "@/lib/cart/shopper-api";
-import { parseInput } from "@/lib/http/parse";
-import { reply } from "@/lib/http/reply";
-import { pathTo } from "@/lib/http/routes";
-import { delivery } from "@/lib/orders/delivery";
-import { shop } from "@/lib/shop";
+import { shopperApi } from "@/app/_handlers/shopper-api";
+import { requireSession } from "@/app/api/account/entry";
+import { clearDraft } from "@/lib/checkout/cart/draft";
+import { saveAddress } from "@/lib/checkout/orders/address";
+import { delivery } from "@/lib/checkout/orders/delivery";
+import { shop } from "@/lib/origin/services";
+import { parseInput } from "@/lib/platform/http/parse";
+import { reply } from "@/lib/platform/http/reply";
+import { pathTo } from "@/lib/routes";
 
 export const POST = shopperApi(
   { pageFor: () => "account", draft: "account" },

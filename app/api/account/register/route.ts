@@ -1,9 +1,9 @@
-import { registerRequest, welcome } from "@/lib/accounts/entry";
-import { signIn, signUp } from "@/lib/auth/sessions";
-import { shopperApi } from "@/lib/cart/shopper-api";
-import { isForm } from "@/lib/http/api";
-import { parseInput } from "@/lib/http/parse";
-import { shop } from "@/lib/shop";
+import { shopperApi } from "@/app/_handlers/shopper-api";
+import { registerRequest, welcome } from "@/app/api/account/entry";
+import { signIn, signUp } from "@/lib/accounts/sessions";
+import { shop } from "@/lib/origin/services";
+import { isForm } from "@/lib/platform/http/api";
+import { parseInput } from "@/lib/platform/http/parse";
 
 export const POST = shopperApi({ pageFor: () => "register", draft: "account" }, async (submission) => {
   const account = parseInput(registerRequest, submission.body);

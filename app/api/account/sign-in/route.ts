@@ -1,8 +1,8 @@
-import { signInRequest, welcome } from "@/lib/accounts/entry";
-import { signIn } from "@/lib/auth/sessions";
-import { shopperApi } from "@/lib/cart/shopper-api";
-import { parseInput } from "@/lib/http/parse";
-import { shop } from "@/lib/shop";
+import { shopperApi } from "@/app/_handlers/shopper-api";
+import { signInRequest, welcome } from "@/app/api/account/entry";
+import { signIn } from "@/lib/accounts/sessions";
+import { shop } from "@/lib/origin/services";
+import { parseInput } from "@/lib/platform/http/parse";
 
 export const POST = shopperApi({ pageFor: () => "signIn", draft: "account" }, async (submission) => {
   const cookies = await signIn(shop(), "shopper", parseInput(signInRequest, submission.body));

@@ -1,9 +1,9 @@
-import { leave } from "@/lib/accounts/entry";
-import { endAllSessions } from "@/lib/auth/sessions";
-import { shopperApi } from "@/lib/cart/shopper-api";
-import { reply } from "@/lib/http/reply";
-import { pathTo } from "@/lib/http/routes";
-import { shop } from "@/lib/shop";
+import { shopperApi } from "@/app/_handlers/shopper-api";
+import { leave } from "@/app/api/account/entry";
+import { endAllSessions } from "@/lib/accounts/sessions";
+import { shop } from "@/lib/origin/services";
+import { reply } from "@/lib/platform/http/reply";
+import { pathTo } from "@/lib/routes";
 
 export const POST = shopperApi({ pageFor: () => "signIn" }, async (submission) => {
   const { request, body, locale, shopper } = submission;

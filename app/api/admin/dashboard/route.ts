@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { adminApi } from "@/lib/auth/admin";
-import { WINDOW_MINUTES } from "@/lib/dashboard/limits";
-import { readDashboard } from "@/lib/dashboard/read";
-import { parseInput } from "@/lib/http/parse";
-import { queryParam } from "@/lib/http/query";
-import { shop } from "@/lib/shop";
+import { adminApi } from "@/app/_handlers/admin";
+import { shop } from "@/lib/origin/services";
+import { parseInput } from "@/lib/platform/http/parse";
+import { queryParam } from "@/lib/platform/http/query";
+import { WINDOW_MINUTES } from "@/tools/dashboard/limits";
+import { readDashboard } from "@/tools/dashboard/read";
 
 const query = z.object({ minutes: z.coerce.number().pipe(z.literal(WINDOW_MINUTES)) });
 

@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { adminApi } from "@/lib/auth/admin";
-import { readBody } from "@/lib/http/api";
-import { parseInput } from "@/lib/http/parse";
-import { EXPERIMENT_NAMES } from "@/lib/lab/catalogue";
-import { parameterSchema } from "@/lib/lab/parameters";
-import { queueRun } from "@/lib/lab/runs";
-import { shop } from "@/lib/shop";
+import { adminApi } from "@/app/_handlers/admin";
+import { shop } from "@/lib/origin/services";
+import { readBody } from "@/lib/platform/http/api";
+import { parseInput } from "@/lib/platform/http/parse";
+import { EXPERIMENT_NAMES } from "@/tools/lab/model/catalogue";
+import { parameterSchema } from "@/tools/lab/model/parameters";
+import { queueRun } from "@/tools/lab/runs";
 
 const body = z.strictObject({ experiment: z.enum(EXPERIMENT_NAMES), parameters: z.unknown().default({}) });
 

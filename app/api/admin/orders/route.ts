@@ -1,6 +1,6 @@
-import { adminApi } from "@/lib/auth/admin";
-import { beforeParam } from "@/lib/http/query";
-import { listOrders } from "@/lib/orders/read";
-import { shop } from "@/lib/shop";
+import { adminApi } from "@/app/_handlers/admin";
+import { listOrders } from "@/lib/checkout/orders/read";
+import { shop } from "@/lib/origin/services";
+import { beforeParam } from "@/lib/platform/http/query";
 
 export const GET = adminApi(async () => Response.json(await listOrders(shop().sql, "everyone", beforeParam())));

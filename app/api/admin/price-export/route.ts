@@ -1,12 +1,12 @@
 import { Readable } from "node:stream";
 import { z } from "zod";
-import { adminApi } from "@/lib/auth/admin";
-import { parseInput } from "@/lib/http/parse";
-import { queryParam } from "@/lib/http/query";
-import { choose } from "@/lib/jobs/select";
-import { exportRows } from "@/lib/price-files/export";
-import { FORMATS, writePriceFile } from "@/lib/price-files/write";
-import { shop } from "@/lib/shop";
+import { adminApi } from "@/app/_handlers/admin";
+import { choose } from "@/lib/admin/jobs/select";
+import { exportRows } from "@/lib/admin/price-files/export";
+import { FORMATS, writePriceFile } from "@/lib/admin/price-files/write";
+import { shop } from "@/lib/origin/services";
+import { parseInput } from "@/lib/platform/http/parse";
+import { queryParam } from "@/lib/platform/http/query";
 
 const query = z.object({ format: z.enum(["csv", "tsv", "xlsx"], "must be csv, tsv or xlsx") });
 

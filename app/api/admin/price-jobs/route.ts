@@ -1,11 +1,11 @@
-import { adminApi } from "@/lib/auth/admin";
-import { parseId } from "@/lib/http/parse";
-import { queryParam } from "@/lib/http/query";
-import { previewPlan } from "@/lib/jobs/preview";
-import { listJobs } from "@/lib/jobs/queries";
-import { startJob } from "@/lib/jobs/start";
-import { readSubmission } from "@/lib/jobs/submission";
-import { shop } from "@/lib/shop";
+import { adminApi } from "@/app/_handlers/admin";
+import { previewPlan } from "@/lib/admin/jobs/preview";
+import { listJobs } from "@/lib/admin/jobs/queries";
+import { startJob } from "@/lib/admin/jobs/start";
+import { readSubmission } from "@/lib/admin/jobs/submission";
+import { shop } from "@/lib/origin/services";
+import { parseId } from "@/lib/platform/http/parse";
+import { queryParam } from "@/lib/platform/http/query";
 
 export const GET = adminApi(async () => {
   const before = queryParam("before");

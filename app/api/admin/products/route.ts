@@ -1,10 +1,10 @@
-import { adminApi } from "@/lib/auth/admin";
-import { readBody } from "@/lib/http/api";
-import { createProduct } from "@/lib/products/edit";
-import { newProduct } from "@/lib/products/fields";
-import { productFilter } from "@/lib/products/filter";
-import { findProducts } from "@/lib/products/read";
-import { shop } from "@/lib/shop";
+import { adminApi } from "@/app/_handlers/admin";
+import { createProduct } from "@/lib/admin/products/edit";
+import { newProduct } from "@/lib/admin/products/fields";
+import { productFilter } from "@/lib/admin/products/filter";
+import { findProducts } from "@/lib/admin/products/read";
+import { shop } from "@/lib/origin/services";
+import { readBody } from "@/lib/platform/http/api";
 
 export const GET = adminApi(async () => Response.json(await findProducts(shop().sql, productFilter())));
 

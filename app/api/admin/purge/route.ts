@@ -1,8 +1,8 @@
-import { adminApi } from "@/lib/auth/admin";
-import { readBody } from "@/lib/http/api";
-import { purgeTarget, tagsOf } from "@/lib/products/purge-target";
+import { adminApi } from "@/app/_handlers/admin";
+import { purgeTarget, tagsOf } from "@/lib/admin/products/purge-target";
+import { shop } from "@/lib/origin/services";
+import { readBody } from "@/lib/platform/http/api";
 import { purge } from "@/lib/purge/worker";
-import { shop } from "@/lib/shop";
 
 export const POST = adminApi(async (request) => {
   const tags = await tagsOf(shop().sql, await readBody(request, purgeTarget));

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { ADMIN_SIGN_IN, adminApi, signOutAdmin } from "@/lib/auth/admin";
-import { readBody } from "@/lib/http/api";
-import { reply } from "@/lib/http/reply";
-import { shop } from "@/lib/shop";
+import { ADMIN_SIGN_IN, adminApi, signOutAdmin } from "@/app/_handlers/admin";
+import { shop } from "@/lib/origin/services";
+import { readBody } from "@/lib/platform/http/api";
+import { reply } from "@/lib/platform/http/reply";
 
 const body = z.object({ sessions: z.enum(["this", "all"]).default("this") });
 

@@ -1,7 +1,7 @@
-import { adminApi } from "@/lib/auth/admin";
-import { readTraffic, startTraffic, stopTraffic, trafficOrder } from "@/lib/dashboard/traffic";
-import { readBody } from "@/lib/http/api";
-import { shop } from "@/lib/shop";
+import { adminApi } from "@/app/_handlers/admin";
+import { shop } from "@/lib/origin/services";
+import { readBody } from "@/lib/platform/http/api";
+import { readTraffic, startTraffic, stopTraffic, trafficOrder } from "@/tools/dashboard/traffic";
 
 export const POST = adminApi(async (request) => {
   const { sql } = shop();

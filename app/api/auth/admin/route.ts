@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { ADMIN_SIGN_IN, signInAdmin } from "@/lib/auth/admin";
-import { api, isForm, readBody, seeOther } from "@/lib/http/api";
-import { Problem } from "@/lib/http/problem";
-import { reply } from "@/lib/http/reply";
-import { shop } from "@/lib/shop";
+import { ADMIN_SIGN_IN, signInAdmin } from "@/app/_handlers/admin";
+import { shop } from "@/lib/origin/services";
+import { api, isForm, readBody, seeOther } from "@/lib/platform/http/api";
+import { Problem } from "@/lib/platform/http/problem";
+import { reply } from "@/lib/platform/http/reply";
 
 const body = z.object({
   password: z.string(),

@@ -1,4 +1,4 @@
-import { cartApi } from "@/lib/cart/cart-api";
-import { updateCart } from "@/lib/cart/edit";
+import { cartApi } from "@/app/_handlers/cart-api";
+import { updateCart } from "@/lib/checkout/cart/edit";
 
 export const POST = cartApi(updateCart, { minQuantity: 0 });

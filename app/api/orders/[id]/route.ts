@@ -1,8 +1,8 @@
-import { findShopper, ownersOf } from "@/lib/cart/shopper";
-import { api } from "@/lib/http/api";
-import { parseId } from "@/lib/http/parse";
-import { readOrder } from "@/lib/orders/read";
-import { shop } from "@/lib/shop";
+import { findShopper, ownersOf } from "@/lib/checkout/cart/shopper";
+import { readOrder } from "@/lib/checkout/orders/read";
+import { shop } from "@/lib/origin/services";
+import { api } from "@/lib/platform/http/api";
+import { parseId } from "@/lib/platform/http/parse";
 
 export const GET = api<{ id: string }>(async ({ headers }, { id }) => {
   const owners = ownersOf(await findShopper(shop(), headers));

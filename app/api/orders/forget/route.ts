@@ -1,8 +1,8 @@
-import { shopperApi } from "@/lib/cart/shopper-api";
-import { reply } from "@/lib/http/reply";
-import { pathTo } from "@/lib/http/routes";
-import { forgetGuestOrders } from "@/lib/orders/guest";
-import { shop } from "@/lib/shop";
+import { shopperApi } from "@/app/_handlers/shopper-api";
+import { forgetGuestOrders } from "@/lib/checkout/orders/guest";
+import { shop } from "@/lib/origin/services";
+import { reply } from "@/lib/platform/http/reply";
+import { pathTo } from "@/lib/routes";
 
 export const POST = shopperApi({ pageFor: () => "guestOrders" }, async ({ request, locale, shopper }) => {
   await forgetGuestOrders(shop().sql, shopper);

@@ -1,7 +1,7 @@
-import { adminApi } from "@/lib/auth/admin";
-import { parseId } from "@/lib/http/parse";
-import { readOrder } from "@/lib/orders/read";
-import { shop } from "@/lib/shop";
+import { adminApi } from "@/app/_handlers/admin";
+import { readOrder } from "@/lib/checkout/orders/read";
+import { shop } from "@/lib/origin/services";
+import { parseId } from "@/lib/platform/http/parse";
 
 export const GET = adminApi<{ id: string }>(async (_request, { id }) =>
   Response.json(await readOrder(shop().sql, "everyone", parseId(id, "order id"))),

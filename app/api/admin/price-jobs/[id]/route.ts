@@ -1,7 +1,7 @@
-import { adminApi } from "@/lib/auth/admin";
-import { parseId } from "@/lib/http/parse";
-import { getJob } from "@/lib/jobs/queries";
-import { shop } from "@/lib/shop";
+import { adminApi } from "@/app/_handlers/admin";
+import { getJob } from "@/lib/admin/jobs/queries";
+import { shop } from "@/lib/origin/services";
+import { parseId } from "@/lib/platform/http/parse";
 
 export const GET = adminApi<{ id: string }>(async (_, { id }) =>
   Response.json(await getJob(shop().sql, parseId(id, "job id"))),

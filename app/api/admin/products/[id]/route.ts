@@ -1,10 +1,10 @@
-import { adminApi } from "@/lib/auth/admin";
-import { readBody } from "@/lib/http/api";
-import { parseId } from "@/lib/http/parse";
-import { editProduct } from "@/lib/products/edit";
-import { productEdit } from "@/lib/products/fields";
-import { readProduct } from "@/lib/products/read";
-import { shop } from "@/lib/shop";
+import { adminApi } from "@/app/_handlers/admin";
+import { editProduct } from "@/lib/admin/products/edit";
+import { productEdit } from "@/lib/admin/products/fields";
+import { readProduct } from "@/lib/admin/products/read";
+import { shop } from "@/lib/origin/services";
+import { readBody } from "@/lib/platform/http/api";
+import { parseId } from "@/lib/platform/http/parse";
 
 export const GET = adminApi<{ id: string }>(async (_request, { id }) =>
   Response.json(await readProduct(shop().sql, parseId(id))),

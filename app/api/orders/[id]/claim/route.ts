@@ -1,10 +1,10 @@
-import { requireSession } from "@/lib/accounts/entry";
-import { shopperApi } from "@/lib/cart/shopper-api";
-import { parseId } from "@/lib/http/parse";
-import { reply } from "@/lib/http/reply";
-import { pathTo } from "@/lib/http/routes";
-import { claimOrder } from "@/lib/orders/guest";
-import { shop } from "@/lib/shop";
+import { shopperApi } from "@/app/_handlers/shopper-api";
+import { requireSession } from "@/app/api/account/entry";
+import { claimOrder } from "@/lib/checkout/orders/guest";
+import { shop } from "@/lib/origin/services";
+import { parseId } from "@/lib/platform/http/parse";
+import { reply } from "@/lib/platform/http/reply";
+import { pathTo } from "@/lib/routes";
 
 export const POST = shopperApi<{ id: string }>(
   { pageFor: () => "guestOrders" },

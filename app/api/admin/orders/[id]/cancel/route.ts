@@ -1,8 +1,8 @@
-import { adminApi } from "@/lib/auth/admin";
-import { parseId } from "@/lib/http/parse";
-import { reply } from "@/lib/http/reply";
-import { cancelOrder } from "@/lib/orders/cancel";
-import { shop } from "@/lib/shop";
+import { adminApi } from "@/app/_handlers/admin";
+import { cancelOrder } from "@/lib/checkout/orders/cancel";
+import { shop } from "@/lib/origin/services";
+import { parseId } from "@/lib/platform/http/parse";
+import { reply } from "@/lib/platform/http/reply";
 
 export const POST = adminApi<{ id: string }>(async (request, { id }) => {
   const order = await cancelOrder(shop(), parseId(id, "order id"));

@@ -1,7 +1,7 @@
-import { adminApi } from "@/lib/auth/admin";
-import { parseId } from "@/lib/http/parse";
-import { cancelJob } from "@/lib/jobs/reverse";
-import { shop } from "@/lib/shop";
+import { adminApi } from "@/app/_handlers/admin";
+import { cancelJob } from "@/lib/admin/jobs/reverse";
+import { shop } from "@/lib/origin/services";
+import { parseId } from "@/lib/platform/http/parse";
 
 export const POST = adminApi<{ id: string }>(async (_, { id }, admin) =>
   Response.json(await cancelJob(shop(), parseId(id, "job id"), admin.name)),

@@ -1,7 +1,7 @@
-import { adminApi } from "@/lib/auth/admin";
-import { parseId } from "@/lib/http/parse";
-import { undoJob } from "@/lib/jobs/reverse";
-import { shop } from "@/lib/shop";
+import { adminApi } from "@/app/_handlers/admin";
+import { undoJob } from "@/lib/admin/jobs/reverse";
+import { shop } from "@/lib/origin/services";
+import { parseId } from "@/lib/platform/http/parse";
 
 export const POST = adminApi<{ id: string }>(async (_, { id }, admin) =>
   Response.json(await undoJob(shop(), parseId(id, "job id"), admin.name), { status: 202 }),

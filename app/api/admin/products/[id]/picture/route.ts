@@ -1,10 +1,10 @@
-import { adminApi } from "@/lib/auth/admin";
-import { readBytes } from "@/lib/http/api";
-import { parseId } from "@/lib/http/parse";
-import { queryParam } from "@/lib/http/query";
-import { setPicture } from "@/lib/products/picture";
-import { MAX_PICTURE_BYTES } from "@/lib/products/picture-limits";
-import { shop } from "@/lib/shop";
+import { adminApi } from "@/app/_handlers/admin";
+import { setPicture } from "@/lib/admin/products/picture";
+import { MAX_PICTURE_BYTES } from "@/lib/admin/products/picture-limits";
+import { shop } from "@/lib/origin/services";
+import { readBytes } from "@/lib/platform/http/api";
+import { parseId } from "@/lib/platform/http/parse";
+import { queryParam } from "@/lib/platform/http/query";
 
 export const PUT = adminApi<{ id: string }>(async (request, { id }) => {
   const upload = await readBytes(request, MAX_PICTURE_BYTES);

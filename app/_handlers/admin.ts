@@ -1,0 +1,68 @@
+import { headers as pageHeaders } from "next/headers";
+import { redirect } from "next/navigation";
+import { ADMIN_USER } from "@/lib/accounts/admin-password";
+import { sameSecret } from "@/lib/accounts/same-secret";
+import { endAllSessions, findSession, signIn, signOut } from "@/lib/accounts/sessions";
+import { type Shop, shop } from "@/lib/origin/services";
+import { api, type RouteHandler, seeOther } from "@/lib/platform/http/api";
+import { Problem } from "@/lib/platform/http/problem";
+import { visit } from "@/lib/platform/http/request-context";
+
+export interface Admin {
+  /** Who to record in a history. */
+  name: "Admin" | "API token";
+}
+
+export const ADMIN_SIGN_IN = "/admin/sign-in";
+
+class NotAdmin extends Problem {
+  constructor() {
+    super(401, "Sign in as the admin, or send the admin token as a bearer token.");
+  }
+
+  override get headers(): Record<string, string> {
+    return { ...super.headers, "WWW-Authenticate": "Bearer" };
+  }
+}
+
+/** The admin who made this request, by bearer token or by session, or null. */
+export async function currentAdmin(): Promise<Admin | null> {
+  const headers = await pageHeaders();
+  const token = /^Bearer +(.+)$/i.exec(headers.get("authorization") ?? "")?.[1];
+  if (token && sameSecret(token, shop().settings.ADMIN_TOKEN)) return { name: "API token" };
+  const session = await findSession(shop(), "admin", headers);
+  return session?.user.id === ADMIN_USER.id ? { name: "Admin" } : null;
+}
+
+/** The first line of every admin page. A layout cannot guard a page, since Next.js can render one without the other. */
+export async function requireAdmin(): Promise<Admin> {
+  return (await currentAdmin()) ?? redirect(`${ADMIN_SIGN_IN}?${new URLSearchParams({ next: visit().url })}`);
+}
+
+/** A browser that has posted a form or asked for a download signs in, and then returns to the page that it was on. */
+function askToSignIn(request: Request): Response {
+  if (!request.headers.get("accept")?.startsWith("text/html")) throw new NotAdmin();
+  const from = URL.parse(request.headers.get("referer") ?? "");
+  const next = from ? from.pathname + from.search : "/admin";
+  return seeOther(`${ADMIN_SIGN_IN}?${new URLSearchParams({ refused: "signed-out", next })}`);
+}
+
+/** A route handler for the admin alone. Any other program gets a 401. */
+export function adminApi<Params = Record<string, never>>(
+  handle: (request: Request, params: Params, admin: Admin) => Promise<Response>,
+): RouteHandler<Params> {
+  return api<Params>(async (request, params) => {
+    const admin = await currentAdmin();
+    return admin ? handle(request, params, admin) : askToSignIn(request);
+  });
+}
+
+export async function signInAdmin(owner: Shop, password: string): Promise<string[]> {
+  if (!owner.settings.ADMIN_PASSWORD) throw new Problem(403, "Browser sign-in is off: ADMIN_PASSWORD is not set.");
+  return signIn(owner, "admin", { email: ADMIN_USER.email, password });
+}
+
+export async function signOutAdmin(owner: Shop, headers: Headers, sessions: "this" | "all"): Promise<string[]> {
+  if (sessions === "all") await endAllSessions(owner, ADMIN_USER.id);
+  return signOut(owner, "admin", headers);
+}

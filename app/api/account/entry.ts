@@ -1,0 +1,65 @@
+import { z } from "zod";
+import type { Submission } from "@/app/_handlers/shopper-api";
+import { nextPagePath, parseNextPage } from "@/lib/accounts/next-page";
+import { PASSWORD_LENGTH } from "@/lib/accounts/realms";
+import { findSession, type Session, signOut } from "@/lib/accounts/sessions";
+import { COUNT_COOKIE, countCookie } from "@/lib/checkout/cart/count";
+import { clearDraft, DRAFT_COOKIES } from "@/lib/checkout/cart/draft";
+import { mergeCarts } from "@/lib/checkout/cart/edit";
+import { MAX_LENGTH } from "@/lib/checkout/cart/limits";
+import { readCart } from "@/lib/checkout/cart/read";
+import { refusal } from "@/lib/checkout/cart/refusal";
+import { guestOwner, ownerOf, type Shopper, VISITOR_COOKIE } from "@/lib/checkout/cart/shopper";
+import { hasGuestOrder } from "@/lib/checkout/orders/guest";
+import type { Shop } from "@/lib/origin/services";
+import { clearCookie } from "@/lib/platform/http/cookies";
+import { typedText } from "@/lib/platform/http/fields";
+import { reply } from "@/lib/platform/http/reply";
+
+const { min, max } = PASSWORD_LENGTH;
+const PASSWORD_ERROR = `must be ${min} to ${max} characters long`;
+
+export const signInRequest = z.object({
+  email: typedText(MAX_LENGTH.email).pipe(z.email("must be an e-mail address")),
+  password: z.string("must be text"),
+});
+
+export const registerRequest = signInRequest.extend({
+  name: typedText(MAX_LENGTH.name),
+  password: z.string(PASSWORD_ERROR).min(min, PASSWORD_ERROR).max(max, PASSWORD_ERROR),
+});
+
+/** Answers a sign-in or a registration that made `cookies`. The guest's cart joins the account's. */
+export async function welcome(
+  shop: Shop,
+  submission: Submission,
+  cookies: string[],
+  status: number,
+): Promise<Response> {
+  const { request, body, locale, shopper: guest } = submission;
+  const cookie = cookies.map((line) => line.split(";")[0]).join("; ");
+  const shopper = { ...guest, session: await findSession(shop, "shopper", new Headers({ cookie })) };
+  const { name, email } = requireSession(shopper).user;
+  if (guest.token) await mergeCarts(shop, guestOwner(guest.token), ownerOf(shopper));
+  const count = countCookie(shop.settings, shopper, await readCart(shop.sql, ownerOf(shopper)));
+  return reply(request, {
+    next: nextPagePath(parseNextPage(body.next), locale),
+    json: { name, email },
+    status,
+    cookies: [...cookies, count, clearDraft(shop.settings, "account")],
+  });
+}
+
+/** Ends the session. The cookies that it returns leave nothing of the account for the next person at the browser. */
+export async function leave(shop: Shop, { request, shopper }: Submission): Promise<string[]> {
+  const forgotten = [COUNT_COOKIE, ...Object.values(DRAFT_COOKIES)];
+  // The visitor cookie is a guest's only way to their orders, and that guest may be someone else.
+  if (!(await hasGuestOrder(shop.sql, shopper))) forgotten.push(VISITOR_COOKIE);
+  const cleared = forgotten.map((name) => clearCookie(shop.settings, name));
+  return [...(await signOut(shop, "shopper", request.headers)), ...cleared];
+}
+
+export function requireSession({ session }: Shopper): Session {
+  if (!session) throw refusal(401, "signedOut", "Sign in first.");
+  return session;
+}

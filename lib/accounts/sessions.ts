@@ -1,0 +1,79 @@
+import { isAPIError } from "better-auth/api";
+import { getSessionCookie } from "better-auth/cookies";
+import { eq } from "drizzle-orm";
+import { sessions } from "@/db/schema/auth";
+import type { Shop } from "@/lib/origin/services";
+import { rootCause } from "@/lib/platform/http/failure";
+import { Problem } from "@/lib/platform/http/problem";
+import { visit } from "@/lib/platform/http/request-context";
+import { authFor, type Realm } from "./realms";
+import { throttled } from "./throttle";
+
+export interface Session {
+  id: string;
+  expiresAt: Date;
+  user: { id: string; name: string; email: string };
+}
+
+export interface Credentials {
+  email: string;
+  password: string;
+}
+
+export function hasSessionCookie(realm: Realm, headers: Headers): boolean {
+  return Boolean(getSessionCookie(headers, { cookiePrefix: realm }));
+}
+
+export async function findSession(shop: Shop, realm: Realm, headers: Headers): Promise<Session | null> {
+  if (!hasSessionCookie(realm, headers)) return null;
+  const found = await (await authFor(shop, realm)).api.getSession({ headers }).catch(rethrowCause);
+  return found && { id: found.session.id, expiresAt: found.session.expiresAt, user: found.user };
+}
+
+/** Starts a session, and returns the Set-Cookie values that carry it. */
+export function signIn(shop: Shop, realm: Realm, body: Credentials): Promise<string[]> {
+  return throttled(shop.sql, { realm, email: body.email, address: clientAddress() }, async () => {
+    const { api } = await authFor(shop, realm);
+    const wrong = new Problem(401, `The ${realm === "admin" ? "" : "e-mail address or "}password is wrong.`, {
+      reason: "credentials",
+    });
+    const { headers } = await api.signInEmail({ body, returnHeaders: true }).catch(refuseWith(wrong));
+    return headers.getSetCookie();
+  });
+}
+
+/** Makes a shopper's account and signs it in. */
+export function signUp(shop: Shop, body: Credentials & { name: string }): Promise<string[]> {
+  return throttled(shop.sql, { realm: "shopper", email: body.email, address: clientAddress() }, async () => {
+    const { api } = await authFor(shop, "shopper");
+    const taken = new Problem(409, "There is already an account with this e-mail address.", { reason: "taken" });
+    const { headers } = await api.signUpEmail({ body, returnHeaders: true }).catch(refuseWith(taken));
+    return headers.getSetCookie();
+  });
+}
+
+/** Ends the request's session, and returns the Set-Cookie values that forget it. */
+export async function signOut(shop: Shop, realm: Realm, headers: Headers): Promise<string[]> {
+  const session = await findSession(shop, realm, headers);
+  // Better Auth's own sign-out reports success even when its delete fails.
+  if (session) await shop.orm.delete(sessions).where(eq(sessions.id, session.id));
+  const { api } = await authFor(shop, realm);
+  return (await api.signOut({ headers: new Headers(), returnHeaders: true })).headers.getSetCookie();
+}
+
+export async function endAllSessions({ orm }: Shop, userId: string): Promise<void> {
+  await orm.delete(sessions).where(eq(sessions.userId, userId));
+}
+
+function clientAddress(): string {
+  return visit().clientAddress || "0.0.0.0";
+}
+
+function refuseWith(problem: Problem): (error: unknown) => never {
+  return (error) => rethrowCause(isAPIError(error) && error.statusCode < 500 ? problem : error);
+}
+
+/** The outer errors quote a query's parameters, and Next.js would log them: tokens and e-mail addresses. */
+function rethrowCause(error: unknown): never {
+  throw rootCause(error);
+}

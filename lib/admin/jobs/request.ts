@@ -1,0 +1,58 @@
+import { z } from "zod";
+import { MAX_ID, quote } from "@/lib/platform/http/parse";
+import { Problem } from "@/lib/platform/http/problem";
+import { type Edge, readMoment } from "@/lib/pricing/moments";
+import { MAX_PRICE } from "@/lib/pricing/money";
+import { MAX_ROWS } from "../price-files/limits";
+
+/** An object with exactly one of these fields. Unlike a union, it can say what is wrong with that field. */
+function oneOf<Shape extends z.ZodRawShape>(shape: Shape) {
+  const message = `must have exactly one of ${Object.keys(shape).join(", ")}`;
+  return z
+    .strictObject(shape, { error: ({ code }) => (code === "invalid_type" ? message : undefined) })
+    .partial()
+    .refine((given) => Object.keys(given).length === 1, message);
+}
+
+const dong = z.int("must be a whole number of đồng").min(-MAX_PRICE).max(MAX_PRICE);
+const time = z.string("must be a time like 2027-01-31T18:00").nullish();
+
+export const jobRequest = z.strictObject({
+  select: oneOf({
+    ids: z.array(z.int().min(1).max(MAX_ID)).min(1).max(MAX_ROWS),
+    skus: z.array(z.string()).min(1).max(MAX_ROWS),
+    category: z.string(),
+    search: z.string().trim().min(1).max(100),
+    all: z.literal(true),
+  }),
+  change: oneOf({ percent: z.number().min(-1000).max(100_000), amount: dong, price: dong }),
+  roundTo: dong.min(1).nullish(),
+  startsAt: time,
+  endsAt: time,
+});
+
+export type JobRequest = z.output<typeof jobRequest>;
+export type Selection = JobRequest["select"];
+
+export interface Timing {
+  /** Null is now. */
+  startsAt: Date | null;
+  /** Null makes a permanent change. */
+  endsAt: Date | null;
+}
+
+/** A start that has passed means now. */
+export function readTiming(given: Pick<JobRequest, "startsAt" | "endsAt">, timeZone: string): Timing {
+  function read(field: keyof typeof given, edge: Edge): Date | null {
+    const text = given[field];
+    if (typeof text !== "string") return null;
+    const moment = readMoment(text, edge, timeZone);
+    if (typeof moment === "string") throw new Problem(400, `${field}: ${quote(text)} ${moment}.`);
+    return moment;
+  }
+  const [start, endsAt] = [read("startsAt", "start"), read("endsAt", "end")];
+  const now = new Date();
+  if (endsAt && endsAt <= now) throw new Problem(422, "endsAt: the sale's end has already passed.");
+  if (endsAt && start && endsAt <= start) throw new Problem(422, "endsAt: a sale must end after it starts.");
+  return { startsAt: start && start > now ? start : null, endsAt };
+}

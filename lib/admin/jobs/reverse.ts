@@ -1,0 +1,93 @@
+import type { Queryable, Transaction } from "@/db/client";
+import type { Shop } from "@/lib/origin/services";
+import { Problem } from "@/lib/platform/http/problem";
+import { CHANGED_SINCE } from "./batch";
+import { getJob } from "./queries";
+import { withdrawSales } from "./sales";
+import { storePlan } from "./store-plan";
+import type { Change, Job, Plan, PriceChange, Skipped } from "./types";
+import { wakeJobs } from "./worker";
+import { writeForJob } from "./write-for-job";
+
+/** Waits for the batch in hand, if any. */
+async function lockJob(tx: Transaction, id: number): Promise<Job> {
+  await tx`SELECT FROM price_jobs WHERE id = ${id} FOR NO KEY UPDATE`;
+  return getJob(tx, id);
+}
+
+/** Stops a job and ends its sales. List prices that it has changed stay, for an undo to put back. */
+export async function cancelJob(shop: Shop, id: number, by: string): Promise<Job> {
+  await writeForJob(shop, async (tx) => {
+    const job = await lockJob(tx, id);
+    if (job.status === "cancelled") return null;
+    if (!job.canCancel) throw new Problem(409, `Job ${id} has finished${job.canUndo ? ". Undo it instead" : ""}.`);
+    await withdrawSales(tx, id);
+    await tx`DELETE FROM price_job_items WHERE job_id = ${id}`;
+    await tx`UPDATE price_jobs SET status = 'cancelled', cancelled_by = ${by}, finished_at = now() WHERE id = ${id}`;
+    return { jobId: id, complete: false };
+  });
+  return getJob(shop.sql, id);
+}
+
+/** The job's changes of list price that no undo has put back, or that the undo of an undo has made again. */
+function pricesInForce(sql: Queryable, jobId: number): Promise<(PriceChange & { current: number })[]> {
+  return sql`
+    SELECT p.id, p.sku, p.name, h.new_price AS "from", h.old_price AS "to", 'price' AS kind, p.price AS current
+    FROM (
+      SELECT product_id, max(old_price) FILTER (WHERE own) AS old_price, max(new_price) FILTER (WHERE own) AS new_price
+      FROM (SELECT ${jobId}::integer, false, true UNION ALL SELECT id, reverts, false FROM undos_of(${jobId})) AS chain (id, reverts, own)
+      JOIN price_history ON job_id = chain.id
+      GROUP BY product_id HAVING sum(CASE WHEN reverts THEN -1 ELSE 1 END) > 0
+    ) AS h JOIN products p ON p.id = h.product_id ORDER BY p.id`;
+}
+
+async function planUndo(sql: Queryable, job: Job): Promise<Plan> {
+  const prices = await pricesInForce(sql, job.id);
+  const sales = await sql<Change[]>`
+    SELECT p.id, p.sku, p.name, s.price AS "from", p.price AS "to", 'saleEnd' AS kind, s.id AS sale_id
+    FROM (
+      SELECT id, product_id, price FROM sale_prices WHERE job_id = ${job.id} AND ends_at > now()
+      UNION ALL SELECT sale_id, product_id, price FROM replaced_sales
+      WHERE replaced_by = ${job.id} AND ends_at > now()
+        AND product_id NOT IN (SELECT product_id FROM replaced_sales WHERE job_id = ${job.id})
+    ) AS s JOIN products p ON p.id = s.product_id`;
+  const superseded = await sql<Skipped[]>`
+    SELECT p.id, p.sku, 'has had its sale replaced since, by job ' || r.replaced_by AS reason
+    FROM replaced_sales r JOIN products p ON p.id = r.product_id WHERE r.job_id = ${job.id} ORDER BY p.id`;
+  const moved = prices.filter(({ current, from }) => current !== from);
+  return {
+    description: `Undo job ${job.id}: ${job.description}`,
+    startsAt: null,
+    undoes: job.id,
+    pinned: true,
+    changes: [...prices.filter(({ current, from }) => current === from), ...sales],
+    skipped: [...moved.map(({ id, sku }) => ({ id, sku, reason: CHANGED_SINCE })), ...superseded],
+  };
+}
+
+/** Names what stands in the way of an undo, going by the first product that it would skip. */
+async function nothingToRestore(sql: Queryable, jobId: number, [first]: Skipped[]): Promise<Problem> {
+  const productId = first && "id" in first ? first.id : null;
+  const [later] = await sql<{ jobId: number | null }[]>`
+    SELECT replaced_by AS job_id FROM replaced_sales WHERE job_id = ${jobId} AND product_id = ${productId}
+    UNION ALL (SELECT job_id FROM price_history WHERE product_id = ${productId} ORDER BY changed_at DESC LIMIT 1)`;
+  const advice = later?.jobId && later.jobId !== jobId ? ` Undo job ${later.jobId} first.` : "";
+  return new Problem(409, `Nothing was undone: every price that job ${jobId} set has been changed since.${advice}`);
+}
+
+/** Starts the job that reverses what can still be reversed of another. With nothing more to do, it returns the last. */
+export async function undoJob(shop: Shop, id: number, by: string): Promise<Job> {
+  const undo = await writeForJob(shop, async (tx) => {
+    const job = await lockJob(tx, id);
+    const plan = job.canUndo ? await planUndo(tx, job) : null;
+    if (plan && plan.changes.length > 0) return storePlan(tx, plan, { name: by });
+    if (job.undoneBy) return { jobId: job.undoneBy, complete: false };
+    if (plan) throw await nothingToRestore(tx, id, plan.skipped);
+    throw new Problem(
+      409,
+      job.canCancel ? `Job ${id} has not finished. Cancel it first.` : `Job ${id} has left nothing to undo.`,
+    );
+  });
+  wakeJobs(shop);
+  return getJob(shop.sql, undo?.jobId ?? id);
+}

@@ -1,0 +1,60 @@
+import type { Fragment } from "postgres";
+import type { Sql } from "@/db/client";
+import { quote } from "@/lib/platform/http/parse";
+import { Problem } from "@/lib/platform/http/problem";
+import { findById, findBySku } from "./find-products";
+import type { Selection } from "./request";
+import { countOf } from "./wording";
+
+export interface Chosen {
+  /** A condition on `products p`. */
+  where: Fragment;
+  /** To follow “on”, as in “−20% on Lanterns”. */
+  label: string;
+}
+
+function refuseUnknown(what: string, unknown: (string | number)[]): void {
+  if (unknown.length === 0) return;
+  const some = unknown.slice(0, 5).map((key) => (typeof key === "string" ? quote(key) : key));
+  const more = unknown.length > some.length ? ` and ${unknown.length - some.length} more` : "";
+  throw new Problem(422, `No single product has the ${what} ${some.join(", ")}${more}. Nothing was applied.`);
+}
+
+function chooseListed(sql: Sql, products: { id: number; sku: string }[]): Chosen {
+  const skus = new Set(products.map(({ sku }) => sku));
+  return {
+    where: sql`p.id = ANY(${products.map(({ id }) => id)})`,
+    label: skus.size > 3 ? countOf(skus.size, "chosen product") : [...skus].join(", "),
+  };
+}
+
+/** An archived product is chosen only when it is named. A name that matches nothing is refused: it is a typing slip. */
+export async function choose(sql: Sql, { ids, skus, category, search }: Selection): Promise<Chosen> {
+  if (ids) {
+    const found = await findById(sql, ids);
+    refuseUnknown(
+      "id",
+      ids.filter((id) => !found.has(id)),
+    );
+    return chooseListed(sql, [...found.values()]);
+  }
+  if (skus) {
+    const find = await findBySku(sql, skus);
+    refuseUnknown(
+      "SKU",
+      skus.filter((sku) => find(sku).length !== 1),
+    );
+    return chooseListed(sql, skus.flatMap(find));
+  }
+  if (category !== undefined) {
+    const [found] = await sql<{ id: number; name: string }[]>`SELECT id, name FROM categories WHERE slug = ${category}`;
+    if (!found) throw new Problem(422, `There is no category ${quote(category)}.`);
+    return { where: sql`NOT p.archived AND p.category_id = ${found.id}`, label: found.name };
+  }
+  if (search)
+    return {
+      where: sql`NOT p.archived AND p.id IN (SELECT find_products(${search}))`,
+      label: `matches for “${search}”`,
+    };
+  return { where: sql`NOT p.archived`, label: "all products" };
+}

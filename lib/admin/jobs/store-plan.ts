@@ -1,0 +1,55 @@
+import type { Transaction } from "@/db/client";
+import { slices } from "@/lib/platform/slices";
+import { countProducts } from "./preview";
+import { addSales, ROWS_A_STATEMENT, replaceSales, withdrawSales } from "./sales";
+import { LISTED, type Plan } from "./types";
+import type { Outcome } from "./write-for-job";
+
+export interface Author {
+  name: string;
+  /** The Idempotency-Key, and a hash of the request that carried it. */
+  idempotency?: { key: string; requestHash: string };
+}
+
+/** Stores a job. Its sales are written here and now; its list prices are left to a worker. Null if its key is taken. */
+export async function storePlan(tx: Transaction, plan: Plan, { name, idempotency }: Author): Promise<Outcome | null> {
+  const { description, startsAt, changes, skipped, rule, pinned, undoes = null } = plan;
+  const prices = changes.filter((change) => change.kind === "price");
+  const sales = changes.filter((change) => change.kind === "sale");
+  const total = countProducts(changes);
+
+  const runAt = prices.length > 0 ? startsAt : null;
+  const onlySales = sales.length > 0 && sales.length === changes.length;
+  const firstStart = sales.reduce((first, sale) => Math.min(first, +(sale.startsAt ?? startsAt ?? 0)), Infinity);
+  const lastEnd = sales.reduce((last, { endsAt }) => Math.max(last, +endsAt), 0);
+  const [job] = await tx<{ id: number }[]>`
+    INSERT INTO price_jobs (
+      description, status, rule, undoes, created_by, idempotency_key, request_hash,
+      run_at, starts_at, ends_at, total, done, skipped, skipped_count
+    ) VALUES (
+      ${description}, ${runAt ? "scheduled" : "running"}, ${rule ? tx.json(rule) : null}, ${undoes},
+      ${name}, ${idempotency?.key ?? null}, ${idempotency?.requestHash ?? null},
+      greatest(${runAt}, now()), greatest(${onlySales ? new Date(firstStart) : startsAt}, now()), ${lastEnd ? new Date(lastEnd) : null},
+      ${total}, ${total - prices.length}, ${tx.json(skipped.slice(0, LISTED))}, ${skipped.length}
+    )
+    ON CONFLICT (idempotency_key) DO NOTHING RETURNING id`;
+  if (!job) return null;
+
+  for await (const slice of slices(prices, ROWS_A_STATEMENT)) {
+    await tx`
+      INSERT INTO price_job_items (job_id, product_id, price, expected_price)
+      SELECT ${job.id}, * FROM unnest(
+        ${slice.map(({ id }) => id)}::integer[],
+        ${rule && !pinned ? [] : slice.map(({ to }) => to)}::bigint[],
+        ${pinned ? slice.map(({ from }) => from) : []}::bigint[]
+      )`;
+  }
+  if (undoes) {
+    await withdrawSales(tx, undoes);
+  } else {
+    const replaced = changes.flatMap((change) => (change.kind === "saleEnd" ? change.saleId : []));
+    await replaceSales(tx, job.id, replaced, startsAt);
+    await addSales(tx, job.id, sales, startsAt);
+  }
+  return { jobId: job.id, complete: prices.length === 0 };
+}

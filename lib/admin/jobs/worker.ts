@@ -1,0 +1,62 @@
+import type { Sql } from "@/db/client";
+import { loop, type Worker } from "@/lib/loop";
+import { perShop, type Shop } from "@/lib/origin/services";
+import { rootCause } from "@/lib/platform/http/failure";
+import { applyBatch } from "./batch";
+import { writeForJob } from "./write-for-job";
+
+const POLL_MS = 250;
+
+/** SQLSTATE classes that trying again cannot mend: bad data, a broken constraint, a trigger that refuses. */
+const HOPELESS = /^(22|23|P0)/;
+const LOCK_NOT_FREE = /^(55P03|40P01)$/;
+
+const handle = perShop("job worker", (): { worker?: Worker } => ({}));
+
+/** Due jobs, less those that share a product with an earlier one: the later word on a price must be the last. */
+function readyJobs(sql: Sql): Promise<{ id: number }[]> {
+  return sql`
+    WITH due AS (SELECT id, run_at, cursor FROM price_jobs WHERE status IN ('scheduled', 'running') AND run_at <= now())
+    SELECT id FROM due job
+    WHERE NOT EXISTS (
+      SELECT FROM due earlier
+      WHERE (earlier.run_at, earlier.id) < (job.run_at, job.id) AND EXISTS (
+        SELECT product_id FROM price_job_items WHERE job_id = earlier.id AND product_id > earlier.cursor
+        INTERSECT SELECT product_id FROM price_job_items WHERE job_id = job.id AND product_id > job.cursor
+      )
+    )
+    ORDER BY run_at, id`;
+}
+
+/** Says whether the job moved. An outage throws, and the loop tries again. */
+async function advance(shop: Shop, id: number): Promise<boolean> {
+  try {
+    return (await writeForJob(shop, (tx) => applyBatch(tx, id))) !== null;
+  } catch (error) {
+    const { code, message } = rootCause(error);
+    if (LOCK_NOT_FREE.test(String(code))) return false;
+    if (!HOPELESS.test(String(code))) throw error;
+    shop.log.warn({ job: id, err: error }, "price job failed");
+    await shop.writer`
+      WITH dropped AS (DELETE FROM price_job_items WHERE job_id = ${id})
+      UPDATE price_jobs SET status = 'failed', error = ${message}, finished_at = now()
+      WHERE id = ${id} AND status IN ('scheduled', 'running')`;
+    return true;
+  }
+}
+
+/** Every origin runs this. No job belongs to any: a killed origin's lock goes with its connection, and another goes on. */
+export function startJobWorker(shop: Shop): Worker {
+  const worker = loop(shop.log, "price jobs", POLL_MS, async () => {
+    let moved = false;
+    // One batch each, so that a small job does not wait for a large one.
+    for (const { id } of await readyJobs(shop.sql)) moved = (await advance(shop, id)) || moved;
+    return moved;
+  });
+  handle(shop).worker = worker;
+  return worker;
+}
+
+export function wakeJobs(shop: Shop): void {
+  handle(shop).worker?.wake();
+}

@@ -1,0 +1,114 @@
+import { Problem } from "@/lib/platform/http/problem";
+import {
+  type Columns,
+  checkTitle,
+  isHeader,
+  type Role,
+  readHeader,
+  unreadSaleColumns,
+  unusedHeadings,
+} from "./columns";
+import { MAX_ROWS, tooManyRows } from "./limits";
+import type { Place, Report } from "./report";
+import { HEADER_WITHIN, type Row, type Sheet } from "./sheet";
+
+/** A row below a header, cut down to the cells that we read. A role is undefined if the sheet has no such column. */
+export type Line = Place & Partial<Record<Role, string>>;
+
+interface Header {
+  cells: string[];
+  columns: Columns;
+  roles: [Role, number][];
+  unread: Set<number>;
+}
+
+/** Excel's last. Empty rows count towards this, and not towards MAX_ROWS. */
+const LAST_ROW = 2 ** 20;
+
+const isFilled = (cell: string | undefined): cell is string => Boolean(cell?.trim());
+
+function headerOf(cells: string[], report: Report): Header {
+  const columns = readHeader(cells);
+  for (const heading of unusedHeadings(cells, columns)) report.leaveUnused(heading);
+  const roles = Object.entries(columns).filter((entry): entry is [Role, number] => entry[1] !== undefined);
+  return { cells, columns, roles, unread: new Set(unreadSaleColumns(cells)) };
+}
+
+/** A header may come again, above each group of goods. Only a row with words in place of its price can be one. */
+function mayBeHeader(cells: string[], header: Header | undefined): boolean {
+  if (!header) return true;
+  const cell = cells[header.columns.price ?? header.columns.salePrice ?? 0];
+  return isFilled(cell) && !/\d/.test(cell);
+}
+
+/** In `CP-1,199,000` the price would read as 199. A name with a bare comma shifts the cells after it likewise. */
+function isShifted(cells: string[], header: Header, delimiter: string): boolean {
+  if (cells.slice(header.cells.length).some(isFilled)) return true;
+  const { price, salePrice, compareAt } = header.columns;
+  return [price, salePrice, compareAt].some((column) => {
+    if (delimiter !== "," || column === undefined) return false;
+    const next = cells[column + 1] ?? "";
+    if (!/^\s*\d{1,3}$/.test(cells[column] ?? "") || !/^\d{3}(?!\d)/.test(next)) return false;
+    return next.startsWith("0") || cells.length > header.cells.length || !isFilled(header.cells[column + 1]);
+  });
+}
+
+/** Adds a sheet's lines, and says whether it had a header. */
+async function readSheet(sheet: Sheet, lines: Line[], report: Report): Promise<boolean> {
+  let header: Header | undefined;
+  const titles: Row[] = [];
+  const placeOf = ({ number }: Row): Place => ({ sheet: sheet.name, row: number });
+
+  for await (const rows of sheet.rows) {
+    for (const row of rows) {
+      const { cells } = row;
+      if (row.number > LAST_ROW) throw tooManyRows();
+      if (!cells.some(isFilled)) continue;
+      const line: Line = placeOf(row);
+      if (mayBeHeader(cells, header) && isHeader(cells)) {
+        for (const title of titles.splice(0)) report.attempt(placeOf(title), () => checkTitle(title.cells));
+        report.attempt(line, () => {
+          header = headerOf(cells, report);
+        });
+        report.refuseIfFaulty();
+      } else if (!header) {
+        if (titles.push(row) >= HEADER_WITHIN) return false;
+      } else if (sheet.delimiter && isShifted(cells, header, sheet.delimiter)) {
+        report.fault(
+          line,
+          cells.join(sheet.delimiter),
+          `has more cells than the header; put quotation marks around a value that holds “${sheet.delimiter}”`,
+        );
+      } else {
+        for (const [role, column] of header.roles) line[role] = isFilled(cells[column]) ? cells[column] : "";
+        if (lines.push(line) > MAX_ROWS) throw tooManyRows();
+        for (const column of header.unread) {
+          if (!isFilled(cells[column])) continue;
+          report.skip(line, header.cells[column] ?? "", "is a column that is not read; for a sale, give a Sale price");
+          header.unread.delete(column);
+        }
+      }
+    }
+  }
+  return header !== undefined;
+}
+
+/** The lines of every visible sheet that has a header. Other sheets are listed as skipped. */
+export async function readLines(sheets: Sheet[], report: Report): Promise<Line[]> {
+  const lines: Line[] = [];
+  let found = false;
+  for (const sheet of sheets) {
+    if (!sheet.hidden && (await readSheet(sheet, lines, report))) found = true;
+    else
+      report.skip(
+        { sheet: sheet.name, row: 1 },
+        sheet.name ?? "",
+        sheet.hidden ? "is a hidden sheet" : "is a sheet with no SKU and price columns",
+      );
+  }
+  if (found) return lines;
+  throw new Problem(
+    422,
+    "The file has no header row with a SKU column (SKU, Mã SP, id) and a price column (Price, Giá bán). It must be .xlsx, a Merchant feed, or CSV or TSV in UTF-8 or UTF-16.",
+  );
+}

@@ -1,0 +1,104 @@
+import { slices } from "@/lib/platform/slices";
+import { OPEN_END } from "../jobs/types";
+import { isDong, readAmount, readPrice } from "./amount";
+import { type Baseline, readBaseline } from "./baseline";
+import { type DateReader, dateReader } from "./dates";
+import { type Line, readLines } from "./lines";
+import { openSheets } from "./open";
+import { type Place, type Report, Unreadable } from "./report";
+
+export interface FileSale {
+  price: number;
+  /** Null starts at once. */
+  startsAt: Date | null;
+  endsAt: Date;
+}
+
+/** What one row says about one product. */
+export interface Entry extends Place {
+  key: string;
+  /** The key came from an `id` column, which holds a SKU in a Merchant feed and may hold our own id. */
+  mayBeId: boolean;
+  /** The list price; null leaves it alone. */
+  price: number | null;
+  /** Null says that there is no sale. Undefined says nothing: the sheet has no sale columns. */
+  sale: FileSale | null | undefined;
+  /** Only in a row of the shop's own export. */
+  baseline?: Baseline;
+}
+
+/** A Merchant feed gives both dates in one cell, with a slash between. */
+function datesOf({ starts = "", ends = "", period }: Line): [starts: string, ends: string] {
+  if (!period) return [starts, ends];
+  const [from = "", to, ...more] = period.split("/");
+  if (to === undefined || more.length > 0) throw new Unreadable(period, "is not a period like 2027-01-01/2027-01-31");
+  return [from, to];
+}
+
+/** The list price and the sale price. A compare-at price above the price is the list price of goods on sale. */
+function amountsOf(line: Line): [list: number | null, sale: number | null] {
+  if (line.currency && !isDong(line.currency)) {
+    throw new Unreadable(line.currency, "is not VND, the shop's only currency");
+  }
+  const price = line.price ? readPrice(line.price) : null;
+  const sale = line.salePrice ? readPrice(line.salePrice) : null;
+  const compareAt = line.compareAt ? readAmount(line.compareAt) : 0;
+  if (price === null || compareAt <= price) return [price, sale];
+  if (sale !== null)
+    throw new Unreadable(
+      line.salePrice ?? "",
+      "is a second sale price, beside a price below the compare-at price; keep one",
+    );
+  return [compareAt, price];
+}
+
+function entryOf(line: Line, readDate: DateReader, report: Report): Entry | null {
+  const key = line.sku ?? line.id ?? "";
+  // A second header row may give the units.
+  if (!key && isDong(line.price ?? "")) return null;
+  if (!key) {
+    report.skip(line, line.price || line.salePrice || "", "has no SKU");
+    return null;
+  }
+  const [price, salePrice] = amountsOf(line);
+  const baseline = line.baseline ? readBaseline(key, line.baseline) : undefined;
+  if (price === null && salePrice === null && !baseline?.sale) {
+    report.skip(line, key, "has no price");
+    return null;
+  }
+  const entry = { sheet: line.sheet, row: line.row, key, mayBeId: line.sku === undefined, price, baseline };
+  const [starts, ends] = datesOf(line);
+  if (salePrice === null) {
+    const hasSaleColumn = line.salePrice !== undefined || line.compareAt !== undefined;
+    if ((starts || ends) && !baseline?.sale) {
+      if (!hasSaleColumn) throw new Unreadable(starts || ends, "dates a sale, but there is no Sale price column");
+      report.skip(line, starts || ends, "dates a sale that has no sale price; only the list price is used");
+    }
+    return { ...entry, sale: hasSaleColumn ? null : undefined };
+  }
+  // Deleting a column of an export is no edit of its cells.
+  const unlessDeleted = (cell: string | undefined) => (cell === undefined ? baseline?.sale : undefined);
+  const startsAt = starts ? readDate(starts, "start") : (unlessDeleted(line.starts)?.startsAt ?? null);
+  const endsAt = ends ? readDate(ends, "end") : (unlessDeleted(line.ends)?.endsAt ?? OPEN_END);
+  if (startsAt && startsAt >= endsAt) throw new Unreadable(ends || starts, "ends the sale before it starts");
+  return { ...entry, sale: { price: salePrice, startsAt, endsAt } };
+}
+
+/** Reads a price file of any shape. Rows that are skipped or faulty go to `report`. */
+export async function readPriceFile(file: Buffer, timeZone: string, report: Report): Promise<Entry[]> {
+  const lines = await readLines(await openSheets(file, report), report);
+  const dates = new Set<string>();
+  for (const { starts, ends } of lines) if (starts || ends) dates.add(starts ?? "").add(ends ?? "");
+  const readDate = dateReader(dates, timeZone);
+
+  const entries: Entry[] = [];
+  for await (const slice of slices(lines)) {
+    for (const line of slice) {
+      report.attempt(line, () => {
+        const entry = entryOf(line, readDate, report);
+        if (entry) entries.push(entry);
+      });
+    }
+  }
+  return entries;
+}

@@ -1,0 +1,79 @@
+import Papa from "papaparse";
+import { writeMoment } from "@/lib/pricing/moments";
+import { OPEN_END } from "../jobs/types";
+import { BASELINE_HEADING, writeBaseline } from "./baseline";
+import { guardCell } from "./text";
+import { type Cell, writeWorkbook, XLSX_TYPE } from "./xlsx/write";
+
+export interface ExportRow {
+  sku: string;
+  name: string;
+  price: number;
+  salePrice: number | null;
+  startsAt: Date | null;
+  endsAt: Date | null;
+}
+
+const COLUMN_WIDTHS = {
+  SKU: 16,
+  Name: 48,
+  Price: 14,
+  "Sale price": 14,
+  "Sale starts": 27,
+  "Sale ends": 27,
+  [BASELINE_HEADING]: 40,
+};
+
+function baselineCell({ sku, price, salePrice, startsAt, endsAt }: ExportRow): string {
+  return writeBaseline({
+    sku,
+    price,
+    sale: salePrice && startsAt && endsAt ? { price: salePrice, startsAt, endsAt } : null,
+  });
+}
+
+async function* writeDelimited(delimiter: string, slices: AsyncIterable<Cell[][]>): AsyncGenerator<Uint8Array> {
+  // Without a byte-order mark, Excel garbles Vietnamese.
+  yield Buffer.from("\uFEFF");
+  for await (const rows of slices) {
+    const guarded = rows.map((cells) => cells.map((cell) => (typeof cell === "string" ? guardCell(cell) : cell)));
+    yield Buffer.from(`${Papa.unparse(guarded, { delimiter })}\r\n`);
+  }
+}
+
+export const FORMATS = {
+  csv: { type: "text/csv; charset=utf-8", write: (slices) => writeDelimited(",", slices) },
+  tsv: { type: "text/tab-separated-values; charset=utf-8", write: (slices) => writeDelimited("\t", slices) },
+  xlsx: { type: XLSX_TYPE, write: (slices) => writeWorkbook(Object.values(COLUMN_WIDTHS), slices) },
+} satisfies Record<string, { type: string; write(slices: AsyncIterable<Cell[][]>): AsyncGenerator<Uint8Array> }>;
+
+export type Format = keyof typeof FORMATS;
+
+/** A price file, as a stream. Times carry their offset, so Excel keeps them as text and never swaps day and month. */
+export function writePriceFile(
+  format: Format,
+  slices: AsyncIterable<ExportRow[]>,
+  timeZone: string,
+): AsyncGenerator<Uint8Array> {
+  const written = new Map<number, string | null>([[OPEN_END.getTime(), null]]);
+  function time(moment: Date | null): Cell {
+    if (!moment) return null;
+    if (!written.has(moment.getTime())) written.set(moment.getTime(), writeMoment(moment, timeZone));
+    return written.get(moment.getTime()) ?? null;
+  }
+  async function* cells(): AsyncGenerator<Cell[][]> {
+    yield [Object.keys(COLUMN_WIDTHS)];
+    for await (const rows of slices) {
+      yield rows.map((row) => [
+        row.sku,
+        row.name,
+        row.price,
+        row.salePrice,
+        time(row.startsAt),
+        time(row.endsAt),
+        baselineCell(row),
+      ]);
+    }
+  }
+  return FORMATS[format].write(cells());
+}

@@ -1,0 +1,80 @@
+import type { Transaction } from "@/db/client";
+import { write } from "@/lib/invalidation/write";
+import type { Shop } from "@/lib/origin/services";
+import { quote } from "@/lib/platform/http/parse";
+import { Problem } from "@/lib/platform/http/problem";
+import { foldSku } from "../price-files/text";
+import type { NewProduct, ProductEdit, ProductFields } from "./fields";
+import { type Product, readProduct } from "./read";
+
+export function createProduct(shop: Shop, fields: NewProduct): Promise<Product> {
+  return write(shop, async (tx) => {
+    await reserveSku(tx, fields.sku);
+    while (true) {
+      const [created] = await tx<{ id: number }[]>`
+        INSERT INTO products ${tx(columns(fields))} ON CONFLICT (id) DO NOTHING RETURNING id`;
+      if (created) return readProduct(tx, created.id);
+      await skipTakenIds(tx);
+    }
+  }).catch(explain);
+}
+
+/** Sets only the fields given, and only if each in `was` is still as the editor saw it. */
+export function editProduct(shop: Shop, id: number, { was, ...fields }: ProductEdit): Promise<Product> {
+  return write(shop, async (tx) => {
+    const product = await lockProduct(tx, id);
+    // A field that has meanwhile become what the editor wants is no conflict, so a repeated request succeeds.
+    const changed = (Object.keys(was) as (keyof ProductFields)[]).filter(
+      (name) => product[name] !== was[name] && product[name] !== fields[name],
+    );
+    if (changed.length > 0) throw conflict(product, changed);
+    if (fields.sku && foldSku(fields.sku) !== foldSku(product.sku)) await reserveSku(tx, fields.sku);
+    if (Object.keys(fields).length > 0) await tx`UPDATE products SET ${tx(columns(fields))} WHERE id = ${id}`;
+    return readProduct(tx, id);
+  }).catch(explain);
+}
+
+export async function lockProduct(tx: Transaction, id: number): Promise<Product> {
+  await tx`SELECT FROM products WHERE id = ${id} FOR NO KEY UPDATE`;
+  return readProduct(tx, id);
+}
+
+export function conflict(product: Product, changed: string[]): Problem {
+  const detail = `Nothing was saved, because this has changed since it was read: ${changed.join(", ")}.`;
+  return new Problem(409, detail, { changed, product });
+}
+
+/**
+ * Refuses a SKU that a price file could take for another product's. A unique index cannot do this, because
+ * PostgreSQL's idea of case depends on the database's locale, and a shop may hold such a pair already.
+ */
+async function reserveSku(tx: Transaction, sku: string): Promise<void> {
+  const folded = foldSku(sku);
+  await tx`SELECT pg_advisory_xact_lock(hashtext(${`sku ${folded}`}))`;
+  const similar = await tx<{ sku: string }[]>`SELECT sku FROM products WHERE id IN (SELECT find_products(${sku}))`;
+  const taken = similar.find((other) => foldSku(other.sku) === folded);
+  if (taken) throw new Problem(409, `sku: another product has the SKU ${quote(taken.sku)}.`);
+}
+
+/** Plain SQL can insert ids that the sequence has yet to reach. This moves it past the whole run of them. */
+async function skipTakenIds(tx: Transaction): Promise<void> {
+  await tx`
+    SELECT setval('products_id_seq', (
+      SELECT id FROM products p
+      WHERE id >= (SELECT currval('products_id_seq')) AND NOT EXISTS (SELECT FROM products WHERE id = p.id + 1::bigint)
+      ORDER BY id LIMIT 1
+    ))`;
+}
+
+function columns(fields: Partial<ProductFields>): Record<string, string | number | boolean> {
+  const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+  return Object.fromEntries(Object.entries(fields).map(([name, value]) => [snakeCase(name), value]));
+}
+
+function explain(error: Error & { constraint_name?: string }): never {
+  if (error.constraint_name === "products_sku_key") throw new Problem(409, "sku: another product has this SKU.");
+  if (error.constraint_name === "products_category_id_fkey") {
+    throw new Problem(400, "categoryId: there is no such category.");
+  }
+  throw error;
+}

@@ -1,0 +1,28 @@
+import { z } from "zod";
+import { typedText, wholeNumber } from "@/lib/platform/http/fields";
+import { MAX_ID } from "@/lib/platform/http/parse";
+import { MAX_PRICE } from "@/lib/pricing/money";
+
+export const MAX_STOCK = MAX_ID;
+export const MAX_TEXT = { sku: 64, name: 200, description: 5000 } as const;
+
+/** What the admin can set on a product. */
+const fields = z.strictObject({
+  sku: typedText(MAX_TEXT.sku),
+  name: typedText(MAX_TEXT.name),
+  description: typedText(MAX_TEXT.description, 0),
+  descriptionVi: typedText(MAX_TEXT.description, 0),
+  categoryId: wholeNumber(1, MAX_ID),
+  price: wholeNumber(1, MAX_PRICE),
+  stock: wholeNumber(0, MAX_STOCK),
+  archived: z.boolean("must be true or false"),
+});
+
+export const newProduct = fields.partial({ description: true, descriptionVi: true, stock: true, archived: true });
+
+/** `was` holds the values that the editor saw. They are compared as they are, whatever plain SQL has put there. */
+export const productEdit = fields.partial().extend({ was: z.partialRecord(fields.keyof(), z.unknown()).default({}) });
+
+export type ProductFields = z.output<typeof fields>;
+export type NewProduct = z.output<typeof newProduct>;
+export type ProductEdit = z.output<typeof productEdit>;

@@ -1,0 +1,51 @@
+import { PICTURE_SIZES, PICTURE_TYPE, type PictureSize, picturePath } from "@/db/catalog/picture-files";
+import { write } from "@/lib/invalidation/write";
+import type { Shop } from "@/lib/origin/services";
+import { type Asset, keepAssets } from "@/lib/platform/assets/store";
+import { Problem } from "@/lib/platform/http/problem";
+import { conflict, lockProduct } from "./edit";
+import { MAX_PICTURE_PIXELS, PICTURE_RULES } from "./picture-limits";
+import { type Product, readProduct } from "./read";
+
+const FORMATS = ["jpeg", "png", "webp", "heif", "gif", "tiff"];
+
+/**
+ * Gives a product a picture under new URLs. The old files stay, since cached pages still name them.
+ * `was` is the large picture that the editor saw, if they care.
+ */
+export async function setPicture(shop: Shop, id: number, upload: Buffer, was: string): Promise<Product> {
+  const { small, large } = await resize(`product-${id}`, upload);
+  return write(shop, async (tx) => {
+    const product = await lockProduct(tx, id);
+    if (was && ![was, large.path].includes(product.picture.large)) throw conflict(product, ["picture"]);
+    await keepAssets(tx, [small, large]);
+    await tx`INSERT INTO pictures (small, large) VALUES (${small.path}, ${large.path}) ON CONFLICT (small, large) DO NOTHING`;
+    await tx`
+      UPDATE products SET picture_id = (SELECT id FROM pictures WHERE small = ${small.path} AND large = ${large.path})
+      WHERE id = ${id}`;
+    return readProduct(tx, id);
+  });
+}
+
+/** Upright, whole on a white square, and without the camera's metadata. */
+async function resize(name: string, upload: Buffer): Promise<Record<PictureSize, Asset>> {
+  // Left to Node.js: the bundler would put a symlink to it in the build, and a packed build keeps no symlinks.
+  const { default: sharp } = await import(/* turbopackIgnore: true */ "sharp");
+  const unreadable = (): never => {
+    throw new Problem(422, `The file is not a picture that can be read. Send ${PICTURE_RULES}.`);
+  };
+  if (upload.length === 0) unreadable();
+  // Phones often write JPEGs that decode well but raise warnings.
+  const image = sharp(upload, { autoOrient: true, failOn: "error", limitInputPixels: false });
+  const { format, width, height } = await image.metadata().catch(unreadable);
+  if (!FORMATS.includes(format)) unreadable();
+  if (width * height > MAX_PICTURE_PIXELS) {
+    throw new Problem(413, `The picture is ${width} by ${height} pixels. Send ${PICTURE_RULES}.`);
+  }
+  const draw = async (side: number): Promise<Asset> => {
+    const square = image.clone().resize(side, side, { fit: "contain", background: "white" });
+    const body = await square.flatten({ background: "white" }).webp({ quality: 82 }).toBuffer().catch(unreadable);
+    return { path: picturePath(name, body), contentType: PICTURE_TYPE, body };
+  };
+  return { small: await draw(PICTURE_SIZES.small), large: await draw(PICTURE_SIZES.large) };
+}

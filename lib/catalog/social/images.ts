@@ -1,0 +1,48 @@
+import type { Queryable } from "@/db/client";
+import { loop, type Worker } from "@/lib/loop";
+import type { Shop } from "@/lib/origin/services";
+import { type Asset, keepAssets, RETENTION_DAYS, readAsset } from "@/lib/platform/assets/store";
+import { lane } from "@/lib/platform/work-queue";
+import { picturedProducts } from "../cards";
+import { paint } from "./painter";
+import { type Look, socialImagePath } from "./path";
+
+const easel = lane("social images", { concurrency: 1, queueLength: 100, loadTimeoutMs: 20_000 });
+
+/** Draws and stores the image at `path`, if some product or category has, or lately had, that very look. */
+export async function drawSocialImage(shop: Shop, path: string): Promise<Asset | undefined> {
+  const { sql } = shop;
+  const look = (await looksFor(sql, path)).find((candidate) => socialImagePath(candidate) === path);
+  if (!look) return undefined;
+  return easel(shop, path, async () => {
+    const drawnMeanwhile = await readAsset(sql, path);
+    if (drawnMeanwhile) return drawnMeanwhile;
+    const picture = (await readAsset(sql, look.picture)) as Asset;
+    await keepAssets(sql, [
+      { path, contentType: "image/png", body: await paint({ name: look.name, picture: picture.body }) },
+    ]);
+    // If another origin stored it first, its bytes are the ones that this URL has.
+    return readAsset(sql, path);
+  });
+}
+
+async function looksFor(sql: Queryable, path: string): Promise<Look[]> {
+  const [, subject, category, id] = /^\/og\/((c?)([1-9]\d{0,9}))-/.exec(path) ?? [];
+  if (!subject || !id) return [];
+  const current = category
+    ? sql`
+      SELECT unnest(ARRAY[c.name, c.name_vi]) AS name, picture.large
+      FROM categories c JOIN pictures picture ON picture.id = c.picture_id WHERE c.id = ${id}::bigint`
+    : sql`SELECT p.name, picture.large FROM ${picturedProducts(sql)} WHERE p.id = ${id}::bigint`;
+  return sql<Look[]>`
+    SELECT ${subject}::text AS subject, name, large AS picture FROM (
+      ${current}
+      UNION SELECT name, large FROM former_looks JOIN pictures ON id = picture_id WHERE subject = ${subject}
+    ) AS looks`;
+}
+
+export function startLookSweeper({ log, sql }: Shop): Worker {
+  return loop(log, "look sweeper", 3_600_000, async () => {
+    await sql`DELETE FROM former_looks WHERE replaced_at < now() - make_interval(days => ${RETENTION_DAYS})`;
+  });
+}

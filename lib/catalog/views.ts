@@ -1,0 +1,71 @@
+/** View models: all that a public page shows. They hold no price, no stock and nothing about the visitor. */
+
+export interface Picture {
+  /** 320 pixels square. */
+  small: string;
+  /** 720 pixels square. */
+  large: string;
+}
+
+export interface Card {
+  id: number;
+  name: string;
+  picture: Picture;
+}
+
+/** `name` is in the page's language. */
+export interface CategoryLink {
+  slug: string;
+  name: string;
+  picture: Picture;
+}
+
+export type Sort = "relevance" | "name" | "newest" | "price-asc" | "price-desc";
+export type Band = "under-50k" | "50k-200k" | "200k-500k" | "500k-2m" | "over-2m";
+
+/** The `sort`, `band`, `sale=1`, `stock=1` and `page` parameters. A null sort is the listing's own order. */
+export interface ListingQuery {
+  sort: Sort | null;
+  band: Band | null;
+  sale: boolean;
+  stock: boolean;
+  page: number;
+}
+
+export interface Listing {
+  query: ListingQuery;
+  cards: Card[];
+  total: number;
+  pages: number;
+  /** When a sale next starts or ends, in epoch milliseconds, if that can change the listing. */
+  validUntil: number | null;
+}
+
+/** What a search looked for instead, when nothing has the words as they were typed. */
+export interface Substitute {
+  kind: "unfinished" | "corrected";
+  q: string;
+}
+
+export interface Views {
+  home: { categories: CategoryLink[]; featured: Card[] };
+  product: {
+    product: Card & { sku: string; description: string };
+    category: CategoryLink;
+    related: Card[];
+    socialImage: string;
+  };
+  category: { category: CategoryLink; categories: CategoryLink[]; listing: Listing; socialImage: string };
+  sale: { listing: Listing };
+  search: { q: string; substitute: Substitute | null; listing: Listing };
+}
+
+export type PageName = keyof Views;
+
+export interface Page<View> {
+  view: View;
+  /** What the edge can purge the page by, from `lib/catalog/tags.ts`. */
+  tags: string[];
+  /** When the view stops being true because a sale starts or ends, in epoch milliseconds. */
+  validUntil?: number | null;
+}

@@ -1,0 +1,57 @@
+import { PASSWORD_LENGTH } from "@/lib/accounts/realms";
+import { THROTTLE_MINUTES } from "@/lib/accounts/throttle";
+import { defineMessages } from "@/lib/platform/i18n/messages";
+import { MAX_LENGTH, MAX_LINES, MAX_QUANTITY } from "./cart/limits";
+import type { Reason } from "./cart/refusal";
+
+export const FIELDS = defineMessages({
+  en: {
+    name: { label: "Full name", error: `Enter a name of up to ${MAX_LENGTH.name} characters.` },
+    phone: { label: "Phone", error: "Enter a phone number, such as 0912 345 678." },
+    address: { label: "Address", error: `Enter an address of up to ${MAX_LENGTH.address} characters.` },
+    email: { label: "E-mail", error: "Enter an e-mail address, such as name@example.com." },
+    password: { label: "Password", error: `Use at least ${PASSWORD_LENGTH.min} characters.` },
+  },
+  vi: {
+    name: { label: "Họ và tên", error: `Nhập họ tên, tối đa ${MAX_LENGTH.name} ký tự.` },
+    phone: { label: "Số điện thoại", error: "Nhập số điện thoại, ví dụ 0912 345 678." },
+    address: { label: "Địa chỉ", error: `Nhập địa chỉ, tối đa ${MAX_LENGTH.address} ký tự.` },
+    email: { label: "Email", error: "Nhập địa chỉ email, ví dụ ten@example.com." },
+    password: { label: "Mật khẩu", error: `Dùng ít nhất ${PASSWORD_LENGTH.min} ký tự.` },
+  },
+});
+
+export const NOTICES = defineMessages<Record<Reason, string>>({
+  en: {
+    invalid: "Some details need another look. They are marked below.",
+    unknown: "That product is no longer sold.",
+    missing: "That product is no longer in your cart.",
+    quantity: `A cart holds at most ${MAX_QUANTITY} of one product, so nothing was added.`,
+    badQuantity: `A quantity must be a whole number from 0 to ${MAX_QUANTITY}, so that line was not changed.`,
+    full: `A cart holds at most ${MAX_LINES} different products, so nothing was added.`,
+    empty: "Nothing was ordered, because your cart is empty.",
+    total: "Your order was not placed, because the total has changed.",
+    lines: "Your order was not placed, because your cart has changed since you saw it. Check it below.",
+    stock: "Your order was not placed, because some goods have run short. Change the lines marked below.",
+    credentials: "The e-mail address or password is wrong.",
+    taken: "There is already an account with this e-mail address.",
+    throttled: `Too many failed tries. Try again in ${THROTTLE_MINUTES} minutes.`,
+    signedOut: "You have been signed out. Sign in to go on.",
+  },
+  vi: {
+    invalid: "Có thông tin chưa đúng. Bạn xem lại các ô được đánh dấu nhé.",
+    unknown: "Sản phẩm này đã ngừng bán.",
+    missing: "Sản phẩm này không còn trong giỏ hàng.",
+    quantity: `Chưa thêm được: mỗi sản phẩm có số lượng tối đa là ${MAX_QUANTITY}.`,
+    badQuantity: `Số lượng phải là số nguyên từ 0 đến ${MAX_QUANTITY}, nên dòng đó được giữ nguyên.`,
+    full: `Chưa thêm được: giỏ hàng chứa tối đa ${MAX_LINES} sản phẩm khác nhau.`,
+    empty: "Chưa đặt được đơn vì giỏ hàng đang trống.",
+    total: "Chưa đặt được đơn vì tổng tiền đã thay đổi.",
+    lines: "Chưa đặt được đơn vì giỏ hàng đã thay đổi so với lúc bạn xem. Bạn kiểm tra lại bên dưới nhé.",
+    stock: "Chưa đặt được đơn vì có sản phẩm không đủ hàng. Bạn sửa các dòng được đánh dấu nhé.",
+    credentials: "Email hoặc mật khẩu không đúng.",
+    taken: "Email này đã có tài khoản.",
+    throttled: `Bạn đã thử sai quá nhiều lần. Hãy thử lại sau ${THROTTLE_MINUTES} phút.`,
+    signedOut: "Phiên đăng nhập đã kết thúc. Bạn đăng nhập lại nhé.",
+  },
+});

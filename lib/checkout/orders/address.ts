@@ -1,0 +1,29 @@
+import type { Queryable } from "@/db/client";
+import type { Session } from "@/lib/accounts/sessions";
+import type { Draft } from "../cart/draft";
+import type { Delivery } from "./delivery";
+
+export async function readAddress(sql: Queryable, { user }: Session): Promise<Delivery | undefined> {
+  const [saved] = await sql<Delivery[]>`SELECT name, phone, address FROM addresses WHERE user_id = ${user.id}`;
+  return saved;
+}
+
+export async function saveAddress(
+  sql: Queryable,
+  { user }: Session,
+  { name, phone, address }: Delivery,
+): Promise<void> {
+  await sql`
+    INSERT INTO addresses (user_id, name, phone, address) VALUES (${user.id}, ${name}, ${phone}, ${address})
+    ON CONFLICT (user_id) DO UPDATE SET name = excluded.name, phone = excluded.phone, address = excluded.address`;
+}
+
+/** What a delivery form starts with: the draft, with its blanks filled from the account. */
+export async function prefillDelivery(sql: Queryable, session: Session | null, draft: Draft): Promise<Draft> {
+  if (!session) return draft;
+  const saved = await readAddress(sql, session);
+  // Checkout offers to save a first address. A later one may be a friend's, so it does not replace the saved unasked.
+  const known = saved ?? { name: session.user.name, saveAddress: "true" };
+  const typed = Object.entries(draft.values).filter(([name, value]) => value || draft.invalid.includes(name));
+  return { ...draft, values: { ...known, ...Object.fromEntries(typed) } };
+}

@@ -1,0 +1,22 @@
+import { MAX_STOCK } from "@/lib/admin/products/fields";
+import { write } from "@/lib/invalidation/write";
+import type { Shop } from "@/lib/origin/services";
+import { type Order, readOrder } from "./read";
+
+/** Cancels an order and puts its goods back in stock. Cancelling it again changes nothing. */
+export function cancelOrder(shop: Shop, id: number): Promise<Order> {
+  return write(shop, async (tx) => {
+    const { count } = await tx`UPDATE orders SET cancelled_at = now() WHERE id = ${id} AND cancelled_at IS NULL`;
+    if (count > 0) {
+      await tx`
+        SELECT FROM products WHERE id IN (SELECT product_id FROM order_lines WHERE order_id = ${id})
+        ORDER BY id FOR NO KEY UPDATE`;
+      // A product with another SKU that is younger than the order has only taken over a deleted one's id.
+      await tx`
+        UPDATE products p SET stock = least(p.stock::bigint + l.quantity, ${MAX_STOCK})
+        FROM order_lines l JOIN orders o ON o.id = l.order_id
+        WHERE o.id = ${id} AND p.id = l.product_id AND (p.sku = l.sku OR p.created_at <= o.placed_at)`;
+    }
+    return readOrder(tx, "everyone", id);
+  });
+}

@@ -1,0 +1,99 @@
+import { z } from "zod";
+import type { Transaction } from "@/db/client";
+import { write } from "@/lib/invalidation/write";
+import { report, type Shop } from "@/lib/origin/services";
+import { wholeNumber } from "@/lib/platform/http/fields";
+import { Problem } from "@/lib/platform/http/problem";
+import { lockCart } from "../cart/edit";
+import { type Cart, cartJson, EMPTY_CART, isShort, readCart } from "../cart/read";
+import { refusal } from "../cart/refusal";
+import { ownerOf, ownersOf, type Shopper } from "../cart/shopper";
+import { encodeLines, expectedLines } from "../cart/shown-lines";
+import { saveAddress } from "./address";
+import { delivery } from "./delivery";
+
+const KEY_ERROR = "must be 1 to 255 characters, in the Idempotency-Key header or in this field";
+
+export const checkoutRequest = delivery.extend({
+  expectedTotal: wholeNumber(0, Number.MAX_SAFE_INTEGER),
+  expectedLines,
+  saveAddress: z.union([z.boolean(), z.stringbool()], "must be true or false").optional(),
+  idempotencyKey: z.string(KEY_ERROR).min(1, KEY_ERROR).max(255, KEY_ERROR),
+});
+
+type CheckoutRequest = z.output<typeof checkoutRequest>;
+
+interface Placed {
+  id: number;
+  total: number;
+}
+
+interface Outcome {
+  order: Placed;
+  /** The cart afterwards: empty, unless it was filled again before a repeat. */
+  cart: Cart;
+}
+
+/** Turns the cart into an order if it is what the shopper agreed to, or changes nothing. */
+export function checkOut(shop: Shop, shopper: Shopper, request: CheckoutRequest): Promise<Outcome> {
+  const owner = ownerOf(shopper);
+  let mayExist = false;
+  const work = async (tx: Transaction): Promise<Outcome> => {
+    // A repeat waits here for the first submission, and then finds its order.
+    await lockCart(tx, owner);
+    const [earlier] = await tx<Placed[]>`
+      SELECT id, total FROM orders WHERE owner = ANY(${ownersOf(shopper)}) AND idempotency_key = ${request.idempotencyKey}`;
+    mayExist = Boolean(earlier);
+    if (earlier) return { order: earlier, cart: await readCart(tx, owner) };
+
+    // In id order, like every writer of products, so that no two wait for each other.
+    await tx`
+      SELECT FROM products WHERE id IN (SELECT product_id FROM cart_lines WHERE owner = ${owner})
+      ORDER BY id FOR NO KEY UPDATE`;
+    const cart = await readCart(tx, owner);
+    if (cart.lines.length === 0 && shopper.sessionEnded) throw refusal(401, "signedOut", "The session has ended.");
+    refuseIfChanged(cart, request);
+    const order = await placeOrder(tx, owner, cart, request);
+    if (shopper.session && request.saveAddress) await saveAddress(tx, shopper.session, request);
+    // Only the commit is left, and PostgreSQL may carry it out even if its answer is lost.
+    mayExist = true;
+    return { order, cart: EMPTY_CART };
+  };
+  return write(shop, work).catch((error) => {
+    if (!mayExist) throw error;
+    const { status, message } = report(shop, error);
+    throw new Problem(status, message, { order: "unknown" });
+  });
+}
+
+function refuseIfChanged(cart: Cart, { expectedTotal, expectedLines }: CheckoutRequest): void {
+  const fields = { cart: cartJson(cart) };
+  const short = cart.lines.find(isShort);
+  if (short) {
+    const detail = `There is not enough stock of ${short.name}: ${short.stock} left, ${short.quantity} in the cart.`;
+    throw refusal(409, "stock", detail, fields);
+  }
+  if (cart.lines.length === 0) throw refusal(409, "empty", "The cart is empty.", fields);
+  if (cart.total !== expectedTotal) {
+    throw refusal(409, "total", `The total is now ${cart.total}, not ${expectedTotal}.`, fields);
+  }
+  if (expectedLines && encodeLines(expectedLines) !== encodeLines(cart.lines)) {
+    throw refusal(409, "lines", "The total is the same, but the cart's goods, quantities or prices are not.", fields);
+  }
+}
+
+async function placeOrder(tx: Transaction, owner: string, cart: Cart, request: CheckoutRequest): Promise<Placed> {
+  const { idempotencyKey, name, phone, address } = request;
+  const [order] = await tx<[Placed]>`
+    INSERT INTO orders (owner, idempotency_key, name, phone, address, total)
+    VALUES (${owner}, ${idempotencyKey}, ${name}, ${phone}, ${address}, ${cart.total})
+    RETURNING id, total`;
+  const lines = cart.lines.map(({ productId, sku, name, quantity, price }, position) => {
+    return { order_id: order.id, position, product_id: productId, sku, name, quantity, price };
+  });
+  await tx`
+    WITH sold AS (INSERT INTO order_lines ${tx(lines)} RETURNING product_id, quantity),
+    emptied AS (DELETE FROM cart_lines WHERE owner = ${owner})
+    UPDATE products SET stock = stock - sold.quantity FROM sold WHERE id = sold.product_id`;
+  return order;
+}

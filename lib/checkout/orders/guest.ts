@@ -1,0 +1,44 @@
+import type { Queryable } from "@/db/client";
+import { transaction } from "@/db/transaction";
+import type { Session } from "@/lib/accounts/sessions";
+import type { Shop } from "@/lib/origin/services";
+import { lockCart } from "../cart/edit";
+import { accountOwner, guestOwner, type Shopper } from "../cart/shopper";
+import { readAddress, saveAddress } from "./address";
+import { type Order, readOrder } from "./read";
+
+/** The owner of the orders that were placed in this browser without an account, if it can have any. */
+export function guestOwners({ token }: Shopper): string[] {
+  return token ? [guestOwner(token)] : [];
+}
+
+/** Whether this browser holds any such order, or the one with this id. */
+export async function hasGuestOrder(sql: Queryable, shopper: Shopper, id?: number): Promise<boolean> {
+  if (!shopper.token) return false;
+  const { count } = await sql`
+    SELECT FROM orders WHERE owner = ${guestOwner(shopper.token)} ${id ? sql`AND id = ${id}` : sql``} LIMIT 1`;
+  return count > 0;
+}
+
+/** Moves a guest's order into the account for good. An account without a saved address takes the order's. */
+export function claimOrder({ writer }: Shop, shopper: Shopper, session: Session, id: number): Promise<Order> {
+  const account = accountOwner(session.user.id);
+  return transaction(writer, async (tx) => {
+    // The account's checkouts wait for this, so none can take the order's key meanwhile.
+    await lockCart(tx, account);
+    // A key is unique for its owner, and the account may have used this one too.
+    await tx`
+      UPDATE orders o SET owner = ${account}, idempotency_key = CASE
+        WHEN EXISTS (SELECT FROM orders WHERE owner = ${account} AND idempotency_key = o.idempotency_key)
+        THEN gen_random_uuid()::text ELSE idempotency_key END
+      WHERE id = ${id} AND owner = ANY(${guestOwners(shopper)})`;
+    const order = await readOrder(tx, [account], id);
+    if (!(await readAddress(tx, session))) await saveAddress(tx, session, order);
+    return order;
+  });
+}
+
+/** Takes a guest's orders away from their browser. They are still delivered, and the admin still sees them. */
+export async function forgetGuestOrders(sql: Queryable, shopper: Shopper): Promise<void> {
+  await sql`UPDATE orders SET owner = 'forgotten:' || id WHERE owner = ANY(${guestOwners(shopper)})`;
+}

@@ -1,6 +1,0 @@
-import { AsyncLocalStorage } from "node:async_hooks";
-import { once } from "@/lib/once";
-import type { Visit } from "./visit";
-
-/** Carries a visit from the origin into Next.js. It stands alone because `instrumentation.ts` may import little of Node.js. */
-export const visits: AsyncLocalStorage<Visit> = once("visits", () => new AsyncLocalStorage());

@@ -1,0 +1,76 @@
+import type { z } from "zod";
+import { report, shop } from "@/lib/origin/services";
+import { parseInput } from "./parse";
+import { Problem } from "./problem";
+
+/** Bytes in a JSON or form body, unless a route allows more. */
+const BODY_LIMIT = 64 * 1024;
+
+export type RouteHandler<Params> = (request: Request, context: { params: Promise<Params> }) => Promise<Response>;
+
+/** A route handler whose every error becomes `application/problem+json`. */
+export function api<Params = Record<string, never>>(
+  handle: (request: Request, params: Params) => Promise<Response>,
+): RouteHandler<Params> {
+  return async (request, context) => {
+    try {
+      return await handle(request, await context.params);
+    } catch (error) {
+      const problem = report(shop(), error);
+      return Response.json(problem, { status: problem.status, headers: problem.headers });
+    }
+  };
+}
+
+export function isForm(request: Request): boolean {
+  return /^(application\/x-www-form-urlencoded|multipart\/form-data)/i.test(request.headers.get("content-type") ?? "");
+}
+
+/** The answer to a form post. `path` stays relative, so no request header decides where the browser goes. */
+export function seeOther(path: string, headers: HeadersInit = {}): Response {
+  const response = new Response(null, { status: 303, headers });
+  response.headers.set("Location", path);
+  return response;
+}
+
+/** The whole body, refused with a 413 as soon as it is known to pass `limit`. */
+export async function readBytes(request: Request, limit: number): Promise<Buffer<ArrayBuffer>> {
+  const refuseOver = (size: number): void => {
+    if (size > limit)
+      throw new Problem(413, `The request body is over the limit of ${limit.toLocaleString("en")} bytes.`);
+  };
+  refuseOver(Number(request.headers.get("content-length")));
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  // Cancelling the stream would close the connection before the 413 could be sent.
+  for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
+    size += chunk.length;
+    refuseOver(size);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** A JSON or form body, checked against a schema. A form's values are all strings or files. */
+export async function readBody<Schema extends z.ZodType>(
+  request: Request,
+  schema: Schema,
+  limit = BODY_LIMIT,
+): Promise<z.output<Schema>> {
+  const body = new Response(await readBytes(request, limit), { headers: request.headers });
+  const form = isForm(request);
+  const input: unknown = await (form ? body.formData().then(Object.fromEntries) : body.json()).catch(() => {
+    throw new Problem(400, `The request body is not ${form ? "a valid form" : "valid JSON"}.`);
+  });
+  if (hasNul(input)) throw new Problem(400, "The request body holds a NUL character, which cannot be stored.");
+  return parseInput(schema, input);
+}
+
+function hasNul(input: unknown): boolean {
+  const pending = [input];
+  for (const value of pending) {
+    if (typeof value === "string" && value.includes("\0")) return true;
+    if (value && typeof value === "object") for (const inner of Object.values(value)) pending.push(inner);
+  }
+  return false;
+}

@@ -1,0 +1,92 @@
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import { type Part, startPart } from "@/cli/stack/part";
+import { answers, startEdge } from "@/cli/stack/servers";
+import { freePort } from "@/cli/system/ports";
+import { runProgram } from "@/cli/system/run";
+import { connect, type Sql } from "@/db/client";
+import { ROOT } from "@/lib/platform/paths";
+import { cleanEnv, type OwnStack, startStack } from "@/tests/support/launch";
+
+/** Room for every page of the catalogue, for the shop and the baseline alike. */
+const EDGE_MEMORY_MB = "2048";
+
+const NEXT = join(ROOT, "node_modules/.bin/next");
+const BASELINE = join(ROOT, "tools/bench/baseline");
+
+/** A benchmark's servers: the shop with one origin behind Varnish, and whatever else it asks for. All end together. */
+export class Rig {
+  readonly origin: string;
+  readonly sql: Sql;
+  readonly #parts: Part[] = [];
+
+  private constructor(
+    readonly stack: OwnStack,
+    readonly size: number,
+  ) {
+    this.origin = stack.originUrls[0] as string;
+    this.sql = connect(stack.databaseUrl, { query_timeout: 300 });
+  }
+
+  static async start(size: number): Promise<Rig> {
+    return new Rig(await startStack({ EDGE: "varnish", EDGE_MEMORY_MB, CATALOG_SIZE: String(size) }), size);
+  }
+
+  /** Another edge, of the same configuration as the shop's own. */
+  async edge(kind: "embedded" | "varnish", origin: string): Promise<string> {
+    const port = await freePort();
+    const env = { EDGE: kind, EDGE_MEMORY_MB, HOST: "127.0.0.1", PORT: String(port), ORIGIN_URLS: origin };
+    this.#parts.push(await startEdge(env, {}, join(this.stack.dataDir, `edge-${port}.log`)));
+    return `http://127.0.0.1:${port}`;
+  }
+
+  /** The fastest that Node.js answers at all. */
+  emptyHandler(): Promise<string> {
+    return this.#serve("empty", (port) => [
+      "-e",
+      `http.createServer((_, res) => res.end()).listen(${port}, "127.0.0.1")`,
+    ]);
+  }
+
+  /** The usual Next.js shop, on the same database and Redis. A new build leaves it no pages from an earlier run. */
+  async baseline(): Promise<string> {
+    const { databaseUrl, redisUrl, edgeUrl } = this.stack;
+    const env = cleanEnv({
+      DATABASE_URL: databaseUrl,
+      REDIS_URL: redisUrl,
+      PUBLIC_URL: edgeUrl,
+      NEXT_TELEMETRY_DISABLED: "1",
+    });
+    await runProgram(NEXT, ["build", BASELINE], { env });
+    const args = (port: number): string[] => [
+      NEXT,
+      "start",
+      BASELINE,
+      "-H",
+      "127.0.0.1",
+      "-p",
+      String(port),
+      "--keepAliveTimeout",
+      "75000",
+    ];
+    return this.#serve("baseline", args, env);
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all([this.sql.end({ timeout: 1 }), ...this.#parts.map((part) => part.stop())]);
+    await this.stack.stop();
+    // ISR has written every page that it served: gigabytes, after the page views.
+    await rm(join(BASELINE, ".next/server"), { recursive: true, force: true });
+  }
+
+  async #serve(name: string, args: (port: number) => string[], env = cleanEnv()): Promise<string> {
+    const port = await freePort();
+    const url = `http://127.0.0.1:${port}`;
+    const logFile = join(this.stack.dataDir, `${name}.log`);
+    const probe = (): Promise<void> => answers(`${url}/healthz`);
+    this.#parts.push(
+      await startPart({ name, command: process.execPath, args: args(port), options: { env }, logFile, probe }),
+    );
+    return url;
+  }
+}

@@ -1,0 +1,50 @@
+import { randomUUID } from "node:crypto";
+import type { Redis } from "ioredis";
+import type { Queryable } from "@/db/client";
+import { loop, type Worker } from "@/lib/loop";
+import type { Shop } from "@/lib/origin/services";
+import type { Totals } from "@/lib/platform/metrics";
+import { readEdgeStats } from "./edge-stats";
+import { KEPT_MINUTES, SAMPLE_MS } from "./limits";
+
+/** Running totals. Those of a part that did not answer are absent. */
+export type Counters = Partial<Totals & Record<"edgeHits" | "edgeMisses" | "expired" | "evicted", number>>;
+
+export interface Sample {
+  /** Epoch milliseconds on PostgreSQL's clock, which all origins share. */
+  at: number;
+  origin: string;
+  /** `lagMs` is null until the origin's relay has made its first pass. */
+  reading: Counters & { lagMs: number | null };
+}
+
+/** Each sample costs one INFO, one request to each edge, and one statement. */
+export function startSampler(shop: Shop): Worker {
+  // A restarted origin counts from zero again, so it is a new origin.
+  const origin = randomUUID();
+  const { sql, redis, settings, metrics, relay } = shop;
+  return loop(shop.log, "sampler", SAMPLE_MS, async () => {
+    const [edge, removed] = await Promise.all([readEdgeStats(settings), readRemovals(redis)]);
+    const own = { ...metrics.totals, lagMs: Math.round(relay.trust.lagMs) };
+    const reading = { ...own, ...removed, edgeHits: edge?.hits, edgeMisses: edge?.misses };
+    await sql`
+      WITH dropped AS (
+        DELETE FROM dashboard_samples WHERE (taken_at, origin) IN (
+          SELECT taken_at, origin FROM dashboard_samples
+          WHERE taken_at < now() - make_interval(mins => ${KEPT_MINUTES}) FOR UPDATE SKIP LOCKED))
+      INSERT INTO dashboard_samples (origin, reading) VALUES (${origin}, ${sql.json(reading)})`;
+  });
+}
+
+async function readRemovals(redis: Redis): Promise<Counters> {
+  const stats = await redis.info("stats").catch(() => "");
+  const found = stats.matchAll(/^(expired|evicted)_keys:(\d+)/gm);
+  return Object.fromEntries(Array.from(found, ([, name, count]) => [name, Number(count)]));
+}
+
+/** Oldest first. */
+export function samplesSince(sql: Queryable, moment: Date): Promise<Sample[]> {
+  return sql<Sample[]>`
+    SELECT (extract(epoch FROM taken_at) * 1000)::bigint AS at, origin, reading
+    FROM dashboard_samples WHERE taken_at >= ${moment} ORDER BY taken_at`;
+}

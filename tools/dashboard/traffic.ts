@@ -1,0 +1,65 @@
+import { z } from "zod";
+import type { Queryable } from "@/db/client";
+import { Problem } from "@/lib/platform/http/problem";
+import { pathTo } from "@/lib/routes";
+import { TRAFFIC } from "./limits";
+
+export interface Traffic {
+  rate: number;
+  /** Zero once it has ended or been stopped. */
+  secondsLeft: number;
+  views: number;
+  failures: number;
+}
+
+export const trafficOrder = z.strictObject({
+  rate: z.int().min(1).max(TRAFFIC.maxRate).default(TRAFFIC.rate),
+  seconds: z.int().min(1).max(TRAFFIC.maxSeconds).default(TRAFFIC.seconds),
+});
+
+/** Few enough that the popular ones are seen again within a page's lifetime. */
+const PRODUCTS = 2000;
+
+/** Starts the one run that a shop may have. The shoppers of any origin will find it. */
+export async function startTraffic(sql: Queryable, { rate, seconds }: z.output<typeof trafficOrder>): Promise<void> {
+  const started = await sql`
+    INSERT INTO shopper_traffic (rate, ends_at, paths)
+    SELECT ${rate}, now() + make_interval(secs => ${seconds}), array_agg(path ORDER BY rank)
+    FROM (
+      SELECT ${pathTo("home", "en")}::text AS path, 0 AS rank
+      UNION ALL SELECT ${pathTo("category", "en")} || slug, 10 * row_number() OVER (ORDER BY id) FROM categories
+      UNION ALL (
+        SELECT ${pathTo("product", "en")}::text || id, row_number() OVER (ORDER BY id)
+        FROM products WHERE NOT archived ORDER BY id LIMIT ${PRODUCTS})
+    ) AS pages
+    ON CONFLICT (only_row) DO UPDATE
+    SET rate = excluded.rate, ends_at = excluded.ends_at, paths = excluded.paths, views = 0, failures = 0
+    WHERE shopper_traffic.ends_at <= now()`;
+  if (started.count === 0) throw new Problem(409, "Shoppers are browsing already. Stop them first.");
+}
+
+export async function stopTraffic(sql: Queryable): Promise<void> {
+  await sql`UPDATE shopper_traffic SET ends_at = least(ends_at, now())`;
+}
+
+/** The latest run, if there has been one. */
+export async function readTraffic(sql: Queryable): Promise<Traffic | null> {
+  const [traffic] = await sql<Traffic[]>`
+    SELECT rate, views, failures, greatest(0, ceil(extract(epoch FROM ends_at - now())))::integer AS seconds_left
+    FROM shopper_traffic`;
+  return traffic ?? null;
+}
+
+/** The pages of the coming second, unless another origin has taken it. The nth page is drawn 1/n as often as the first. */
+export async function claimSecond(sql: Queryable): Promise<string[]> {
+  const [second] = await sql<{ paths: string[] }[]>`
+    UPDATE shopper_traffic SET next_second = now() + interval '1 second', views = views + rate
+    WHERE now() >= next_second AND now() < ends_at
+    RETURNING ARRAY(
+      SELECT paths[floor(power(cardinality(paths) + 1, random()))::integer] FROM generate_series(1, rate)) AS paths`;
+  return second?.paths ?? [];
+}
+
+export async function countFailures(sql: Queryable, failures: number): Promise<void> {
+  if (failures > 0) await sql`UPDATE shopper_traffic SET failures = failures + ${failures}`;
+}

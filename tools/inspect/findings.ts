@@ -1,0 +1,113 @@
+import { type CacheControl, parseCacheControl } from "@/lib/platform/http/cache-control";
+import { type Fields, parseNames, parseTargeted } from "./directives";
+import { duration } from "./explain";
+import { lenientRule, type Rule, type Storage } from "./storage";
+
+export interface Finding {
+  level: "danger" | "warning";
+  code: string;
+  message: string;
+}
+
+export interface Evidence {
+  url: URL;
+  status: number;
+  fields: Fields;
+  storage: Storage;
+}
+
+interface Facts extends Evidence {
+  general: CacheControl;
+  /** A danger lies in what a real cache may do, which is more than a strict one would. */
+  lenient: Rule;
+  /** The rules of the shared caches that may store the response. */
+  sharing: Rule[];
+}
+
+/** Returns its message if it finds the fault. */
+type Check = (facts: Facts) => string | false | null | undefined;
+
+/** Seconds for which caching a 404 shields the origin and does no harm. */
+const HARMLESS_404 = 10;
+
+/** What makes a URL name one version of a file. */
+const VERSIONED = [
+  // Letters and digits mixed as in no word, or more digits than a year or a size has.
+  /\d[a-z]+\d+[a-z]|[a-z]\d+[a-z]+\d|\b[\da-f]{8}|\d{6}/i,
+  // Vite's eight characters, which may hold no digit.
+  /-(?=.{1,7}[A-Z])[\w-]{8}\.\w+$/,
+  /\d\.\d+\.\d|[?&](?:v|ver|version|hash)=.|^\/_next\/static\//,
+];
+
+function usableFor({ fresh, staleWhileRevalidate }: Rule): number {
+  return (fresh ?? 0) + staleWhileRevalidate;
+}
+
+const DANGERS: Record<string, Check> = {
+  "public-cookie": ({ fields, general, sharing }) => {
+    const withheld = parseNames(`${general.privateFields},${general.noCacheFields}`).includes("set-cookie");
+    const offered = sharing.some((rule) => general.public || usableFor(rule) > 0);
+    return (
+      fields["set-cookie"] !== undefined &&
+      offered &&
+      !withheld &&
+      "It sets a cookie, and shared caches may store it. Strangers could be given the same cookie."
+    );
+  },
+  "cacheable-error": ({ status, general, storage, sharing }) => {
+    if (status < 400) return false;
+    if (general.public && sharing.some(({ fresh }) => fresh === null))
+      return `This ${status} is public, and caches may guess for how long.`;
+    const longest = Math.max(...[storage.browser, ...sharing].map(usableFor));
+    const allowed = (status === 404 || status === 410) && !general.immutable ? HARMLESS_404 : 0;
+    return longest > allowed && `Caches may go on serving this ${status} for ${duration(longest)}.`;
+  },
+  "rsc-payload": ({ url, fields }) =>
+    /^text\/x-component/i.test(fields["content-type"] ?? "") &&
+    !url.searchParams.has("_rsc") &&
+    !url.pathname.endsWith(".rsc") &&
+    "A plain request got a React Server Components payload. Visitors see it as text in place of the page.",
+};
+
+const WARNINGS: Record<string, Check> = {
+  "vary-cookie": ({ fields, sharing }) =>
+    sharing.length > 0 &&
+    parseNames(fields.vary).includes("cookie") &&
+    "Vary: Cookie gives every visitor with a cookie a copy of their own, so a shared cache seldom hits.",
+  "immutable-unhashed": ({ url, general }) =>
+    general.immutable &&
+    !VERSIONED.some((pattern) => pattern.test(url.pathname + url.search)) &&
+    "It is immutable, but its name seems to hold no hash. Browsers will not notice when it changes.",
+  "s-maxage-defeats-swr": ({ general, storage, lenient }) =>
+    general.sharedMaxAge !== null &&
+    lenient.staleWhileRevalidate > 0 &&
+    !storage.cdn?.staleWhileRevalidate &&
+    "Strict caches serve nothing stale under s-maxage (RFC 9111 §5.2.2.10). Put stale-while-revalidate in CDN-Cache-Control too.",
+  "private-overridden": ({ general, sharing }) =>
+    ((general.private && !general.privateFields) || general.noStore) &&
+    sharing.some((rule) => usableFor(rule) > 0) &&
+    "Cache-Control keeps it out of shared caches, but a header for CDNs lets them store it all the same.",
+  "no-lifetime": ({ sharing }) =>
+    sharing.some(({ fresh }) => fresh === null) && "Nothing gives it a lifetime, so each cache may guess its own.",
+  "unreadable-cdn-cache-control": ({ fields }) =>
+    Boolean(fields["cdn-cache-control"]) &&
+    !parseTargeted(fields["cdn-cache-control"]) &&
+    "CDN-Cache-Control is not a valid structured field, so strict CDNs ignore it.",
+  redirect: ({ status, fields }) =>
+    status >= 300 && status < 400 && fields.location && `It redirects to ${fields.location}, which was not inspected.`,
+};
+
+/** Dangers first. */
+export function findingsOf(evidence: Evidence): Finding[] {
+  const { browser: _browser, shared, ...others } = evidence.storage;
+  const general = parseCacheControl(evidence.fields["cache-control"]);
+  const lenient = shared.stores ? lenientRule(evidence.status, evidence.fields) : shared;
+  const sharing = [lenient, ...Object.values(others)].filter(({ stores }) => stores);
+  const facts = { ...evidence, general, lenient, sharing };
+  const run = (level: Finding["level"], checks: Record<string, Check>): Finding[] =>
+    Object.entries(checks).flatMap(([code, check]) => {
+      const message = check(facts);
+      return message ? [{ level, code, message }] : [];
+    });
+  return [...run("danger", DANGERS), ...run("warning", WARNINGS)];
+}

@@ -1,0 +1,79 @@
+import { tags } from "@/lib/catalog/tags";
+import { perShop, type Shop } from "@/lib/origin/services";
+import type { PolicyName } from "@/lib/platform/http/policy";
+import { Problem } from "@/lib/platform/http/problem";
+import { addressOf, type Side } from "./addresses";
+import type { Fields } from "./directives";
+import { probe } from "./probe";
+import { type Report, reportOn } from "./report";
+import { policyOf, type Resources, resourcesIn } from "./resources";
+import { parseShopPath, productIdIn } from "./shop-path";
+
+export type Result = Report | { error: string };
+
+/** A path of this shop, as the edge and an origin answer it. */
+export interface Survey {
+  path: string;
+  policy: PolicyName;
+  edge: Result;
+  origin: Result;
+  /** `sample` is the edge's answer for the first path of the kind. */
+  resources: (Resources & { sample: Result })[];
+  productId: number | null;
+  /** The narrowest tag that purges it, if it has any. */
+  purgeTag: string | null;
+}
+
+/** The inspector is open to everyone, and each use makes requests, so an origin runs only this many at once. */
+const AT_ONCE = 8;
+const TIMEOUT_MS = 5000;
+
+const running = perShop("inspections", () => ({ count: 0 }));
+
+async function limited<T>(shop: Shop, work: () => Promise<T>): Promise<T> {
+  const turns = running(shop);
+  if (turns.count >= AT_ONCE) throw new Problem(503, "The inspector is busy. Try again in a moment.");
+  turns.count++;
+  return work().finally(() => turns.count--);
+}
+
+/** Asks as a stranger would: nothing of the visitor's own request is passed on. */
+async function ask(shop: Shop, side: Side, path: string, headers?: Fields): Promise<{ result: Result; html?: string }> {
+  const { asked, shown } = addressOf(shop.settings, side);
+  try {
+    const answer = await probe(asked + path, { headers, timeoutMs: TIMEOUT_MS });
+    const html = answer.fields["content-type"]?.startsWith("text/html") ? answer.body.toString() : undefined;
+    return { result: reportOn(shown + path, answer, headers), html };
+  } catch (error) {
+    // The message would name a private address.
+    const hint = side === "edge" ? " EDGE_URL says where an origin can reach it." : "";
+    return { result: { error: `The ${side} did not answer (${(error as NodeJS.ErrnoException).code}).${hint}` } };
+  }
+}
+
+/** One request, made conditional by an ETag. */
+export async function askShop(shop: Shop, side: Side, typed: string, etag?: string): Promise<Result> {
+  const path = parseShopPath(typed, shop.settings.PUBLIC_URL);
+  return (await limited(shop, () => ask(shop, side, path, etag ? { "If-None-Match": etag } : undefined))).result;
+}
+
+export async function surveyShop(shop: Shop, typed: string): Promise<Survey> {
+  const path = parseShopPath(typed, shop.settings.PUBLIC_URL);
+  return limited(shop, async () => {
+    const edge = await ask(shop, "edge", path);
+    const origin = await ask(shop, "origin", path);
+    const found = resourcesIn(edge.html ?? origin.html ?? "", shop.settings.PUBLIC_URL);
+    const resources = await Promise.all(
+      found.map(async (kind) => ({ ...kind, sample: (await ask(shop, "edge", kind.paths[0])).result })),
+    );
+    const sound = "error" in origin.result || origin.result.status !== 200 ? null : origin.result;
+    const productId = sound && productIdIn(path);
+    const purgeTag = narrowestTag(sound?.headers["surrogate-key"]?.split(" ") ?? [], productId);
+    return { path, policy: policyOf(path), edge: edge.result, origin: origin.result, resources, productId, purgeTag };
+  });
+}
+
+function narrowestTag(carried: string[], productId: number | null): string | null {
+  const own = productId ? tags.product(productId) : null;
+  return carried.find((tag) => tag === own) ?? carried.find((tag) => tag !== tags.everything) ?? carried[0] ?? null;
+}

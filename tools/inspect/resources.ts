@@ -1,0 +1,42 @@
+import type { PolicyName } from "@/lib/platform/http/policy";
+import { matchRoute, pathTo, splitUrl } from "@/lib/routes";
+
+/** The requests of one kind that a page causes. */
+export interface Resources {
+  kind: string;
+  policy: PolicyName;
+  paths: [string, ...string[]];
+}
+
+const KINDS: [string, RegExp][] = [
+  ["Prices", /^\/api\/prices/],
+  ["Pictures", /^\/img\//],
+  ["Scripts", /^\/_next\/.*\.js$/],
+  ["Styles", /^\/_next\/.*\.css$/],
+  ["Fonts", /^\/_next\/.*\.woff2$/],
+  ["Drawings", /^\/_next\/.*\.svg$/],
+  ["Social image", /^\/og\//],
+  ["Icon", /^\/icon\.svg/],
+];
+
+/** The one price request that a page's script makes. */
+export function pricesPathIn(html: string): string | null {
+  const ids = new Set(Array.from(html.matchAll(/ data-price="(\d+)"/g), ([, id]) => id));
+  return ids.size > 0 ? `${pathTo("prices", "en")}?ids=${[...ids]}` : null;
+}
+
+/** Reads the shop's own markup, in which React has escaped every quote that is not an attribute's. */
+export function resourcesIn(html: string, publicUrl: string): Resources[] {
+  const loaded = html.replace(/<script [^<>]*noModule[^<>]*>/gi, "");
+  const named = Array.from(loaded.matchAll(/ (?:src|srcset|href|content)="([^"]+)"/gi), ([, value = ""]) => value);
+  const urls = named.flatMap((value) => value.replaceAll(publicUrl, "").split(" "));
+  const all = [...new Set([pricesPathIn(html) ?? "", ...urls])];
+  return KINDS.flatMap(([kind, pattern]) => {
+    const [first, ...rest] = all.filter((path) => pattern.test(path) && matchRoute(splitUrl(path)[0]));
+    return first ? [{ kind, policy: policyOf(first), paths: [first, ...rest] }] : [];
+  });
+}
+
+export function policyOf(path: string): PolicyName {
+  return matchRoute(splitUrl(path)[0])?.route.policy ?? "private";
+}

@@ -1,0 +1,44 @@
+import { Redis } from "ioredis";
+import { connect, type Sql } from "@/db/client";
+import { Cache } from "@/lib/cache";
+import { closeShop, openShop } from "@/lib/origin/open";
+import type { Shop } from "@/lib/origin/services";
+import { readSettings } from "@/lib/platform/settings";
+import type { Stores } from "./stores";
+import { until } from "./time";
+
+/** What one server process has: the real shop with its relay, and connections for the other ways. */
+export interface App {
+  shop: Shop;
+  redis: Redis;
+  /** The shop's cache with no relay behind it. */
+  cache: Cache;
+  /** A new pool whose connections are already open. */
+  pool(connections: number): Promise<Sql>;
+  close(): Promise<void>;
+}
+
+export async function openApp(env: Stores["env"]): Promise<App> {
+  const shop = await openShop(readSettings({ ...env, LOG_LEVEL: "silent" }));
+  // Commands report a dead Redis by failing.
+  const redis = new Redis(env.REDIS_URL, { retryStrategy: null }).on("error", () => {});
+  const cache = new Cache(redis, { namespace: "lab" });
+  const pools: Sql[] = [];
+  await until(() => cache.store.server && shop.relay.trust.holds);
+  return {
+    shop,
+    redis,
+    cache,
+    async pool(max) {
+      const sql = connect(env.DATABASE_URL, { max, max_pipeline: 1, connect_timeout: 60, query_timeout: 0 });
+      pools.push(sql);
+      const connections = await Promise.all(Array.from({ length: max }, () => sql.reserve()));
+      for (const connection of connections) connection.release();
+      return sql;
+    },
+    async close() {
+      redis.disconnect();
+      await Promise.all([closeShop(shop), ...pools.map((sql) => sql.end({ timeout: 1 }))]);
+    },
+  };
+}
