@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { Document } from "@/components/document";
 import { SITE_METADATA } from "@/components/storefront/metadata";
-import { visit } from "@/lib/platform/http/request-context";
+import { requestContext } from "@/lib/platform/http/request-context";
 
 // The edge is the only cache of HTML. A second one in Next.js would double how stale a page can be.
 export const dynamic = "force-dynamic";
@@ -10,5 +10,5 @@ export const dynamic = "force-dynamic";
 export const metadata: Metadata = SITE_METADATA;
 
 export default function RootLayout({ children }: { children: ReactNode }): ReactNode {
-  return <Document locale={visit().locale}>{children}</Document>;
+  return <Document locale={requestContext().locale}>{children}</Document>;
 }

@@ -1,5 +1,5 @@
+import { isRead } from "@cho-pho/cache/policy";
 import type { Dispatcher } from "undici";
-import { isRead } from "@/lib/platform/http/policy";
 import { Problem } from "@/lib/platform/http/problem";
 import type { Fields } from "./headers";
 import type { Origin, Origins, Waiting } from "./origin";

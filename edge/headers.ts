@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { CACHE_CONTROL } from "@/lib/platform/http/policy";
+import { CACHE_CONTROL } from "@cho-pho/cache/policy";
 import type { Problem } from "@/lib/platform/http/problem";
 import { COMPRESSIBLE, MIN_COMPRESSED_BYTES, PERSONAL_HEADERS } from "./rules";
 

@@ -1,10 +1,11 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { Duplex } from "node:stream";
+import { isPublic, isRead } from "@cho-pho/cache/policy";
 import { type EdgeStats, STATS_PATH } from "@/lib/platform/edge-protocol";
-import { isPublic, isRead } from "@/lib/platform/http/policy";
 import { Problem } from "@/lib/platform/http/problem";
-import { matchRoute, normalQuery, splitUrl } from "@/lib/routes";
+import { splitUrl } from "@/lib/platform/http/split-url";
+import { matchRoute, normalQuery } from "@/lib/routes";
 import { bypass, tunnel } from "./bypass";
 import { Cache } from "./cache";
 import { answer, field, refuse } from "./headers";

@@ -1,8 +1,15 @@
-import type { PolicyName } from "@/lib/platform/http/policy";
+import type { PolicyName } from "@cho-pho/cache/policy";
+import { loadHome } from "@/lib/catalog/pages/home";
+import { loadCategory, loadSale, loadSearch } from "@/lib/catalog/pages/listings";
+import type { PageLoader } from "@/lib/catalog/pages/page";
+import { loadProduct } from "@/lib/catalog/pages/product";
 import { LOCALES, type Locale } from "@/lib/platform/i18n/locale";
 
-export interface Route {
-  policy: PolicyName;
+/** A page needs a loader, and no other policy takes one. */
+export type Route = Address &
+  ({ policy: "page"; load: PageLoader } | { policy: Exclude<PolicyName, "page">; load?: undefined });
+
+interface Address {
   /** The English path, which is also the folder in `app/`. `:name` is one segment, `*` all the rest. */
   en: string;
   vi?: string;
@@ -16,18 +23,25 @@ export interface Route {
 
 const LISTING = ["sort", "band", "sale", "stock", "page"] as const;
 
-/** Which URL gets which policy. The origin, both edges, the inspector and the tests read this. Unlisted is private. */
+/** Which URL gets which policy, and which loader. The origin, both edges, the inspector and the tests read this. Unlisted is private. */
 export const ROUTES = {
   price: { policy: "live", en: "/api/prices/:id", vi: "/api/gia/:id" },
   prices: { policy: "live", en: "/api/prices", vi: "/api/gia" },
   suggestions: { policy: "live", en: "/api/suggestions" },
   feed: { policy: "live", en: "/feed.xml", vi: "/vi/feed.xml" },
 
-  product: { policy: "page", en: "/products/:id", vi: "/san-pham/:id" },
-  category: { policy: "page", en: "/categories/:slug", vi: "/danh-muc/:slug", query: LISTING },
-  home: { policy: "page", en: "/", vi: "/vi" },
-  sale: { policy: "page", en: "/sale", vi: "/khuyen-mai", query: LISTING },
-  search: { policy: "page", en: "/search", vi: "/tim-kiem", query: ["q", ...LISTING], unbounded: true },
+  product: { policy: "page", load: loadProduct, en: "/products/:id", vi: "/san-pham/:id" },
+  category: { policy: "page", load: loadCategory, en: "/categories/:slug", vi: "/danh-muc/:slug", query: LISTING },
+  home: { policy: "page", load: loadHome, en: "/", vi: "/vi" },
+  sale: { policy: "page", load: loadSale, en: "/sale", vi: "/khuyen-mai", query: LISTING },
+  search: {
+    policy: "page",
+    load: loadSearch,
+    en: "/search",
+    vi: "/tim-kiem",
+    query: ["q", ...LISTING],
+    unbounded: true,
+  },
 
   built: { policy: "immutable", en: "/_next/static/*" },
   picture: { policy: "immutable", en: "/img/:file" },
@@ -54,6 +68,15 @@ export const ROUTES = {
 } as const satisfies Record<string, Route>;
 
 export type RouteName = keyof typeof ROUTES;
+
+type Pages = {
+  [Name in RouteName as (typeof ROUTES)[Name] extends { policy: "page" } ? Name : never]: (typeof ROUTES)[Name];
+};
+
+export type PageName = keyof Pages;
+
+/** The view model of each public page, as its loader gives it. */
+export type Views = { [Name in PageName]: Awaited<ReturnType<Pages[Name]["load"]>>["view"] };
 
 export interface Match {
   name: RouteName;
@@ -98,11 +121,6 @@ export function localeOfSection(path: string): Locale | undefined {
 export function pathTo(name: RouteName, locale: Locale, param: string | number = ""): string {
   const route: Route = ROUTES[name];
   return (route[locale] ?? route.en).replace(VARIABLE, () => String(param));
-}
-
-export function splitUrl(url: string): [path: string, query: string] {
-  const mark = url.indexOf("?");
-  return mark < 0 ? [url, ""] : [url.slice(0, mark), url.slice(mark + 1)];
 }
 
 /** The parameters that a route uses, in the table's order, as `?a=1&b=2` or nothing. The first of a name counts. */

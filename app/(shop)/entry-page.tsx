@@ -5,7 +5,7 @@ import { EntryView } from "@/components/selling/entry-view";
 import { PrivatePage } from "@/components/selling/private-page";
 import { nextPagePath, parseNextPage } from "@/lib/accounts/next-page";
 import { hasGuestOrder } from "@/lib/checkout/orders/guest";
-import { shop } from "@/lib/origin/services";
+import { services } from "@/lib/origin/services";
 import { queryParam } from "@/lib/platform/http/query";
 
 /** What /sign-in and /register share. */
@@ -15,7 +15,7 @@ export async function EntryPage({ way }: { way: "signIn" | "register" }): Promis
   if (page.shopper.session) redirect(nextPagePath(next, page.locale));
   return (
     <PrivatePage>
-      <EntryView {...page} way={way} next={next} hasGuestOrders={await hasGuestOrder(shop().sql, page.shopper)} />
+      <EntryView {...page} way={way} next={next} hasGuestOrders={await hasGuestOrder(services().sql, page.shopper)} />
     </PrivatePage>
   );
 }

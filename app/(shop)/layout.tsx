@@ -1,13 +1,13 @@
 import type { ReactNode } from "react";
 import { CacheBadge } from "@/components/badge/cache-badge";
 import { ShopFrame } from "@/components/frame/shop-frame";
-import { shop } from "@/lib/origin/services";
-import { allowInlineScript, visit } from "@/lib/platform/http/request-context";
+import { services } from "@/lib/origin/services";
+import { allowInlineScript, requestContext } from "@/lib/platform/http/request-context";
 
 export default function ShopLayout({ children }: { children: ReactNode }): ReactNode {
-  const { locale, url, view } = visit();
+  const { locale, url, view } = requestContext();
   // Only public pages have price tags, and the shells that Next.js renders while it builds have no settings.
-  const pricePoll = view ? shop().settings.PRICE_POLL : undefined;
+  const pricePoll = view ? services().settings.PRICE_POLL : undefined;
   return (
     <ShopFrame locale={locale} url={url} pricePoll={pricePoll} allowScript={allowInlineScript}>
       {children}

@@ -4,6 +4,12 @@ import { viewProps } from "@/app/(shop)/view-props";
 import { TourLink } from "@/components/inspect/tour-link";
 import { HomeView, homeMetadata } from "@/components/storefront/home-view";
 
+declare global {
+  interface PublicPages {
+    home: true;
+  }
+}
+
 export function generateMetadata(): Metadata {
   return homeMetadata(viewProps("home"));
 }

@@ -3,10 +3,11 @@ import { redirect } from "next/navigation";
 import { ADMIN_USER } from "@/lib/accounts/admin-password";
 import { sameSecret } from "@/lib/accounts/same-secret";
 import { endAllSessions, findSession, signIn, signOut } from "@/lib/accounts/sessions";
-import { type Shop, shop } from "@/lib/origin/services";
-import { api, type RouteHandler, seeOther } from "@/lib/platform/http/api";
+import { services } from "@/lib/origin/services";
+import { seeOther } from "@/lib/platform/http/api";
 import { Problem } from "@/lib/platform/http/problem";
-import { visit } from "@/lib/platform/http/request-context";
+import { requestContext } from "@/lib/platform/http/request-context";
+import { api, type RouteHandler } from "./api";
 
 export interface Admin {
   /** Who to record in a history. */
@@ -29,14 +30,14 @@ class NotAdmin extends Problem {
 export async function currentAdmin(): Promise<Admin | null> {
   const headers = await pageHeaders();
   const token = /^Bearer +(.+)$/i.exec(headers.get("authorization") ?? "")?.[1];
-  if (token && sameSecret(token, shop().settings.ADMIN_TOKEN)) return { name: "API token" };
-  const session = await findSession(shop(), "admin", headers);
+  if (token && sameSecret(token, services().settings.ADMIN_TOKEN)) return { name: "API token" };
+  const session = await findSession(services().accounts, "admin", headers);
   return session?.user.id === ADMIN_USER.id ? { name: "Admin" } : null;
 }
 
 /** The first line of every admin page. A layout cannot guard a page, since Next.js can render one without the other. */
 export async function requireAdmin(): Promise<Admin> {
-  return (await currentAdmin()) ?? redirect(`${ADMIN_SIGN_IN}?${new URLSearchParams({ next: visit().url })}`);
+  return (await currentAdmin()) ?? redirect(`${ADMIN_SIGN_IN}?${new URLSearchParams({ next: requestContext().url })}`);
 }
 
 /** A browser that has posted a form or asked for a download signs in, and then returns to the page that it was on. */
@@ -57,12 +58,12 @@ export function adminApi<Params = Record<string, never>>(
   });
 }
 
-export async function signInAdmin(owner: Shop, password: string): Promise<string[]> {
-  if (!owner.settings.ADMIN_PASSWORD) throw new Problem(403, "Browser sign-in is off: ADMIN_PASSWORD is not set.");
-  return signIn(owner, "admin", { email: ADMIN_USER.email, password });
+export async function signInAdmin(password: string): Promise<string[]> {
+  if (!services().settings.ADMIN_PASSWORD) throw new Problem(403, "Browser sign-in is off: ADMIN_PASSWORD is not set.");
+  return signIn(services().accounts, "admin", { email: ADMIN_USER.email, password });
 }
 
-export async function signOutAdmin(owner: Shop, headers: Headers, sessions: "this" | "all"): Promise<string[]> {
-  if (sessions === "all") await endAllSessions(owner, ADMIN_USER.id);
-  return signOut(owner, "admin", headers);
+export async function signOutAdmin(headers: Headers, sessions: "this" | "all"): Promise<string[]> {
+  if (sessions === "all") await endAllSessions(services().accounts, ADMIN_USER.id);
+  return signOut(services().accounts, "admin", headers);
 }

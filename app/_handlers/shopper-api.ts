@@ -4,12 +4,14 @@ import { type DraftName, draftCookies } from "@/lib/checkout/cart/draft";
 import { MAX_LENGTH } from "@/lib/checkout/cart/limits";
 import type { Reason } from "@/lib/checkout/cart/refusal";
 import { findShopper, type Shopper } from "@/lib/checkout/cart/shopper";
-import { report, shop } from "@/lib/origin/services";
-import { api, isForm, type RouteHandler, readBody } from "@/lib/platform/http/api";
+import { services } from "@/lib/origin/services";
+import { isForm, readBody } from "@/lib/platform/http/api";
 import { Problem } from "@/lib/platform/http/problem";
 import { reply } from "@/lib/platform/http/reply";
 import { LOCALES, type Locale } from "@/lib/platform/i18n/locale";
+import { report } from "@/lib/platform/log";
 import { pathTo, type RouteName } from "@/lib/routes";
+import { api, type RouteHandler } from "./api";
 
 export interface Submission {
   request: Request;
@@ -49,16 +51,21 @@ export function shopperApi<Params = Record<string, never>>(
       page === "signIn" || page === "register"
         ? entryUrl(page, locale, parseNextPage(body.next), reason)
         : `${pathTo(page, locale)}?notice=${reason}`;
-    return reply(request, { next, cookies: draft && draftCookies(shop().settings, draft, shopper, body, invalid) });
+    return reply(request, { next, cookies: draft && draftCookies(services().settings, draft, shopper, body, invalid) });
   }
 
   return api<Params>(async (request, params) => {
     const body = await readBody(request, envelope);
     try {
-      const submission = { request, body, locale: body.locale, shopper: await findShopper(shop(), request.headers) };
+      const submission = {
+        request,
+        body,
+        locale: body.locale,
+        shopper: await findShopper(services().accounts, request.headers),
+      };
       return await handle(submission, params).catch((error) => sendBack(submission, error));
     } catch (error) {
-      const problem = report(shop(), error);
+      const problem = report(services().log, error);
       throw explainFailure && problem.status >= 500 ? explainFailure(problem, { request, body }) : problem;
     }
   });

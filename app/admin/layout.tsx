@@ -2,8 +2,8 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { currentAdmin } from "@/app/_handlers/admin";
 import { AdminFrame } from "@/components/admin/frame";
-import { visit } from "@/lib/platform/http/request-context";
-import { splitUrl } from "@/lib/routes";
+import { requestContext } from "@/lib/platform/http/request-context";
+import { splitUrl } from "@/lib/platform/http/split-url";
 
 export const metadata: Metadata = { robots: { index: false } };
 
@@ -11,7 +11,7 @@ export const metadata: Metadata = { robots: { index: false } };
 export default async function AdminLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const signedIn = (await currentAdmin()) !== null;
   return (
-    <AdminFrame signedIn={signedIn} path={splitUrl(visit().url)[0]}>
+    <AdminFrame signedIn={signedIn} path={splitUrl(requestContext().url)[0]}>
       {children}
     </AdminFrame>
   );

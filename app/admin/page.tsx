@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
 import { DashboardView } from "@/components/dashboard/dashboard-view";
-import { shop } from "@/lib/origin/services";
+import { services } from "@/lib/origin/services";
 import { queryParam } from "@/lib/platform/http/query";
 import { WINDOW_MINUTES } from "@/tools/dashboard/limits";
 import { readDashboard } from "@/tools/dashboard/read";
@@ -12,5 +12,5 @@ export const metadata: Metadata = { title: "Dashboard" };
 export default async function DashboardPage(): Promise<ReactNode> {
   await requireAdmin();
   const minutes = WINDOW_MINUTES.find((span) => String(span) === queryParam("minutes")) ?? WINDOW_MINUTES[0];
-  return <DashboardView first={await readDashboard(shop().sql, minutes)} />;
+  return <DashboardView first={await readDashboard(services().sql, minutes)} />;
 }

@@ -15,11 +15,8 @@ async function load(file: string, dir: string, url: string): Promise<void> {
   await runProgram(pgRestore, [...args, "--single-transaction", file], { env });
   const sql = connect(url, { max: 1, query_timeout: 0 });
   try {
-    const [{ ours }] = await sql<[{ ours: boolean }]>`SELECT to_regclass('cache_epoch') IS NOT NULL AS ours`;
+    const [{ ours }] = await sql<[{ ours: boolean }]>`SELECT to_regclass('catalog_seeded') IS NOT NULL AS ours`;
     if (!ours) throw new Error("it holds some other database");
-    // No trigger saw this change, and a Redis or a CDN outside the stack still holds what came after the backup.
-    await sql`UPDATE cache_epoch SET epoch = DEFAULT`;
-    await sql`INSERT INTO outbox (kind, ids) VALUES ('everything', '{}')`;
     await sql`ANALYZE`;
   } finally {
     await sql.end();

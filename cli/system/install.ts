@@ -1,5 +1,5 @@
 import { createInterface } from "node:readline/promises";
-import { shellQuote } from "@/tools/inspect/curl";
+import { shellQuote } from "@/lib/platform/shell-quote";
 import { step } from "../progress";
 import { isOnPath, PROGRAMS, type Program, type ProgramName } from "./programs";
 import { runProgram } from "./run";

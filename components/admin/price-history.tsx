@@ -1,11 +1,16 @@
 import type { ReactNode } from "react";
 import { LineChart } from "@/components/charts/line-chart";
 import type { Axis } from "@/components/charts/scale";
-import { type PriceStep, priceEvents, priceSteps } from "@/lib/admin/jobs/price-history";
+import type { PriceEvent, PriceStep } from "@/lib/admin/jobs/price-history";
 import { describePeriod, dong } from "@/lib/admin/jobs/wording";
-import { shop } from "@/lib/origin/services";
 import { formatDateTime } from "@/lib/platform/i18n/format";
 import { Rows } from "./jobs/rows";
+
+interface Props {
+  events: PriceEvent[];
+  steps: PriceStep[];
+  timeZone: string;
+}
 
 const HOUR_MS = 3_600_000;
 
@@ -29,10 +34,8 @@ function timeAxis(steps: PriceStep[], timeZone: string): Axis {
 }
 
 /** A product's prices over time, as a chart and a table: jobs, sales and plain SQL alike. */
-export async function PriceHistory({ productId }: { productId: number }): Promise<ReactNode> {
-  const { sql, settings } = shop();
-  const timeZone = settings.SHOP_TIME_ZONE;
-  const [events, steps] = await Promise.all([priceEvents(sql, productId), priceSteps(sql, productId).then(framed)]);
+export function PriceHistory({ events, steps: all, timeZone }: Props): ReactNode {
+  const steps = framed(all);
   const head = (
     <>
       <th>When</th>

@@ -2,9 +2,10 @@ import type { ReactNode } from "react";
 import { translateUrl } from "@/components/frame/translate-url";
 import { Icon } from "@/components/icon";
 import { DefaultButton, DraftLink } from "@/components/selling/draft-link";
+import { splitUrl } from "@/lib/platform/http/split-url";
 import { FRAME, SHOP_NAME } from "@/lib/platform/i18n/frame";
 import type { Locale } from "@/lib/platform/i18n/locale";
-import { matchRoute, pathTo, splitUrl } from "@/lib/routes";
+import { matchRoute, pathTo } from "@/lib/routes";
 import { SearchBox } from "./search-box";
 
 export function Header({ locale, url }: { locale: Locale; url: string }): ReactNode {

@@ -1,5 +1,6 @@
+import { splitUrl } from "@/lib/platform/http/split-url";
 import type { Locale } from "@/lib/platform/i18n/locale";
-import { matchRoute, pathTo, splitUrl } from "@/lib/routes";
+import { matchRoute, pathTo } from "@/lib/routes";
 
 /** The same page and query in a language, or that language's home page if the page has no twin. */
 export function translateUrl(url: string, locale: Locale): string {

@@ -5,7 +5,6 @@ import { ErrorNotice, useAction } from "@/components/admin/action";
 import { ApiError, callAdmin } from "@/components/admin/call";
 import { formatMoney } from "@/lib/pricing/money";
 import type { Price } from "@/lib/pricing/prices";
-import { pathTo } from "@/lib/routes";
 import type { Controls } from "@/tools/inspect/controls";
 import { curlAdminLine } from "@/tools/inspect/curl";
 import { pause, usePoll } from "../use-poll";
@@ -45,7 +44,7 @@ export function PriceChange({ productId, isAdmin, publicUrl, terminal, cut: earl
   const job = { select: { ids: [productId] }, change: { percent: -10 } };
 
   async function readPrice(): Promise<Price> {
-    const price = await callAdmin<Price>(pathTo("price", "en", productId));
+    const price = await callAdmin<Price>(`/api/prices/${productId}`);
     setLive(price);
     return price;
   }

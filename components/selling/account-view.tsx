@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
-import type { ShopperPage } from "@/app/_handlers/shopper-page";
 import type { OrderPage } from "@/lib/checkout/orders/read";
 import { ACCOUNT } from "@/lib/platform/i18n/account";
 import { DraftForm } from "./draft-form";
 import { DeliveryFields, Notice, PostForm } from "./form";
 import { GuestOrdersLink } from "./guest-orders";
 import { OrderList } from "./order-list";
+import type { ShopperPage } from "./shopper-page";
 
 interface Props extends ShopperPage {
   email: string;

@@ -1,5 +1,4 @@
 import type { ReactNode } from "react";
-import type { ShopperPage } from "@/app/_handlers/shopper-page";
 import { entryUrl } from "@/lib/accounts/next-page";
 import { type Cart, isShort } from "@/lib/checkout/cart/read";
 import type { Reason } from "@/lib/checkout/cart/refusal";
@@ -14,6 +13,7 @@ import { DraftForm } from "./draft-form";
 import { DRAFT_ACTION, DraftButton, DraftLink } from "./draft-link";
 import { Notice } from "./form";
 import { Total } from "./receipt";
+import type { ShopperPage } from "./shopper-page";
 
 type Props = ShopperPage & { cart: Cart };
 

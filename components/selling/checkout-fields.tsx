@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import type { ReactNode } from "react";
-import type { ShopperPage } from "@/app/_handlers/shopper-page";
 import type { Cart } from "@/lib/checkout/cart/read";
 import { CART } from "@/lib/platform/i18n/cart";
 import { formatMoney } from "@/lib/pricing/money";
 import { DeliveryFields, HiddenFields } from "./form";
+import type { ShopperPage } from "./shopper-page";
 
 /** The fields of a form that places an order. They include the total on the button, and a key for a second press. */
 export function CheckoutFields({ cart, locale, draft, shopper }: ShopperPage & { cart: Cart }): ReactNode {

@@ -1,5 +1,4 @@
 import type { ReactNode } from "react";
-import type { ShopperPage } from "@/app/_handlers/shopper-page";
 import { entryUrl } from "@/lib/accounts/next-page";
 import type { Cart } from "@/lib/checkout/cart/read";
 import { encodeLines } from "@/lib/checkout/cart/shown-lines";
@@ -10,6 +9,7 @@ import { DraftForm } from "./draft-form";
 import { DraftLink } from "./draft-link";
 import { Notice } from "./form";
 import { Receipt } from "./receipt";
+import type { ShopperPage } from "./shopper-page";
 
 export function CheckoutView(props: ShopperPage & { cart: Cart }): ReactNode {
   const { locale, shopper, notice, cart } = props;

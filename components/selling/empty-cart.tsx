@@ -1,5 +1,4 @@
 import type { ReactNode } from "react";
-import type { ShopperPage } from "@/app/_handlers/shopper-page";
 import { EmptyState } from "@/components/empty-state";
 import { entryUrl } from "@/lib/accounts/next-page";
 import type { Cart } from "@/lib/checkout/cart/read";
@@ -12,6 +11,7 @@ import { DraftForm } from "./draft-form";
 import { DRAFT_ACTION } from "./draft-link";
 import { Notice } from "./form";
 import { OrderList } from "./order-list";
+import type { ShopperPage } from "./shopper-page";
 
 interface Props extends ShopperPage {
   cart: Cart;

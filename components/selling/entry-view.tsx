@@ -1,5 +1,4 @@
 import type { ReactNode } from "react";
-import type { ShopperPage } from "@/app/_handlers/shopper-page";
 import { entryUrl, type NextPage } from "@/lib/accounts/next-page";
 import { PASSWORD_LENGTH } from "@/lib/accounts/realms";
 import { FIELDS } from "@/lib/checkout/form-messages";
@@ -8,6 +7,7 @@ import { DraftForm } from "./draft-form";
 import { DraftLink } from "./draft-link";
 import { Field, Notice } from "./form";
 import { GuestOrdersLink } from "./guest-orders";
+import type { ShopperPage } from "./shopper-page";
 
 interface Props extends ShopperPage {
   way: "signIn" | "register";

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import { LISTING } from "@/lib/catalog/listing-messages";
 import type { Listing } from "@/lib/catalog/views";
+import { splitUrl } from "@/lib/platform/http/split-url";
 import { formatNumber } from "@/lib/platform/i18n/format";
 import type { Locale } from "@/lib/platform/i18n/locale";
 import { PAGER } from "@/lib/platform/i18n/storefront";
-import { splitUrl } from "@/lib/routes";
 import { type ListingPlace, listingUrl } from "./listing-url";
 
 /** The first page, the last, and the ones around the current one. */

@@ -1,9 +1,9 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { LISTING } from "@/lib/catalog/listing-messages";
-import type { Views } from "@/lib/catalog/views";
 import { FRAME } from "@/lib/platform/i18n/frame";
 import type { Locale } from "@/lib/platform/i18n/locale";
+import type { Views } from "@/lib/routes";
 import { ListingBody, listingMetadata } from "./listing";
 import type { ViewProps } from "./view-props";
 

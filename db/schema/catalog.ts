@@ -36,3 +36,12 @@ export const products = pgTable("products", {
   archived: boolean().notNull().default(false),
   createdAt: timestamp({ withTimezone: true }).notNull().defaultNow(),
 });
+
+export const salePrices = pgTable("sale_prices", {
+  id: bigint({ mode: "number" }).primaryKey().generatedAlwaysAsIdentity(),
+  productId: integer().notNull(),
+  price: bigint({ mode: "number" }).notNull(),
+  startsAt: timestamp({ withTimezone: true }).notNull(),
+  endsAt: timestamp({ withTimezone: true }).notNull(),
+  jobId: integer(),
+});

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { CACHE_CONTROL } from "@cho-pho/cache/policy";
 import { type EdgeStats, STATS_PATH } from "@/lib/platform/edge-protocol";
-import { CACHE_CONTROL } from "@/lib/platform/http/policy";
 import { ROOT } from "@/lib/platform/paths";
 import { ROUTES } from "@/lib/routes";
 import { COMPRESSIBLE, MIN_COMPRESSED_BYTES, PERSONAL_HEADERS, PROBE, REFUSED_URL } from "../rules";

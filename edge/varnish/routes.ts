@@ -1,4 +1,4 @@
-import { isPublic } from "@/lib/platform/http/policy";
+import { isPublic } from "@cho-pho/cache/policy";
 import { LOCALES } from "@/lib/platform/i18n/locale";
 import { patternSource, ROUTES, type Route } from "@/lib/routes";
 

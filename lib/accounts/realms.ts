@@ -2,8 +2,10 @@ import { createHmac } from "node:crypto";
 import type { Auth, BetterAuthOptions } from "better-auth";
 import { drizzleAdapter } from "better-auth/adapters/drizzle";
 import { betterAuth } from "better-auth/minimal";
+import type { Orm, Sql } from "@/db/client";
 import { credentials, sessions, users } from "@/db/schema/auth";
-import { perShop, type Shop } from "@/lib/origin/services";
+import type { Settings } from "@/lib/platform/settings";
+import { endSessionsOfOldPassword } from "./admin-password";
 import { sameSecret } from "./same-secret";
 
 /** Each realm has its own cookie and signs it with its own secret, so a session of one is nothing in the other. */
@@ -12,22 +14,30 @@ export type Realm = "admin" | "shopper";
 export const PASSWORD_LENGTH = { min: 8, max: 1000 };
 const SESSION_HOURS: Record<Realm, number> = { admin: 12, shopper: 30 * 24 };
 
-const made = perShop("auth realms", (): Partial<Record<Realm, Auth>> => ({}));
+/** What sessions are kept with. */
+export interface Accounts {
+  sql: Sql;
+  orm: Orm;
+  /** Better Auth for each realm. Its HTTP handler is never mounted: the shop's own routes call its server API. */
+  realms: Record<Realm, Auth>;
+}
 
-/** Better Auth for a realm. Its HTTP handler is never mounted: the shop's own routes call its server API. */
-export async function authFor(shop: Shop, realm: Realm): Promise<Auth> {
-  made(shop)[realm] ??= betterAuth(options(shop, realm, await secretFor(shop, realm)));
-  return made(shop)[realm] as Auth;
+type AuthSettings = Pick<Settings, "PUBLIC_URL" | "ADMIN_PASSWORD">;
+
+export async function openAccounts(sql: Sql, orm: Orm, settings: AuthSettings): Promise<Accounts> {
+  const [{ secret }] = await sql<[{ secret: string }]>`SELECT secret FROM auth_secret`;
+  await endSessionsOfOldPassword(sql, secret, settings.ADMIN_PASSWORD);
+  const open = (realm: Realm): Auth => betterAuth(options(orm, settings, realm, secretFor(secret, settings, realm)));
+  return { sql, orm, realms: { admin: open("admin"), shopper: open("shopper") } };
 }
 
 /** The admin's secret depends on the password, so an origin accepts only the sessions of its own password. */
-async function secretFor({ sql, settings }: Shop, realm: Realm): Promise<string> {
-  const [{ secret }] = await sql<[{ secret: string }]>`SELECT secret FROM auth_secret`;
+function secretFor(secret: string, settings: AuthSettings, realm: Realm): string {
   const purpose = realm === "admin" ? `admin ${settings.ADMIN_PASSWORD ?? ""}` : realm;
   return createHmac("sha256", secret).update(purpose).digest("base64url");
 }
 
-function options({ orm, settings }: Shop, realm: Realm, secret: string): BetterAuthOptions {
+function options(orm: Orm, settings: AuthSettings, realm: Realm, secret: string): BetterAuthOptions {
   const verify = async ({ password }: { password: string }): Promise<boolean> =>
     sameSecret(password, settings.ADMIN_PASSWORD);
   return {

@@ -2,11 +2,10 @@ import { isAPIError } from "better-auth/api";
 import { getSessionCookie } from "better-auth/cookies";
 import { eq } from "drizzle-orm";
 import { sessions } from "@/db/schema/auth";
-import type { Shop } from "@/lib/origin/services";
 import { rootCause } from "@/lib/platform/http/failure";
 import { Problem } from "@/lib/platform/http/problem";
-import { visit } from "@/lib/platform/http/request-context";
-import { authFor, type Realm } from "./realms";
+import { requestContext } from "@/lib/platform/http/request-context";
+import type { Accounts, Realm } from "./realms";
 import { throttled } from "./throttle";
 
 export interface Session {
@@ -24,16 +23,16 @@ export function hasSessionCookie(realm: Realm, headers: Headers): boolean {
   return Boolean(getSessionCookie(headers, { cookiePrefix: realm }));
 }
 
-export async function findSession(shop: Shop, realm: Realm, headers: Headers): Promise<Session | null> {
+export async function findSession(accounts: Accounts, realm: Realm, headers: Headers): Promise<Session | null> {
   if (!hasSessionCookie(realm, headers)) return null;
-  const found = await (await authFor(shop, realm)).api.getSession({ headers }).catch(rethrowCause);
+  const found = await accounts.realms[realm].api.getSession({ headers }).catch(rethrowCause);
   return found && { id: found.session.id, expiresAt: found.session.expiresAt, user: found.user };
 }
 
 /** Starts a session, and returns the Set-Cookie values that carry it. */
-export function signIn(shop: Shop, realm: Realm, body: Credentials): Promise<string[]> {
-  return throttled(shop.sql, { realm, email: body.email, address: clientAddress() }, async () => {
-    const { api } = await authFor(shop, realm);
+export function signIn(accounts: Accounts, realm: Realm, body: Credentials): Promise<string[]> {
+  return throttled(accounts.sql, { realm, email: body.email, address: clientAddress() }, async () => {
+    const { api } = accounts.realms[realm];
     const wrong = new Problem(401, `The ${realm === "admin" ? "" : "e-mail address or "}password is wrong.`, {
       reason: "credentials",
     });
@@ -43,9 +42,9 @@ export function signIn(shop: Shop, realm: Realm, body: Credentials): Promise<str
 }
 
 /** Makes a shopper's account and signs it in. */
-export function signUp(shop: Shop, body: Credentials & { name: string }): Promise<string[]> {
-  return throttled(shop.sql, { realm: "shopper", email: body.email, address: clientAddress() }, async () => {
-    const { api } = await authFor(shop, "shopper");
+export function signUp(accounts: Accounts, body: Credentials & { name: string }): Promise<string[]> {
+  return throttled(accounts.sql, { realm: "shopper", email: body.email, address: clientAddress() }, async () => {
+    const { api } = accounts.realms.shopper;
     const taken = new Problem(409, "There is already an account with this e-mail address.", { reason: "taken" });
     const { headers } = await api.signUpEmail({ body, returnHeaders: true }).catch(refuseWith(taken));
     return headers.getSetCookie();
@@ -53,20 +52,20 @@ export function signUp(shop: Shop, body: Credentials & { name: string }): Promis
 }
 
 /** Ends the request's session, and returns the Set-Cookie values that forget it. */
-export async function signOut(shop: Shop, realm: Realm, headers: Headers): Promise<string[]> {
-  const session = await findSession(shop, realm, headers);
+export async function signOut(accounts: Accounts, realm: Realm, headers: Headers): Promise<string[]> {
+  const session = await findSession(accounts, realm, headers);
   // Better Auth's own sign-out reports success even when its delete fails.
-  if (session) await shop.orm.delete(sessions).where(eq(sessions.id, session.id));
-  const { api } = await authFor(shop, realm);
+  if (session) await accounts.orm.delete(sessions).where(eq(sessions.id, session.id));
+  const { api } = accounts.realms[realm];
   return (await api.signOut({ headers: new Headers(), returnHeaders: true })).headers.getSetCookie();
 }
 
-export async function endAllSessions({ orm }: Shop, userId: string): Promise<void> {
+export async function endAllSessions({ orm }: Accounts, userId: string): Promise<void> {
   await orm.delete(sessions).where(eq(sessions.userId, userId));
 }
 
 function clientAddress(): string {
-  return visit().clientAddress || "0.0.0.0";
+  return requestContext().clientAddress || "0.0.0.0";
 }
 
 function refuseWith(problem: Problem): (error: unknown) => never {

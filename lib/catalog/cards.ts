@@ -1,7 +1,5 @@
 import type { Fragment } from "postgres";
 import type { Queryable } from "@/db/client";
-import { perShop, type Shop } from "@/lib/origin/services";
-import { keys } from "./tags";
 import type { Card } from "./views";
 
 export interface CardRecord {
@@ -29,19 +27,10 @@ export async function loadCards(sql: Queryable, ids: number[]): Promise<Map<numb
   );
 }
 
-const cards = perShop("cards", ({ cache, sql }) =>
-  cache.family<number, CardRecord>({
-    version: 1,
-    key: keys.product,
-    variant: () => "card",
-    load: (ids) => loadCards(sql, ids),
-  }),
-);
+const FEATURED = 12;
 
-/** In the order asked, without the products that are gone or, given `categoryId`, have left that category. */
-export async function getCards(shop: Shop, ids: number[], categoryId?: number): Promise<Card[]> {
-  const { values } = await cards(shop).getMany(ids);
-  return values.flatMap((record) =>
-    record && record.categoryId === (categoryId ?? record.categoryId) ? record.card : [],
-  );
+/** The home page's products: the shop's first, whatever their prices and stock. */
+export async function loadFeaturedIds(sql: Queryable): Promise<number[]> {
+  const rows = await sql<{ id: number }[]>`SELECT id FROM products WHERE NOT archived ORDER BY id LIMIT ${FEATURED}`;
+  return rows.map(({ id }) => id);
 }

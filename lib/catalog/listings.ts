@@ -1,39 +1,31 @@
+import type { Family } from "@cho-pho/cache";
 import type { Queryable } from "@/db/client";
-import { perShop, type Shop } from "@/lib/origin/services";
-import { dependsOnOffers, PAGE_SIZE, type Selection } from "./listing-query";
+import { PAGE_SIZE, type Selection } from "./listing-query";
 import { type Slice, selectSlice } from "./listing-sql";
-import { singly } from "./singly";
-import { keys, type Scope } from "./tags";
+import type { Scope } from "./tags";
 import type { ListingQuery } from "./views";
 
 /** Ids are cached twenty pages at a time, so that paging on, or the start of a sale, costs few loads. */
 const BLOCK_SIZE = 20 * PAGE_SIZE;
 
-interface Block extends Selection {
+export interface Block extends Selection {
   scope: Scope;
   offset: number;
 }
 
-function loadBlock(sql: Queryable, { scope, offset, ...selection }: Block): Promise<Slice> {
+export function loadBlock(sql: Queryable, { scope, offset, ...selection }: Block): Promise<Slice> {
   const source = { where: scope === "all" ? sql`true` : sql`s.category_id = ${scope}`, rank: sql`s.id` };
   return selectSlice(sql, source, selection, { offset, limit: BLOCK_SIZE });
 }
 
-// Ids alone: a listing's key is not invalidated when a product's picture changes.
-const blocks = perShop("listings", ({ cache, sql }) =>
-  cache.family<Block, Slice>({
-    version: 1,
-    key: (block) => (dependsOnOffers(block) ? keys.offers : keys.listings)(block.scope),
-    variant: ({ sort, band, sale, stock, offset }) => [sort, band, sale, stock, offset].join(),
-    validUntil: ({ validUntil }) => validUntil,
-    ...singly((block: Block) => loadBlock(sql, block)),
-  }),
-);
-
 /** The ids on one page of a category, or of the whole shop. A page past the end has none. */
-export async function getListing(shop: Shop, scope: Scope, { page, ...selection }: ListingQuery): Promise<Slice> {
+export async function getListing(
+  blocks: Family<Block, Slice>,
+  scope: Scope,
+  { page, ...selection }: ListingQuery,
+): Promise<Slice> {
   const blockAt = async (offset: number): Promise<Slice> =>
-    (await blocks(shop).get({ ...selection, scope, offset })) as Slice;
+    (await blocks.get({ ...selection, scope, offset })) as Slice;
   const start = (page - 1) * PAGE_SIZE;
   const within = start % BLOCK_SIZE;
   // The first block knows the total, so an invented page number reaches neither Redis nor PostgreSQL.

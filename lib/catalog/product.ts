@@ -1,15 +1,12 @@
 import type { Queryable } from "@/db/client";
-import type { Family } from "@/lib/cache";
-import { perShop, type Shop } from "@/lib/origin/services";
 import type { Locale } from "@/lib/platform/i18n/locale";
 import { picturedProducts } from "./cards";
 import { categoryName, description } from "./columns";
 import { socialImagePath } from "./social/path";
-import { keys } from "./tags";
-import type { Views } from "./views";
+import type { ProductDetails } from "./views";
 
 /** It may hold its category's name, because a change to any category empties the cache. */
-export interface ProductRecord extends Omit<Views["product"], "related"> {
+export interface ProductRecord extends ProductDetails {
   categoryId: number;
   /** Only suggestions: no write to these products reaches this record, so each is checked when the page is put together. */
   neighbours: number[];
@@ -24,7 +21,7 @@ type Row = Record<"sku" | "name" | "description" | "small" | "large", string> &
 
 const NEIGHBOURS = 5;
 
-async function loadProducts(sql: Queryable, ids: number[], locale: Locale): Promise<Map<number, ProductRecord>> {
+export async function loadProducts(sql: Queryable, ids: number[], locale: Locale): Promise<Map<number, ProductRecord>> {
   const nearby = sql`SELECT id, picture_id FROM products WHERE category_id = p.category_id AND NOT archived`;
   const rows = await sql<Row[]>`
     SELECT p.id, p.sku, p.name, picture.small, picture.large, p.category_id, c.slug,
@@ -58,20 +55,4 @@ function toRecord({ id, sku, name, description, small, large, categoryId, neighb
     categoryId,
     neighbours,
   };
-}
-
-const records = (locale: Locale): ((shop: Shop) => Family<number, ProductRecord>) =>
-  perShop(`products in ${locale}`, ({ cache, sql }) =>
-    cache.family<number, ProductRecord>({
-      version: 1,
-      key: keys.product,
-      variant: () => locale,
-      load: (ids) => loadProducts(sql, ids, locale),
-    }),
-  );
-
-const RECORDS = { en: records("en"), vi: records("vi") };
-
-export function getProduct(shop: Shop, id: number, locale: Locale): Promise<ProductRecord | null> {
-  return RECORDS[locale](shop).get(id);
 }

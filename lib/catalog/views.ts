@@ -47,25 +47,8 @@ export interface Substitute {
   q: string;
 }
 
-export interface Views {
-  home: { categories: CategoryLink[]; featured: Card[] };
-  product: {
-    product: Card & { sku: string; description: string };
-    category: CategoryLink;
-    related: Card[];
-    socialImage: string;
-  };
-  category: { category: CategoryLink; categories: CategoryLink[]; listing: Listing; socialImage: string };
-  sale: { listing: Listing };
-  search: { q: string; substitute: Substitute | null; listing: Listing };
-}
-
-export type PageName = keyof Views;
-
-export interface Page<View> {
-  view: View;
-  /** What the edge can purge the page by, from `lib/catalog/tags.ts`. */
-  tags: string[];
-  /** When the view stops being true because a sale starts or ends, in epoch milliseconds. */
-  validUntil?: number | null;
+export interface ProductDetails {
+  product: Card & { sku: string; description: string };
+  category: CategoryLink;
+  socialImage: string;
 }

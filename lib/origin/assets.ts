@@ -1,30 +1,34 @@
+import { matchesEtag, weakEtag } from "@cho-pho/cache/http";
+import { loop, type Worker } from "@cho-pho/cache/util";
+import type { Queryable } from "@/db/client";
 import { drawSocialImage } from "@/lib/catalog/social/images";
-import { loop, type Worker } from "@/lib/loop";
 import { type Asset, dropUnusedAssets, keepAssets, readAsset } from "@/lib/platform/assets/store";
-import { matchesEtag, weakEtag } from "@/lib/platform/http/etag";
 import { Problem } from "@/lib/platform/http/problem";
+import type { Log } from "@/lib/platform/log";
+import { workQueue } from "@/lib/platform/work-queue";
 import { type Exchange, send } from "./exchange";
-import { perShop, type Shop } from "./services";
 
 /** This build's own files, which are served even while PostgreSQL is away. */
-const built = perShop("built assets", () => new Map<string, Asset>());
+const built = new Map<string, Asset>();
+const drawing = workQueue({ concurrency: 1, queueLength: 100, loadTimeoutMs: 20_000 });
 
 /** Shares this build's files with the other origins. It must finish before a page that names them is served. */
-export async function publishBuild(shop: Shop, assets: Asset[]): Promise<void> {
-  for (const asset of assets) built(shop).set(asset.path, asset);
-  await keepAssets(shop.sql, assets);
+export async function publishBuild(sql: Queryable, assets: Asset[]): Promise<void> {
+  for (const asset of assets) built.set(asset.path, asset);
+  await keepAssets(sql, assets);
 }
 
-export function startAssetKeeper(shop: Shop): Worker {
-  return loop(shop.log, "asset keeper", 3_600_000, async () => {
-    await keepAssets(shop.sql, [...built(shop).values()]);
-    await dropUnusedAssets(shop.sql);
+export function startAssetKeeper(sql: Queryable, log: Log): Worker {
+  return loop(log, "asset keeper", 3_600_000, async () => {
+    await keepAssets(sql, [...built.values()]);
+    await dropUnusedAssets(sql);
   });
 }
 
 export async function serveAsset(exchange: Exchange): Promise<void> {
-  const { shop, path, request } = exchange;
-  const asset = built(shop).get(path) ?? (await readAsset(shop.sql, path)) ?? (await drawSocialImage(shop, path));
+  const { path, request } = exchange;
+  const { sql } = exchange.services;
+  const asset = built.get(path) ?? (await readAsset(sql, path)) ?? (await drawSocialImage(sql, drawing, path));
   if (!asset) throw new Problem(404, "There is no such file. Its hash may be wrong.");
   const headers = { ETag: weakEtag(path), "X-Content-Type-Options": "nosniff" };
   if (matchesEtag(request.headers["if-none-match"], headers.ETag)) return send(exchange, 304, headers);

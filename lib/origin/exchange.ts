@@ -1,12 +1,12 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { type PolicyName, policyHeaders } from "@/lib/platform/http/policy";
+import { type PolicyName, policyHeaders } from "@cho-pho/cache/policy";
 import type { Problem } from "@/lib/platform/http/problem";
 import type { Match } from "@/lib/routes";
-import type { Shop } from "./services";
+import type { Services } from "./services";
 
 /** One request, as the origin's handlers see it. */
 export interface Exchange {
-  shop: Shop;
+  services: Services;
   request: IncomingMessage;
   response: ServerResponse;
   path: string;
@@ -19,7 +19,7 @@ export type Headers = Record<string, string | number | string[]>;
 
 /** The headers that the exchange's policy gives a response. Every answer of the origin passes through here. */
 export function cachingHeaders(exchange: Exchange, status: number, setsCookie: boolean, validFor?: number): Headers {
-  const { PAGE_TTL: ttl, PAGE_SWR: swr } = exchange.shop.settings;
+  const { PAGE_TTL: ttl, PAGE_SWR: swr } = exchange.services.settings;
   const method = exchange.request.method as string;
   return policyHeaders(exchange.policy, { method, status, setsCookie, ttl, swr, validFor });
 }

@@ -1,18 +1,19 @@
 import type { RequestListener } from "node:http";
+import { isRead } from "@cho-pho/cache/policy";
 import { discardBody } from "@/lib/platform/http/discard-body";
-import { isRead } from "@/lib/platform/http/policy";
 import { noSuchPage, Problem } from "@/lib/platform/http/problem";
-import { Redirect } from "@/lib/platform/http/redirect";
-import type { Visit } from "@/lib/platform/http/request-context";
+import type { RequestContext } from "@/lib/platform/http/request-context";
 import { clientAddressReader, isCrossSite } from "@/lib/platform/http/security";
-import { matchRoute, type RouteName, splitUrl } from "@/lib/routes";
+import { splitUrl } from "@/lib/platform/http/split-url";
+import { report } from "@/lib/platform/log";
+import { matchRoute, type RouteName } from "@/lib/routes";
 import { serveAsset } from "./assets";
-import { type Exchange, send, sendProblem } from "./exchange";
+import { type Exchange, sendProblem } from "./exchange";
 import { DEV, type NextApp } from "./next";
 import { serveHealth, serveMetrics, serveReadiness } from "./operations";
 import { PROBLEM_PATH, servePrivatePage, serveProblemPage, servePublicPage } from "./pages";
 import { servePrices } from "./prices";
-import { report, type Shop } from "./services";
+import type { Services } from "./services";
 import { streamFromNext } from "./stream";
 
 /** The routes that never enter Next.js. */
@@ -27,10 +28,10 @@ const OWN: Partial<Record<RouteName, (exchange: Exchange) => Promise<void>>> = {
   metrics: serveMetrics,
 };
 
-export function createHandler(shop: Shop, app: NextApp): RequestListener {
-  const clientAddress = clientAddressReader(shop.settings.TRUSTED_PROXIES, shop.settings.EDGE_HOST);
+export function createHandler(services: Services, app: NextApp): RequestListener {
+  const clientAddress = clientAddressReader(services.settings.TRUSTED_PROXIES, services.settings.EDGE_HOST);
 
-  function privateVisit({ request, match }: Exchange): Visit {
+  function privateContext({ request, match }: Exchange): RequestContext {
     const { name: route = null, locale = "en", param = "" } = match ?? {};
     return { locale, route, param, url: request.url as string, clientAddress: clientAddress(request) };
   }
@@ -39,39 +40,40 @@ export function createHandler(shop: Shop, app: NextApp): RequestListener {
   function answer(exchange: Exchange): Promise<void> {
     const { request, path, match } = exchange;
     if (DEV && /^\/__?next/.test(path))
-      return streamFromNext({ ...exchange, policy: "private" }, app, privateVisit(exchange));
+      return streamFromNext({ ...exchange, policy: "private" }, app, privateContext(exchange));
     if (!isRead(request.method) && (match || !path.startsWith("/api/")))
       return Promise.reject(new Problem(405, `This address does not take ${request.method}.`));
 
     const own = match && OWN[match.name];
     if (own) return own(exchange);
-    return match?.route.policy === "page" ? servePublicPage(exchange, app, match) : answerPrivately(exchange);
+    return match?.route.load ? servePublicPage(exchange, app, match, match.route.load) : answerPrivately(exchange);
   }
 
   async function answerPrivately(exchange: Exchange): Promise<void> {
     const { request, path } = exchange;
-    if (!isRead(request.method) && isCrossSite(request, shop.settings.PUBLIC_URL))
+    if (!isRead(request.method) && isCrossSite(request, services.settings.PUBLIC_URL))
       throw new Problem(403, "Posts from other sites are refused.");
     if (!isWellFormed(path)) throw new Problem(400, "The address is not a valid path.");
     if (path.startsWith(PROBLEM_PATH) || path.startsWith("/_next/")) throw noSuchPage();
-    return (isPage(exchange) ? servePrivatePage : streamFromNext)(exchange, app, privateVisit(exchange));
+    return (isPage(exchange) ? servePrivatePage : streamFromNext)(exchange, app, privateContext(exchange));
   }
 
   async function fail(exchange: Exchange, error: unknown): Promise<void> {
-    if (error instanceof Redirect) return send(exchange, error.status, { Location: error.location }, "");
-    const problem = report(shop, error);
+    const problem = report(services.log, error);
     if (exchange.response.headersSent) return void exchange.response.destroy();
     if (!isPage(exchange) || problem.status === 405) return sendProblem(exchange, problem);
-    await serveProblemPage(exchange, app, problem).catch((second) => sendProblem(exchange, report(shop, second)));
+    await serveProblemPage(exchange, app, problem).catch((second) =>
+      sendProblem(exchange, report(services.log, second)),
+    );
   }
 
   return (request, response) => {
-    shop.metrics.totals.requests++;
+    services.metrics.totals.requests++;
     if (!isRead(request.method)) response.once("finish", () => discardBody(request));
     const [path, query] = splitUrl(request.url as string);
     const match = matchRoute(path);
     const exchange: Exchange = {
-      shop,
+      services,
       request,
       response,
       path,

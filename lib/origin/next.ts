@@ -6,8 +6,8 @@ import { Socket } from "node:net";
 import { join } from "node:path";
 import { Writable } from "node:stream";
 import next from "next";
-import type { Visit } from "@/lib/platform/http/request-context";
-import { visits } from "@/lib/platform/http/request-store";
+import type { RequestContext } from "@/lib/platform/http/request-context";
+import { requestStore } from "@/lib/platform/http/request-store";
 import { ROOT } from "@/lib/platform/paths";
 import type { Headers } from "./exchange";
 
@@ -23,9 +23,9 @@ export interface NextApp {
   /** Changes whenever the same view model might render differently. */
   buildId(): string;
   /** Lets Next.js answer on the real connection. */
-  handle(visit: Visit, request: IncomingMessage, response: ServerResponse): Promise<void>;
+  handle(context: RequestContext, request: IncomingMessage, response: ServerResponse): Promise<void>;
   /** Renders into memory, so that a late error cannot go out as a 200. It throws what the render threw. */
-  render(visit: Visit, request: IncomingMessage): Promise<Rendered>;
+  render(context: RequestContext, request: IncomingMessage): Promise<Rendered>;
 }
 
 export async function startNext(httpServer: Server): Promise<NextApp> {
@@ -33,12 +33,13 @@ export async function startNext(httpServer: Server): Promise<NextApp> {
   await app.prepare();
   const handler = app.getRequestHandler();
   const built = DEV ? null : await readFile(join(ROOT, ".next/BUILD_ID"), "utf8");
-  const handle: NextApp["handle"] = (visit, request, response) => visits.run(visit, handler, request, response);
+  const handle: NextApp["handle"] = (context, request, response) =>
+    requestStore.run(context, handler, request, response);
 
   return {
     buildId: () => built ?? randomUUID(),
     handle,
-    async render(visit, request) {
+    async render(context, request) {
       const chunks: Buffer[] = [];
       const wire = new Writable({
         highWaterMark: Number.MAX_SAFE_INTEGER,
@@ -53,10 +54,10 @@ export async function startNext(httpServer: Server): Promise<NextApp> {
       response.assignSocket(wire);
       await Promise.all([
         once(response, "finish", { signal: AbortSignal.timeout(DEV ? 120_000 : 20_000) }),
-        handle(visit, request, response),
+        handle(context, request, response),
       ]).finally(() => wire.destroy());
 
-      if (visit.error && !DEV) throw visit.error;
+      if (context.error && !DEV) throw context.error;
       const written = Buffer.concat(chunks);
       const body = written.subarray(written.indexOf("\r\n\r\n") + 4);
       return { status: response.statusCode, headers: response.getHeaders() as Headers, body };

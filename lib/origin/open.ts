@@ -1,47 +1,57 @@
-import { join } from "node:path";
+import { Cache } from "@cho-pho/cache";
 import { connect, connectOrm } from "@/db/client";
-import { migrate } from "@/db/migrate";
 import { allowForPooler } from "@/db/pooler";
-import { Cache, Trust } from "@/lib/cache";
-import { Relay } from "@/lib/invalidation/relay";
+import { transaction } from "@/db/transaction";
+import { openAccounts } from "@/lib/accounts/realms";
+import { CACHE_CONFIG, cachedCatalog, cachedPrices } from "@/lib/cached";
 import { createLog } from "@/lib/platform/log";
 import { createMetrics } from "@/lib/platform/metrics";
-import { ROOT } from "@/lib/platform/paths";
-import type { Settings } from "@/lib/platform/settings";
-import { connectRedis } from "./redis";
-import type { Shop } from "./services";
+import { purgeSettings, type Settings } from "@/lib/platform/settings";
+import { crawlSource } from "@/lib/seo/crawl";
+import { updateSchema } from "./schema";
+import type { Services } from "./services";
 
-/** Migrates, connects and starts the relay. It opens at most 24 connections to PostgreSQL, as it needs them. */
-export async function openShop(settings: Settings): Promise<Shop> {
+/** Migrates, connects and starts the cache. It opens at most 26 connections to PostgreSQL, as it needs them. */
+export async function openServices(settings: Settings): Promise<Services> {
   if (!settings.DATABASE_URL || !settings.REDIS_URL) throw new Error("An origin needs DATABASE_URL and REDIS_URL");
-  const databaseUrl = await allowForPooler(settings.DATABASE_URL);
+  const database = await allowForPooler(settings.DATABASE_URL);
   const log = createLog(settings.LOG_LEVEL);
-
-  const patient = connect(databaseUrl, { max: 1, query_timeout: 0 });
-  const applied = await migrate(patient, join(ROOT, "db/migrations")).finally(() => patient.end());
+  const applied = await updateSchema(database);
   if (applied.length > 0) log.info({ applied }, "migrated");
 
-  const trust = new Trust();
-  const metrics = createMetrics(trust);
-  const redis = connectRedis(settings.REDIS_URL, log);
-  const cache = new Cache(redis, { namespace: "cho-pho", trust, observer: metrics.observer });
-  const relay = new Relay({ sql: connect(databaseUrl, { max: 1, query_timeout: 3 }), cache, trust, settings, log });
+  const metrics = createMetrics(() => cache.status);
+  const cache: Cache = new Cache({
+    redis: settings.REDIS_URL,
+    database,
+    config: CACHE_CONFIG,
+    purge: { ...purgeSettings(settings), pageLifetime: settings.PAGE_TTL + settings.PAGE_SWR },
+    namespace: "cho-pho",
+    memoryBytes: settings.CACHE_MEMORY_MB * 2 ** 20,
+    frozen: true,
+    observer: metrics.observer,
+    log,
+  });
+  const sql = connect(database, { max: 10 });
+  const writer = connect(database, { max: 8, queue_timeout: 10 });
+  const catalog = cachedCatalog(cache, sql);
+  const [accounts] = await Promise.all([openAccounts(sql, connectOrm(database, { max: 4 }), settings), cache.ready()]);
   return {
     settings,
-    sql: connect(databaseUrl, { max: 10 }),
-    writer: connect(databaseUrl, { max: 8, queue_timeout: 10 }),
-    orm: connectOrm(databaseUrl, { max: 4 }),
-    redis,
-    cache,
-    relay,
     log,
     metrics,
-    parts: new Map(),
+    sql,
+    writer,
+    write: (work) => cache.write(() => transaction(writer, work)),
+    cache,
+    catalog,
+    prices: cachedPrices(cache, sql),
+    crawl: crawlSource(sql, catalog, settings.PUBLIC_URL),
+    accounts,
+    wakeJobs() {},
   };
 }
 
-export async function closeShop({ relay, redis, sql, writer, orm }: Shop): Promise<void> {
-  await relay.stop();
-  redis.disconnect();
-  await Promise.all([sql, writer, orm.$client].map((pool) => pool.end({ timeout: 2 })));
+export async function closeServices({ cache, sql, writer, accounts }: Services): Promise<void> {
+  await cache.close();
+  await Promise.all([sql, writer, accounts.orm.$client].map((pool) => pool.end({ timeout: 2 })));
 }

@@ -1,21 +1,20 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { noSuchPage, Problem } from "@/lib/platform/http/problem";
 import { type Exchange, send } from "./exchange";
-import { perShop, type Shop } from "./services";
 
 /** Long enough for an edge to fail two health checks. */
 const NOTICE_MS = 1500;
 
-const state = perShop("health", () => ({ leaving: false }));
+let leaving = false;
 
 /** Fails the health checks for a while, so that edges stop sending before the port closes. A post cannot be retried. */
-export async function giveNotice(shop: Shop): Promise<void> {
-  state(shop).leaving = true;
+export async function failHealthChecks(): Promise<void> {
+  leaving = true;
   await sleep(NOTICE_MS);
 }
 
 function sendStatus(exchange: Exchange, body: object): void {
-  if (state(exchange.shop).leaving) throw new Problem(503, "This origin is shutting down.");
+  if (leaving) throw new Problem(503, "This origin is shutting down.");
   send(exchange, 200, { "Content-Type": "application/json" }, JSON.stringify(body));
 }
 
@@ -28,14 +27,14 @@ export async function serveHealth(exchange: Exchange): Promise<void> {
  * can answer from the other store. The body says which it has.
  */
 export async function serveReadiness(exchange: Exchange): Promise<void> {
-  const { cache, relay } = exchange.shop;
-  sendStatus(exchange, { status: "ready", redis: cache.store.server !== null, fresh: relay.trust.holds });
+  const { redis, fresh } = exchange.services.cache.status;
+  sendStatus(exchange, { status: "ready", redis, fresh });
 }
 
 export async function serveMetrics(exchange: Exchange): Promise<void> {
   // The edges refuse this path. Any other proxy in front gives itself away by these headers.
   const { "x-forwarded-for": forwardedFor, forwarded, via } = exchange.request.headers;
   if (forwardedFor || forwarded || via) throw noSuchPage();
-  const { registry } = exchange.shop.metrics;
+  const { registry } = exchange.services.metrics;
   send(exchange, 200, { "Content-Type": registry.contentType }, await registry.metrics());
 }

@@ -9,7 +9,7 @@ const MAX_IDS = 200;
 export async function servePrices(exchange: Exchange): Promise<void> {
   const single = exchange.match?.param;
   const ids = single ? [parseId(single)] : parseIds(exchange.query);
-  const { prices, source } = await getPrices(exchange.shop, ids);
+  const { prices, source } = await getPrices(exchange.services.prices, ids);
   const headers = {
     "Content-Type": "application/json",
     "Cache-Status": source === "miss" ? "redis; fwd=miss" : "redis; hit",

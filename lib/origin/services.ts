@@ -1,54 +1,36 @@
-import type { Redis } from "ioredis";
-import type { Orm, Sql } from "@/db/client";
-import type { Cache } from "@/lib/cache";
-import type { Relay } from "@/lib/invalidation/relay";
-import { toProblem } from "@/lib/platform/http/failure";
-import type { Problem } from "@/lib/platform/http/problem";
+import type { Cache } from "@cho-pho/cache";
+import type { Accounts } from "@/lib/accounts/realms";
+import type { Catalog } from "@/lib/catalog/pages/page";
 import type { Log } from "@/lib/platform/log";
 import type { Metrics } from "@/lib/platform/metrics";
 import { once } from "@/lib/platform/once";
 import type { Settings } from "@/lib/platform/settings";
+import type { Stores } from "@/lib/platform/stores";
+import type { PriceSource } from "@/lib/pricing/prices";
+import type { CrawlSource } from "@/lib/seo/crawl";
 
-/** An origin's connections and shared parts. `lib/origin/open.ts` makes it; this file imports no driver. */
-export interface Shop {
+/** What exists once in an origin. `open.ts` wires it together, and routes hand each function the parts that it needs. */
+export interface Services extends Stores {
   settings: Settings;
-  /** For reads and single statements. */
-  sql: Sql;
-  /** For transactions. They can wait on locks, and must not use up the connections that prices load on. */
-  writer: Sql;
-  orm: Orm;
-  redis: Redis;
-  cache: Cache;
-  relay: Relay;
   log: Log;
   metrics: Metrics;
-  /** See `perShop`. */
-  parts: Map<string, unknown>;
+  cache: Cache;
+  catalog: Catalog;
+  prices: PriceSource;
+  crawl: CrawlSource;
+  accounts: Accounts;
+  /** Tells this origin's job worker that there is work, which saves it waiting for its next poll. */
+  wakeJobs(): void;
 }
 
-const current = once("shop", (): { shop?: Shop } => ({}));
+const current = once("services", (): { services?: Services } => ({}));
 
-export function setShop(opened: Shop): void {
-  current.shop = opened;
+export function provideServices(opened: Services): void {
+  current.services = opened;
 }
 
-/** The shop of this process, for routes in `app/`. */
-export function shop(): Shop {
-  if (!current.shop) throw new Error("There is no shop: start Next.js through server.ts");
-  return current.shop;
-}
-
-/** Something made on first use and then kept, once a shop however many bundles ask for it. */
-export function perShop<T>(name: string, create: (shop: Shop) => T): (shop: Shop) => T {
-  return (owner) => {
-    if (!owner.parts.has(name)) owner.parts.set(name, create(owner));
-    return owner.parts.get(name) as T;
-  };
-}
-
-/** Turns an error into the answer for the caller, and logs it if it is a fault of this code. */
-export function report({ log }: Shop, error: unknown): Problem {
-  const problem = toProblem(error);
-  if (problem.status === 500) log.error({ err: error }, "request failed");
-  return problem;
+/** For routes in `app/`, which Next.js loads by itself and so cannot be handed anything. */
+export function services(): Services {
+  if (!current.services) throw new Error("There are no services: start Next.js through server.ts");
+  return current.services;
 }

@@ -1,13 +1,13 @@
 import type { ServerResponse } from "node:http";
 import { Problem } from "@/lib/platform/http/problem";
-import type { Visit } from "@/lib/platform/http/request-context";
+import type { RequestContext } from "@/lib/platform/http/request-context";
 import { securityHeaders } from "@/lib/platform/http/security";
 import { cachingHeaders, type Exchange } from "./exchange";
 import type { NextApp } from "./next";
 
 /** Hands a request to a route handler, and applies the policy at the last moment, when the status is known. */
-export function streamFromNext(exchange: Exchange, app: NextApp, visit: Visit): Promise<void> {
-  const { shop, request, response } = exchange;
+export function streamFromNext(exchange: Exchange, app: NextApp, context: RequestContext): Promise<void> {
+  const { services, request, response } = exchange;
   const writeHead = response.writeHead.bind(response) as (...values: unknown[]) => ServerResponse;
   const end = response.end.bind(response) as (...values: unknown[]) => ServerResponse;
   const setHeaders = (headers: object): void => {
@@ -16,7 +16,7 @@ export function streamFromNext(exchange: Exchange, app: NextApp, visit: Visit): 
 
   response.writeHead = (status: number, ...rest: unknown[]) => {
     setHeaders(cachingHeaders(exchange, status, response.hasHeader("set-cookie")));
-    setHeaders(securityHeaders(shop.settings.PUBLIC_URL));
+    setHeaders(securityHeaders(services.settings.PUBLIC_URL));
     // Next.js varies everything on its router's headers, which no route handler reads.
     response.removeHeader("vary");
     return writeHead(status, ...rest);
@@ -28,5 +28,5 @@ export function streamFromNext(exchange: Exchange, app: NextApp, visit: Visit): 
     setHeaders(problem.headers);
     return end(JSON.stringify(problem));
   };
-  return app.handle(visit, request, response);
+  return app.handle(context, request, response);
 }

@@ -1,6 +1,6 @@
 import { format } from "node:util";
 import { type Logger, pino } from "pino";
-import { rootCause } from "./http/failure";
+import { rootCause, toProblem } from "./http/failure";
 import { Problem } from "./http/problem";
 
 export type Log = Logger;
@@ -27,4 +27,11 @@ export function captureConsole(log: Log): void {
     const err = values.find((value) => value instanceof Error) ?? format(...values);
     if (!(err instanceof Problem)) log.error({ err }, "printed to the console");
   };
+}
+
+/** Turns an error into the answer for the caller, and logs it if it is a fault of this code. */
+export function report(log: Log, error: unknown): Problem {
+  const problem = toProblem(error);
+  if (problem.status === 500) log.error({ err: error }, "request failed");
+  return problem;
 }

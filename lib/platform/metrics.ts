@@ -1,5 +1,5 @@
+import type { Observer, Status } from "@cho-pho/cache";
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
-import type { Observer, Trust } from "@/lib/cache";
 
 /** Running totals since the origin started. Hot paths add to these plain numbers; Prometheus reads them on a scrape. */
 const TOTALS = {
@@ -23,7 +23,7 @@ export interface Metrics {
   observer: Observer;
 }
 
-export function createMetrics(trust: Trust): Metrics {
+export function createMetrics(status: () => Status): Metrics {
   const registry = new Registry();
   const registers = [registry];
   const names = Object.keys(TOTALS) as (keyof Totals)[];
@@ -64,8 +64,10 @@ export function createMetrics(trust: Trust): Metrics {
   gauge(
     "outbox_lag_seconds",
     "Time since the moment up to which Redis is known to be fresh.",
-    () => trust.lagMs / 1000,
+    () => status().lagMs / 1000,
   );
+  gauge("clock_skew_seconds", "How far this clock is ahead of PostgreSQL's.", () => status().clockSkewMs / 1000);
+  gauge("cache_memory_bytes", "The size of the memory tier.", () => status().memoryBytes);
 
   const histogram = (name: string, help: string, buckets: number[]): Histogram =>
     new Histogram({ name, help, buckets, registers });
@@ -98,7 +100,7 @@ export function createMetrics(trust: Trust): Metrics {
       totals.waitedMs += ms;
       wait.observe(ms / 1000);
     },
-    trouble: (kind) => trouble.inc({ kind }),
+    onError: (kind) => trouble.inc({ kind }),
   };
   return { registry, totals, observer };
 }

@@ -1,5 +1,5 @@
+import { type PurgeSettings, parseRedisUrl } from "@cho-pho/cache";
 import { z } from "zod";
-import { parseRedisUrl } from "@/lib/redis-url";
 
 const whole = (min: number, max: number) => {
   const error = `must be a whole number from ${min} to ${max}`;
@@ -42,13 +42,17 @@ const schema = z.object({
     .optional(),
   DATA_DIR: z.string().default(".data"),
   DATABASE_URL: url("postgres", "postgresql").optional(),
-  REDIS_URL: z.string().refine(isRedisUrl, "must be a redis://, rediss:// or redis+sentinel:// URL").optional(),
+  REDIS_URL: z
+    .string()
+    .refine(isRedisUrl, "must be a redis://, rediss://, redis+sentinel:// or redis+cluster:// URL")
+    .optional(),
   EDGE: z.enum(["embedded", "varnish"], "must be embedded or varnish").default("embedded"),
   ORIGINS: whole(1, 64).default(1),
   ORIGIN_URLS: list(url("http", "https")).optional(),
   EDGE_URL: url("http", "https").optional(),
   EDGE_HOST: z.string().optional(),
   EDGE_MEMORY_MB: whole(16, 1_048_576).default(1024),
+  CACHE_MEMORY_MB: whole(0, 1_048_576).default(128),
   ADMIN_PASSWORD: z.string().optional(),
   ADMIN_TOKEN: z.string().optional(),
   PURGE_URLS: list(url("http", "https")).optional(),
@@ -84,4 +88,10 @@ export function readSettings(env: Record<string, string | undefined> = process.e
 export function localUrl({ HOST, PORT }: Pick<Settings, "HOST" | "PORT">): string {
   const host = ["0.0.0.0", "::"].includes(HOST) ? "localhost" : HOST.includes(":") ? `[${HOST}]` : HOST;
   return new URL(`http://${host}:${PORT}`).origin;
+}
+
+export type EdgeSettings = Pick<Settings, "PURGE_URLS" | "PURGE_TOKEN" | "CDN_API_TOKEN">;
+
+export function purgeSettings({ PURGE_URLS, PURGE_TOKEN, CDN_API_TOKEN }: EdgeSettings): PurgeSettings {
+  return { urls: PURGE_URLS, token: PURGE_TOKEN, cdnToken: CDN_API_TOKEN };
 }

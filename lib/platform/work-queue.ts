@@ -1,16 +1,24 @@
-import { type Limits, Loader } from "@/lib/cache/loader";
-import { singly } from "@/lib/catalog/singly";
-import { perShop, type Shop } from "@/lib/origin/services";
+import type { FamilyOptions } from "@cho-pho/cache";
+import { type Limits, Loader } from "@cho-pho/cache/util";
 
 type Task<Result> = () => Promise<Result>;
 
 /** Runs a task in its turn. Tasks of one name that are waiting together run once. */
-export type Lane = <Result>(shop: Shop, name: string, task: Task<Result>) => Promise<Result>;
+export type WorkQueue = <Result>(name: string, task: Task<Result>) => Promise<Result>;
 
 /** For costly work that any visitor can ask for. It takes a few connections at most, and the excess gets a 503. */
-export function lane(name: string, limits: Omit<Limits, "batchSize">): Lane {
-  const { load, batchSize } = singly((task: Task<unknown>) => task());
-  const loader = perShop(name, () => new Loader(load, { ...limits, batchSize }));
-  return <Result>(shop: Shop, taskName: string, task: Task<Result>) =>
-    loader(shop).load(taskName, task) as Promise<Result>;
+export function workQueue(limits: Omit<Limits, "batchSize">): WorkQueue {
+  const { load, batchSize } = loadOneByOne((task: Task<unknown>) => task());
+  const loader = new Loader(load, { ...limits, batchSize });
+  return <Result>(name: string, task: Task<Result>) => loader.load(name, task) as Promise<Result>;
+}
+
+/** The options for values that each take a query of their own. */
+export function loadOneByOne<Id, Value>(
+  load: (id: Id) => Promise<Value>,
+): Required<Pick<FamilyOptions<Id, Value>, "load" | "batchSize">> {
+  return {
+    batchSize: 1,
+    load: async (ids) => new Map(await Promise.all(ids.map(async (id) => [id, await load(id)] as const))),
+  };
 }

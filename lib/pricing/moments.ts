@@ -1,5 +1,7 @@
 import { Temporal } from "temporal-polyfill";
-import { OPEN_END } from "@/lib/admin/jobs/types";
+
+/** The end of a sale that was given none. It runs until it is cancelled or replaced. */
+export const OPEN_END = new Date("2100-01-01T00:00:00Z");
 
 /** A date with no time of day starts at its first moment, and ends after its last. */
 export type Edge = "start" | "end";

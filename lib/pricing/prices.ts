@@ -1,7 +1,5 @@
-import type { Read } from "@/lib/cache";
-import { keys } from "@/lib/catalog/tags";
-import { perShop, type Shop } from "@/lib/origin/services";
-import { loadTimelines, stepAt, type Timeline } from "./timeline";
+import type { Family, Read } from "@cho-pho/cache";
+import { stepAt, type Timeline } from "./timeline";
 
 /** A product's price at this moment, as the price API gives it. */
 export interface Price {
@@ -15,21 +13,22 @@ export interface Price {
   unconfirmed?: true;
 }
 
-const timelines = perShop("timelines", ({ cache, sql }) =>
-  cache.family<number, Timeline>({ version: 1, key: keys.price, load: (ids) => loadTimelines(sql, ids) }),
-);
+/** What prices are read from. `now` is PostgreSQL's time, by which sales start and end. */
+export interface PriceSource {
+  timelines: Family<number, Timeline>;
+  now(): number;
+}
 
 /** The current prices, in the order asked, without the unknown ids. Future steps stay on the server. */
 export async function getPrices(
-  shop: Shop,
+  { timelines, now }: PriceSource,
   ids: number[],
 ): Promise<{ prices: Price[]; source: Read<never>["source"] }> {
-  const { values, source } = await timelines(shop).getMany(ids);
-  const now = Date.now();
-  const prices: Price[] = [];
-  values.forEach((timeline, i) => {
-    if (!timeline) return;
-    const [, price, saleEndsAt] = stepAt(timeline, now);
+  const { values, source } = await timelines.getMany(ids);
+  const moment = now();
+  const prices = values.flatMap((timeline, i): Price[] => {
+    if (!timeline) return [];
+    const [, price, saleEndsAt] = stepAt(timeline, moment);
     const found: Price = {
       id: ids[i] as number,
       price,
@@ -38,8 +37,7 @@ export async function getPrices(
       stock: timeline[1],
       saleEndsAt,
     };
-    if (source === "unconfirmed") found.unconfirmed = true;
-    prices.push(found);
+    return [source === "unconfirmed" ? { ...found, unconfirmed: true } : found];
   });
   return { prices, source };
 }

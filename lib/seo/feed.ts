@@ -1,10 +1,9 @@
 import type { Queryable } from "@/db/client";
 import { picturedProducts } from "@/lib/catalog/cards";
 import { categoryName, description } from "@/lib/catalog/columns";
-import type { Shop } from "@/lib/origin/services";
 import type { Locale } from "@/lib/platform/i18n/locale";
 import { pathTo } from "@/lib/routes";
-import { crawl } from "./crawl";
+import type { CrawlSource } from "./crawl";
 import { type FeedItem, feedItem } from "./feed-item";
 import { element, XML_DECLARATION } from "./xml";
 
@@ -14,17 +13,17 @@ const BATCH = 500;
  * Every product with its price as of now, for Google Merchant Center. Each batch is one short query, made only when
  * the reader has taken the one before, so a slow reader holds no connection and no snapshot.
  */
-export async function merchantFeed(shop: Shop, locale: Locale): Promise<ReadableStream<Uint8Array>> {
-  const { PUBLIC_URL } = shop.settings;
+export async function merchantFeed(source: CrawlSource, locale: Locale): Promise<ReadableStream<Uint8Array>> {
+  const { publicUrl } = source;
   const itemsAfter = (id: number): Promise<FeedItem[]> =>
-    crawl(shop, `feed ${locale} ${id}`, () => loadItems(shop.sql, locale, id));
+    source.queue(`feed ${locale} ${id}`, () => loadItems(source.sql, locale, id));
   // Read before the answer begins, so that an absent database is a 503 and not half a feed.
   let items = await itemsAfter(0);
   let lastSent = 0;
 
   return new ReadableStream({
     start(stream) {
-      stream.enqueue(Buffer.from(opening(PUBLIC_URL + pathTo("home", locale))));
+      stream.enqueue(Buffer.from(opening(publicUrl + pathTo("home", locale))));
     },
     async pull(stream) {
       if (lastSent > 0) items = await itemsAfter(lastSent);
@@ -33,7 +32,7 @@ export async function merchantFeed(shop: Shop, locale: Locale): Promise<Readable
         stream.enqueue(Buffer.from("</channel></rss>\n"));
         return stream.close();
       }
-      stream.enqueue(Buffer.from(items.map((item) => feedItem(item, PUBLIC_URL, locale)).join("")));
+      stream.enqueue(Buffer.from(items.map((item) => feedItem(item, publicUrl, locale)).join("")));
       lastSent = last.id;
     },
   });

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { TRUST_MS } from "@/lib/cache";
+import { TRUST_MS } from "@cho-pho/cache";
 import { Visitor } from "../support/visitor";
 import { query } from "./support";
 

@@ -28,7 +28,9 @@ describe.each(EDGES)("the shop behind the %s edge", (EDGE) => {
 
   function settled() {
     return eventually(async () => {
-      expect(await sql`SELECT FROM outbox UNION ALL SELECT FROM purge_queue`).toHaveLength(0);
+      expect(await sql`SELECT FROM cho_pho_cache.outbox UNION ALL SELECT FROM cho_pho_cache.purge_queue`).toHaveLength(
+        0,
+      );
     });
   }
 

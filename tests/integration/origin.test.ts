@@ -1,3 +1,4 @@
+import { deserialize, serialize } from "node:v8";
 import { Redis } from "ioredis";
 import { expect, onTestFinished, test } from "vitest";
 import { connect } from "@/db/client";
@@ -5,6 +6,7 @@ import { readMetric } from "@/tools/bench/metrics";
 import { eventually } from "../support/eventually";
 import { startStack } from "../support/launch";
 import { sql, stack, viaEdge, viaOrigin } from "../support/stack";
+import { addProduct } from "../support/storefront";
 
 const renders = () => readMetric(stack.originUrls, "page_renders_total");
 
@@ -51,13 +53,19 @@ test("after an RSC request to a cold URL, a plain GET is the HTML", async () => 
 test("a render that fails is a private 500, and the next request is sound", async () => {
   const redis = new Redis(stack.redisUrl);
   onTestFinished(() => redis.disconnect());
-  const key = "{cho-pho}:product:1204";
+  const id = await addProduct();
+  const [path, key] = [`/products/${id}`, `cho-pho:product-${id}#1:en`];
   await eventually(async () => {
-    await (await viaOrigin("/products/1204")).text();
-    const [[field, entry]] = Object.entries(await redis.hgetall(key)).filter(([name]) => name.endsWith(":en"));
-    // React refuses an object as a child, deep in the page.
-    await redis.hset(key, field, entry.replace(/"description":"[^"]*"/, '"description":{"broken":true}'));
-    const failed = await viaEdge("/products/1204");
+    await sql`UPDATE products SET description = description || '.' WHERE id = ${id}`;
+    await eventually(async () => expect(await sql`SELECT FROM cho_pho_cache.outbox`).toHaveLength(0));
+    // One origin fills Redis, and the other finds there an object, which React refuses as a child deep in the page.
+    await (await viaOrigin(path, {}, 1)).text();
+    const entry = await redis.hgetBuffer(key, "value");
+    const head = entry.subarray(0, entry.indexOf("\n") + 1);
+    const record = deserialize(entry.subarray(head.length));
+    record.product.description = { broken: true };
+    await redis.hset(key, "value", Buffer.concat([head, serialize(record)]));
+    const failed = await viaOrigin(path);
     expect([failed.status, failed.headers.get("cache-control"), failed.headers.get("etag")]).toEqual([
       500,
       "private, no-store",
@@ -65,8 +73,8 @@ test("a render that fails is a private 500, and the next request is sound", asyn
     ]);
     expect(await failed.text()).toContain("<h1");
   });
-  await redis.del(key);
-  expect((await viaEdge("/products/1204")).status).toBe(200);
+  await sql`UPDATE products SET description = 'Sound' WHERE id = ${id}`;
+  await eventually(async () => expect((await viaOrigin(path)).status).toBe(200));
 });
 
 test("a browser's form gets its error as a page, in the language of the page it was on", async () => {

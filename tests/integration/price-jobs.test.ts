@@ -4,7 +4,7 @@ import { Redis } from "ioredis";
 import { afterAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { priceEvents, priceSteps } from "@/lib/admin/jobs/price-history";
 import { changesOfJob, jobsBetween } from "@/lib/admin/jobs/queries";
-import { keys } from "@/lib/catalog/tags";
+import { tags } from "@/lib/catalog/tags";
 import { eventually } from "../support/eventually";
 import { jobsApi } from "../support/jobs";
 import { adminHeaders, sql, stack, viaEdge } from "../support/stack";
@@ -242,7 +242,7 @@ describe("a sale", () => {
     const redis = new Redis(stack.redisUrl);
     onTestFinished(() => redis.disconnect());
     // A miss would store the record anew, with another expiry.
-    const expiry = () => redis.pexpiretime(`{cho-pho}:${keys.price(A)}`);
+    const expiry = () => redis.pexpiretime(`cho-pho:${tags.price(A)}#1`);
     const [written, cachedUntil] = [[...(await versions())], await expiry()];
     expect(cachedUntil).toBeGreaterThan(0);
 

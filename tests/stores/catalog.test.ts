@@ -4,15 +4,15 @@ import { afterAll, expect, test } from "vitest";
 import { AISLES } from "@/db/catalog/aisles";
 import { writeManifest } from "@/db/catalog/manifest";
 import { seedIfEmpty } from "@/db/catalog/seed";
-import { closeShop, openShop } from "@/lib/origin/open";
+import { closeServices, openServices } from "@/lib/origin/open";
 import { readSettings } from "@/lib/platform/settings";
 import { merchantFeed } from "@/lib/seo/feed";
 import { startStores } from "../support/stores";
 
 const stores = await startStores();
 const { sql } = stores;
-const shop = await openShop(readSettings({ ...stores.env, LOG_LEVEL: "silent" }));
-afterAll(() => closeShop(shop).then(stores.stop));
+const shop = await openServices(readSettings({ ...stores.env, LOG_LEVEL: "silent" }));
+afterAll(() => closeServices(shop).then(stores.stop));
 
 // Drawing the real pictures takes too long, and every test on the running stack uses those.
 const picturesDir = join(stores.dir, "pictures");
@@ -30,7 +30,7 @@ test("two origins that start together seed once, and new rows get the next ids",
 });
 
 test("a feed that nobody is reading holds no connection, and has not read ahead", async () => {
-  const reader = (await merchantFeed(shop, "en")).getReader();
+  const reader = (await merchantFeed(shop.crawl, "en")).getReader();
   await reader.read();
   const open = await sql`
     SELECT FROM pg_stat_activity WHERE query LIKE '%AS read_at%' AND xact_start IS NOT NULL AND pid <> pg_backend_pid()`;

@@ -5,9 +5,7 @@ import { sampleProduct } from "@/db/catalog/products";
 import { choose } from "@/lib/admin/jobs/select";
 import { parseListingQuery } from "@/lib/catalog/listing-query";
 import { selectSlice } from "@/lib/catalog/listing-sql";
-import { search, suggest } from "@/lib/catalog/search/search";
-import { closeShop, openShop } from "@/lib/origin/open";
-import { readSettings } from "@/lib/platform/settings";
+import { createSearcher } from "@/lib/catalog/search/search";
 import { addCategory, startStores } from "../support/stores";
 
 const stores = await startStores();
@@ -23,11 +21,11 @@ const products = Array.from({ length: 480 }, (_, index) => {
   return { id, sku, name, description, category_id: categoryId, price, stock };
 });
 await sql`INSERT INTO products ${sql(products)}`;
-const shop = await openShop(readSettings({ ...stores.env, LOG_LEVEL: "silent" }));
-afterAll(() => closeShop(shop).then(stores.stop));
+const { search, suggest } = createSearcher(sql);
+afterAll(stores.stop);
 
 const listing = (query) => parseListingQuery(new URLSearchParams(query));
-const ask = (q, query = "") => search(shop, q, listing(query));
+const ask = (q, query = "") => search(q, listing(query));
 const names = async (q, query = "") => (await ask(q, query)).cards.map(({ name }) => name);
 const repriced = async (q) =>
   (await sql`SELECT name FROM products p WHERE ${(await choose(sql, { search: q })).where}`).map(({ name }) => name);
@@ -83,7 +81,7 @@ test("a category's own goods come before others that mention it", async () => {
 });
 
 test("suggestions follow the accents typed so far", async () => {
-  const suggested = async (q) => (await suggest(shop, q)).map(({ name }) => name.split(" ")[0]);
+  const suggested = async (q) => (await suggest(q)).map(({ name }) => name.split(" ")[0]);
   expect((await suggested("dừ"))[0]).toBe("Dừa");
   expect(new Set(await suggested("dư"))).toEqual(new Set(["Dưa"]));
 });

@@ -1,8 +1,7 @@
 import { Redis } from "ioredis";
 import { expect, onTestFinished, test } from "vitest";
 import { freePort } from "@/cli/system/ports";
-import { write } from "@/lib/invalidation/write";
-import { closeShop, openShop } from "@/lib/origin/open";
+import { closeServices, openServices } from "@/lib/origin/open";
 import { readSettings } from "@/lib/platform/settings";
 import { getPrices } from "@/lib/pricing/prices";
 import { eventually } from "../support/eventually";
@@ -20,25 +19,25 @@ test("after a failover the shop caches on the new master, and believes nothing t
   await stores.sql`INSERT INTO products (id, sku, name, category_id, price, stock) VALUES (1, 'X-1', 'Nón lá', 1, 85000, 5)`;
   // The first sentinel of the list is gone.
   const REDIS_URL = group.url.replace("@", `@127.0.0.1:${await freePort()},`);
-  const shop = await openShop(readSettings({ ...stores.env, REDIS_URL, LOG_LEVEL: "silent" }));
-  onTestFinished(() => closeShop(shop));
+  const shop = await openServices(readSettings({ ...stores.env, REDIS_URL, LOG_LEVEL: "silent" }));
+  onTestFinished(() => closeServices(shop));
   const [master, replica] = [new Redis(group.master.url), new Redis(group.replica.url)];
   onTestFinished(() => replica.disconnect());
-  await eventually(async () => expect((await getPrices(shop, [1])).source).toBe("hit"));
-  await eventually(async () => expect(await replica.dbsize()).toBe(1));
+  await eventually(async () => expect((await getPrices(shop.prices, [1])).source).toBe("hit"));
+  await eventually(async () => expect(await replica.exists("cho-pho:price-1#1")).toBe(1));
 
   // The replica keeps the old price and never hears of its invalidation.
   await replica.config("SET", "masterauth", "wrong");
   await master.client("KILL", "TYPE", "replica");
   master.disconnect();
-  await write(shop, (tx) => tx`UPDATE products SET price = 99000`);
+  await shop.write((tx) => tx`UPDATE products SET price = 99000`);
   process.kill(group.master.pid, "SIGKILL");
   await group.promoted();
-  expect(await replica.dbsize()).toBe(1);
+  expect(await replica.exists("cho-pho:price-1#1")).toBe(1);
 
   const seen = new Set<number | undefined>();
   await eventually(async () => {
-    const { prices, source } = await getPrices(shop, [1]);
+    const { prices, source } = await getPrices(shop.prices, [1]);
     seen.add(prices[0]?.price);
     expect(source).toBe("hit");
   });

@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type OutgoingHttpHeaders, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
-import { policyHeaders } from "@/lib/platform/http/policy";
-import { splitUrl } from "@/lib/routes";
+import { policyHeaders } from "@cho-pho/cache/policy";
+import { splitUrl } from "@/lib/platform/http/split-url";
 
 export interface Seen extends Pick<IncomingMessage, "method" | "headers"> {
   url: string;

@@ -1,9 +1,7 @@
-import { join } from "node:path";
 import { startPostgres } from "@/cli/stack/postgres";
 import { startRedis } from "@/cli/stack/redis";
 import { connect, type Sql } from "@/db/client";
-import { migrate } from "@/db/migrate";
-import { ROOT } from "@/lib/platform/paths";
+import { updateSchema } from "@/lib/origin/schema";
 import { removeDir, tempDir } from "./launch";
 
 export interface Stores {
@@ -24,7 +22,7 @@ export async function startStores(redisArgs: string[] = []): Promise<Stores> {
     startRedis({ dir, args: redisArgs }),
   ]);
   const sql = connect(postgres.url, { query_timeout: 120 });
-  await migrate(sql, join(ROOT, "db/migrations"));
+  await updateSchema(postgres.url);
   return {
     dir,
     sql,

@@ -1,9 +1,9 @@
+import { matchesEtag } from "@cho-pho/cache/http";
+import { policyHeaders } from "@cho-pho/cache/policy";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { matchesEtag } from "@/lib/platform/http/etag";
 import { toProblem } from "@/lib/platform/http/failure";
 import { parseId } from "@/lib/platform/http/parse";
-import { policyHeaders } from "@/lib/platform/http/policy";
 import { clientAddressReader, contentSecurityPolicy, isCrossSite } from "@/lib/platform/http/security";
 import { formatMoney, MAX_PRICE } from "@/lib/pricing/money";
 import { matchRoute, normalQuery, pathTo, ROUTES } from "@/lib/routes";

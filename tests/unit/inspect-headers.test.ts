@@ -1,11 +1,11 @@
 import { execFileSync } from "node:child_process";
+import { policyHeaders } from "@cho-pho/cache/policy";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { limitsOf } from "@/edge/lifetimes";
-import { policyHeaders } from "@/lib/platform/http/policy";
+import { shellQuote } from "@/lib/platform/shell-quote";
 import { arrivalOf } from "@/tools/inspect/arrival";
 import { hopsOf, STATUS_HEADERS } from "@/tools/inspect/cache-status";
-import { shellQuote } from "@/tools/inspect/curl";
 import type { Fields } from "@/tools/inspect/directives";
 import { explainStorage } from "@/tools/inspect/explain";
 import { phaseOf, reportOn } from "@/tools/inspect/report";

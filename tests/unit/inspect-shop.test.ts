@@ -1,6 +1,5 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import type { Shop } from "@/lib/origin/services";
 import { Problem } from "@/lib/platform/http/problem";
 import { readSettings } from "@/lib/platform/settings";
 import { addressOf, edgeUrl } from "@/tools/inspect/addresses";
@@ -11,7 +10,7 @@ import { eventually } from "../support/eventually";
 import { startMockSite } from "../support/mock-site";
 
 const SHOP = "https://shop.example";
-const shopBehind = (EDGE_URL: string) => ({ settings: readSettings({ EDGE_URL }), parts: new Map() }) as Shop;
+const shopBehind = (EDGE_URL: string) => readSettings({ EDGE_URL });
 
 test.each([
   [" /products/42#reviews ", "/products/42"],

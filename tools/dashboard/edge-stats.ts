@@ -1,12 +1,13 @@
+import { configuredEdges } from "@cho-pho/cache";
 import { z } from "zod";
 import { type EdgeStats, STATS_PATH } from "@/lib/platform/edge-protocol";
-import { configuredEdges, type EdgeSettings } from "@/lib/purge/edges";
+import { type EdgeSettings, purgeSettings } from "@/lib/platform/settings";
 
 const stats = z.object({ hits: z.number(), misses: z.number(), bypasses: z.number() });
 
 /** The counts of the shop's own edges, summed over those that answer; null if none does. A CDN has no such counts. */
 export async function readEdgeStats(settings: EdgeSettings): Promise<EdgeStats | null> {
-  const own = configuredEdges(settings).filter(({ kind }) => kind === "own");
+  const own = configuredEdges(purgeSettings(settings)).filter(({ kind }) => kind === "own");
   const answers = await Promise.allSettled(
     own.map(async ({ url }) => {
       const headers = { Authorization: `Bearer ${settings.PURGE_TOKEN}` };

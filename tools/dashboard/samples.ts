@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
-import type { Redis } from "ioredis";
+import type { RedisClient } from "@cho-pho/cache";
+import { loop, type Worker } from "@cho-pho/cache/util";
 import type { Queryable } from "@/db/client";
-import { loop, type Worker } from "@/lib/loop";
-import type { Shop } from "@/lib/origin/services";
+import type { Services } from "@/lib/origin/services";
 import type { Totals } from "@/lib/platform/metrics";
 import { readEdgeStats } from "./edge-stats";
 import { KEPT_MINUTES, SAMPLE_MS } from "./limits";
@@ -19,13 +19,13 @@ export interface Sample {
 }
 
 /** Each sample costs one INFO, one request to each edge, and one statement. */
-export function startSampler(shop: Shop): Worker {
+export function startSampler(services: Services): Worker {
   // A restarted origin counts from zero again, so it is a new origin.
   const origin = randomUUID();
-  const { sql, redis, settings, metrics, relay } = shop;
-  return loop(shop.log, "sampler", SAMPLE_MS, async () => {
-    const [edge, removed] = await Promise.all([readEdgeStats(settings), readRemovals(redis)]);
-    const own = { ...metrics.totals, lagMs: Math.round(relay.trust.lagMs) };
+  const { sql, cache, settings, metrics } = services;
+  return loop(services.log, "sampler", SAMPLE_MS, async () => {
+    const [edge, removed] = await Promise.all([readEdgeStats(settings), readRemovals(cache.redis)]);
+    const own = { ...metrics.totals, lagMs: Math.round(cache.status.lagMs) };
     const reading = { ...own, ...removed, edgeHits: edge?.hits, edgeMisses: edge?.misses };
     await sql`
       WITH dropped AS (
@@ -36,10 +36,14 @@ export function startSampler(shop: Shop): Worker {
   });
 }
 
-async function readRemovals(redis: Redis): Promise<Counters> {
-  const stats = await redis.info("stats").catch(() => "");
-  const found = stats.matchAll(/^(expired|evicted)_keys:(\d+)/gm);
-  return Object.fromEntries(Array.from(found, ([, name, count]) => [name, Number(count)]));
+/** Summed over a cluster's masters. */
+async function readRemovals(redis: RedisClient): Promise<Counters> {
+  const servers = "nodes" in redis ? redis.nodes("master") : [redis];
+  const stats = await Promise.all(servers.map((server) => server.info("stats").catch(() => "")));
+  const counters: Record<string, number> = {};
+  for (const [, name = "", count] of stats.join("\n").matchAll(/^(expired|evicted)_keys:(\d+)/gm))
+    counters[name] = (counters[name] ?? 0) + Number(count);
+  return counters;
 }
 
 /** Oldest first. */

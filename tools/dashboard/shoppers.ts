@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { loop, type Worker } from "@/lib/loop";
-import type { Shop } from "@/lib/origin/services";
+import { loop, type Worker } from "@cho-pho/cache/util";
+import type { Services } from "@/lib/origin/services";
 import { edgeUrl } from "@/tools/inspect/addresses";
 import { probe } from "@/tools/inspect/probe";
 import { pricesPathIn } from "@/tools/inspect/resources";
@@ -9,7 +9,7 @@ import { claimSecond, countFailures } from "./traffic";
 const TIMEOUT_MS = 3000;
 
 /** Plays the dashboard's traffic. An origin finishes one second's views before it takes more, so a slow shop gets fewer. */
-export function startShoppers({ sql, settings, log }: Shop): Worker {
+export function startShoppers({ sql, settings, log }: Services): Worker {
   const edge = edgeUrl(settings);
   return loop(log, "shoppers", 1000, async () => {
     const paths = await claimSecond(sql);

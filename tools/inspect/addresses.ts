@@ -1,11 +1,11 @@
-import { localUrl, type Settings } from "@/lib/platform/settings";
-import { configuredEdges } from "@/lib/purge/edges";
+import { configuredEdges } from "@cho-pho/cache";
+import { localUrl, purgeSettings, type Settings } from "@/lib/platform/settings";
 
 export type Side = "edge" | "origin";
 
 /** Where an origin reaches the edge. PUBLIC_URL comes last: inside Compose, or behind TLS, it may be out of reach. */
 export function edgeUrl(settings: Settings): string {
-  const own = configuredEdges(settings).find(({ kind }) => kind === "own");
+  const own = configuredEdges(purgeSettings(settings)).find(({ kind }) => kind === "own");
   return new URL(settings.EDGE_URL ?? own?.url ?? settings.PUBLIC_URL).origin;
 }
 

@@ -1,9 +1,5 @@
+import { shellQuote } from "@/lib/platform/shell-quote";
 import type { Fields } from "./directives";
-
-/** One word for a POSIX shell, whatever is in it. */
-export function shellQuote(word: string): string {
-  return /^[\w%+,./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
 
 /** The same GET from a terminal. `curl -I` would send HEAD, which some caches treat differently. */
 export function curlLine(url: string, sent: Fields = {}): string {

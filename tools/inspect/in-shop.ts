@@ -1,7 +1,8 @@
+import type { PolicyName } from "@cho-pho/cache/policy";
 import { tags } from "@/lib/catalog/tags";
-import { perShop, type Shop } from "@/lib/origin/services";
-import type { PolicyName } from "@/lib/platform/http/policy";
 import { Problem } from "@/lib/platform/http/problem";
+import { once } from "@/lib/platform/once";
+import type { Settings } from "@/lib/platform/settings";
 import { addressOf, type Side } from "./addresses";
 import type { Fields } from "./directives";
 import { probe } from "./probe";
@@ -28,18 +29,22 @@ export interface Survey {
 const AT_ONCE = 8;
 const TIMEOUT_MS = 5000;
 
-const running = perShop("inspections", () => ({ count: 0 }));
+const turns = once("inspections", () => ({ count: 0 }));
 
-async function limited<T>(shop: Shop, work: () => Promise<T>): Promise<T> {
-  const turns = running(shop);
+async function limited<T>(work: () => Promise<T>): Promise<T> {
   if (turns.count >= AT_ONCE) throw new Problem(503, "The inspector is busy. Try again in a moment.");
   turns.count++;
   return work().finally(() => turns.count--);
 }
 
 /** Asks as a stranger would: nothing of the visitor's own request is passed on. */
-async function ask(shop: Shop, side: Side, path: string, headers?: Fields): Promise<{ result: Result; html?: string }> {
-  const { asked, shown } = addressOf(shop.settings, side);
+async function ask(
+  settings: Settings,
+  side: Side,
+  path: string,
+  headers?: Fields,
+): Promise<{ result: Result; html?: string }> {
+  const { asked, shown } = addressOf(settings, side);
   try {
     const answer = await probe(asked + path, { headers, timeoutMs: TIMEOUT_MS });
     const html = answer.fields["content-type"]?.startsWith("text/html") ? answer.body.toString() : undefined;
@@ -52,19 +57,19 @@ async function ask(shop: Shop, side: Side, path: string, headers?: Fields): Prom
 }
 
 /** One request, made conditional by an ETag. */
-export async function askShop(shop: Shop, side: Side, typed: string, etag?: string): Promise<Result> {
-  const path = parseShopPath(typed, shop.settings.PUBLIC_URL);
-  return (await limited(shop, () => ask(shop, side, path, etag ? { "If-None-Match": etag } : undefined))).result;
+export async function askShop(settings: Settings, side: Side, typed: string, etag?: string): Promise<Result> {
+  const path = parseShopPath(typed, settings.PUBLIC_URL);
+  return (await limited(() => ask(settings, side, path, etag ? { "If-None-Match": etag } : undefined))).result;
 }
 
-export async function surveyShop(shop: Shop, typed: string): Promise<Survey> {
-  const path = parseShopPath(typed, shop.settings.PUBLIC_URL);
-  return limited(shop, async () => {
-    const edge = await ask(shop, "edge", path);
-    const origin = await ask(shop, "origin", path);
-    const found = resourcesIn(edge.html ?? origin.html ?? "", shop.settings.PUBLIC_URL);
+export async function surveyShop(settings: Settings, typed: string): Promise<Survey> {
+  const path = parseShopPath(typed, settings.PUBLIC_URL);
+  return limited(async () => {
+    const edge = await ask(settings, "edge", path);
+    const origin = await ask(settings, "origin", path);
+    const found = resourcesIn(edge.html ?? origin.html ?? "", settings.PUBLIC_URL);
     const resources = await Promise.all(
-      found.map(async (kind) => ({ ...kind, sample: (await ask(shop, "edge", kind.paths[0])).result })),
+      found.map(async (kind) => ({ ...kind, sample: (await ask(settings, "edge", kind.paths[0])).result })),
     );
     const sound = "error" in origin.result || origin.result.status !== 200 ? null : origin.result;
     const productId = sound && productIdIn(path);
@@ -75,5 +80,5 @@ export async function surveyShop(shop: Shop, typed: string): Promise<Survey> {
 
 function narrowestTag(carried: string[], productId: number | null): string | null {
   const own = productId ? tags.product(productId) : null;
-  return carried.find((tag) => tag === own) ?? carried.find((tag) => tag !== tags.everything) ?? carried[0] ?? null;
+  return carried.find((tag) => tag === own) ?? carried.find((tag) => tag !== tags.allPages) ?? carried[0] ?? null;
 }

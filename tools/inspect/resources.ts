@@ -1,5 +1,6 @@
-import type { PolicyName } from "@/lib/platform/http/policy";
-import { matchRoute, pathTo, splitUrl } from "@/lib/routes";
+import type { PolicyName } from "@cho-pho/cache/policy";
+import { splitUrl } from "@/lib/platform/http/split-url";
+import { matchRoute, pathTo } from "@/lib/routes";
 
 /** The requests of one kind that a page causes. */
 export interface Resources {

@@ -1,6 +1,7 @@
 import { quote } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
-import { matchRoute, splitUrl } from "@/lib/routes";
+import { splitUrl } from "@/lib/platform/http/split-url";
+import { matchRoute } from "@/lib/routes";
 
 const MAX_LENGTH = 2000;
 

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Settings } from "@/lib/platform/settings";
-import { shellQuote } from "./curl";
+import { shellQuote } from "@/lib/platform/shell-quote";
 
 /** Pieces of shell that reach this shop's secrets where they are kept, so that a printed command holds none. */
 export interface Terminal {

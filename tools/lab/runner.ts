@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
-import { loop, type Worker } from "@/lib/loop";
-import type { Shop } from "@/lib/origin/services";
+import { loop, type Worker } from "@cho-pho/cache/util";
+import type { Services } from "@/lib/origin/services";
 import { ROOT } from "@/lib/platform/paths";
 import { commandFor } from "./model/flags";
 import type { Message, Progress } from "./model/result";
@@ -14,11 +14,11 @@ const POLL_MS = 1000;
 const HEARTBEAT_MS = 500;
 
 /** Runs the experiments that the admin asks for. The lab is a command of its own: none of its code enters the shop. */
-export function startLabRunner(shop: Shop): Worker {
+export function startLabRunner(services: Services): Worker {
   const shutdown = new AbortController();
-  const worker = loop(shop.log, "lab runner", POLL_MS, async () => {
-    const run = await claimRun(shop.sql);
-    if (run) await endRun(shop.sql, run.id, await follow(shop, run, shutdown.signal));
+  const worker = loop(services.log, "lab runner", POLL_MS, async () => {
+    const run = await claimRun(services.sql);
+    if (run) await endRun(services.sql, run.id, await follow(services, run, shutdown.signal));
   });
   return {
     wake: worker.wake,
@@ -29,7 +29,7 @@ export function startLabRunner(shop: Shop): Worker {
   };
 }
 
-async function follow({ sql, log }: Shop, run: Run, signal: AbortSignal): Promise<Ending> {
+async function follow({ sql, log }: Services, run: Run, signal: AbortSignal): Promise<Ending> {
   const args = [join(ROOT, "dist/cli.js"), ...commandFor(run.experiment, run.parameters), "--json-lines"];
   // It gets none of the shop's settings, so it has no way to the shop's stores.
   const { PATH, TMPDIR, NODE_ENV } = process.env;

@@ -9,15 +9,15 @@ import { ownerOf } from "@/lib/checkout/cart/shopper";
 import { prefillDelivery } from "@/lib/checkout/orders/address";
 import { hasGuestOrder } from "@/lib/checkout/orders/guest";
 import { listOrders } from "@/lib/checkout/orders/read";
-import { shop } from "@/lib/origin/services";
+import { services } from "@/lib/origin/services";
 import { beforeParam, queryParam } from "@/lib/platform/http/query";
-import { visit } from "@/lib/platform/http/request-context";
+import { requestContext } from "@/lib/platform/http/request-context";
 import { ACCOUNT } from "@/lib/platform/i18n/account";
 
-export const generateMetadata = (): Metadata => privateMetadata(ACCOUNT[visit().locale].account);
+export const generateMetadata = (): Metadata => privateMetadata(ACCOUNT[requestContext().locale].account);
 
 export default async function AccountPage(): Promise<ReactNode> {
-  const { sql, settings } = shop();
+  const { sql, settings } = services();
   const page = await shopperPage("account");
   const { locale, shopper, draft } = page;
   if (!shopper.session) redirect(entryUrl("signIn", locale, "account"));

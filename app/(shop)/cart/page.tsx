@@ -9,14 +9,14 @@ import { isMiscounted } from "@/lib/checkout/cart/count";
 import { readCart } from "@/lib/checkout/cart/read";
 import { ownerOf } from "@/lib/checkout/cart/shopper";
 import { listOrders } from "@/lib/checkout/orders/read";
-import { shop } from "@/lib/origin/services";
-import { visit } from "@/lib/platform/http/request-context";
+import { services } from "@/lib/origin/services";
+import { requestContext } from "@/lib/platform/http/request-context";
 import { CART } from "@/lib/platform/i18n/cart";
 
-export const generateMetadata = (): Metadata => privateMetadata(CART[visit().locale].cart);
+export const generateMetadata = (): Metadata => privateMetadata(CART[requestContext().locale].cart);
 
 export default async function CartPage(): Promise<ReactNode> {
-  const { sql, settings } = shop();
+  const { sql, settings } = services();
   const page = await shopperPage();
   const owner = ownerOf(page.shopper);
   const cart = await readCart(sql, owner);

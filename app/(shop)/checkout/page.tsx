@@ -8,20 +8,20 @@ import { entryUrl } from "@/lib/accounts/next-page";
 import { isShort, readCart } from "@/lib/checkout/cart/read";
 import { ownerOf } from "@/lib/checkout/cart/shopper";
 import { prefillDelivery } from "@/lib/checkout/orders/address";
-import { shop } from "@/lib/origin/services";
-import { visit } from "@/lib/platform/http/request-context";
+import { services } from "@/lib/origin/services";
+import { requestContext } from "@/lib/platform/http/request-context";
 import { CART } from "@/lib/platform/i18n/cart";
 import { pathTo } from "@/lib/routes";
 
-export const generateMetadata = (): Metadata => privateMetadata(CART[visit().locale].checkout);
+export const generateMetadata = (): Metadata => privateMetadata(CART[requestContext().locale].checkout);
 
 export default async function CheckoutPage(): Promise<ReactNode> {
   const page = await shopperPage();
-  const cart = await readCart(shop().sql, ownerOf(page.shopper));
+  const cart = await readCart(services().sql, ownerOf(page.shopper));
   if (cart.lines.length === 0 && page.shopper.sessionEnded)
     redirect(entryUrl("signIn", page.locale, "checkout", "signedOut"));
   if (cart.lines.length === 0 || cart.lines.some(isShort)) redirect(pathTo("cart", page.locale));
-  const draft = await prefillDelivery(shop().sql, page.shopper.session, page.draft);
+  const draft = await prefillDelivery(services().sql, page.shopper.session, page.draft);
   return (
     <PrivatePage>
       <CheckoutView {...page} draft={draft} cart={cart} />

@@ -1,24 +1,24 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { InspectView, RefusedView } from "@/components/inspect/inspect-view";
-import { shop } from "@/lib/origin/services";
+import { services } from "@/lib/origin/services";
 import { Problem } from "@/lib/platform/http/problem";
 import { queryParam } from "@/lib/platform/http/query";
-import { visit } from "@/lib/platform/http/request-context";
+import { requestContext } from "@/lib/platform/http/request-context";
 import { pathTo } from "@/lib/routes";
-import { controlsFor } from "@/tools/inspect/controls";
 import { surveyShop } from "@/tools/inspect/in-shop";
+import { controlsFor } from "./controls";
 
 export const metadata: Metadata = { title: "Header inspector", robots: { index: false, follow: false } };
 
 export default async function InspectPage(): Promise<ReactNode> {
   const typed = queryParam("path") || pathTo("home", "en");
   try {
-    const survey = await surveyShop(shop(), typed);
-    return <InspectView survey={survey} controls={await controlsFor(shop(), survey.productId)} />;
+    const survey = await surveyShop(services().settings, typed);
+    return <InspectView survey={survey} controls={await controlsFor(survey.productId)} />;
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
-    visit().status = error.status;
+    requestContext().status = error.status;
     return <RefusedView typed={typed} reason={error.message} />;
   }
 }

@@ -5,15 +5,15 @@ import { GuestOrdersView } from "@/components/selling/guest-orders";
 import { PrivatePage, privateMetadata } from "@/components/selling/private-page";
 import { guestOwners } from "@/lib/checkout/orders/guest";
 import { listOrders } from "@/lib/checkout/orders/read";
-import { shop } from "@/lib/origin/services";
+import { services } from "@/lib/origin/services";
 import { beforeParam } from "@/lib/platform/http/query";
-import { visit } from "@/lib/platform/http/request-context";
+import { requestContext } from "@/lib/platform/http/request-context";
 import { ORDERS } from "@/lib/platform/i18n/cart";
 
-export const generateMetadata = (): Metadata => privateMetadata(ORDERS[visit().locale].guestOrders);
+export const generateMetadata = (): Metadata => privateMetadata(ORDERS[requestContext().locale].guestOrders);
 
 export default async function GuestOrdersPage(): Promise<ReactNode> {
-  const { sql, settings } = shop();
+  const { sql, settings } = services();
   const { locale, shopper } = await shopperPage();
   const history = await listOrders(sql, guestOwners(shopper), beforeParam());
   return (

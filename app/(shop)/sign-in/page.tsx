@@ -2,10 +2,10 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { EntryPage } from "@/app/(shop)/entry-page";
 import { privateMetadata } from "@/components/selling/private-page";
-import { visit } from "@/lib/platform/http/request-context";
+import { requestContext } from "@/lib/platform/http/request-context";
 import { ACCOUNT } from "@/lib/platform/i18n/account";
 
-export const generateMetadata = (): Metadata => privateMetadata(ACCOUNT[visit().locale].signIn);
+export const generateMetadata = (): Metadata => privateMetadata(ACCOUNT[requestContext().locale].signIn);
 
 export default function SignInPage(): ReactNode {
   return <EntryPage way="signIn" />;

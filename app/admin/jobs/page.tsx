@@ -4,8 +4,7 @@ import { requireAdmin } from "@/app/_handlers/admin";
 import { ExportForm } from "@/components/admin/jobs/export-form";
 import { JobHistory } from "@/components/admin/jobs/job-history";
 import { JOBS_A_PAGE, listJobs } from "@/lib/admin/jobs/queries";
-import { getCategories } from "@/lib/catalog/categories";
-import { shop } from "@/lib/origin/services";
+import { services } from "@/lib/origin/services";
 import { parseId } from "@/lib/platform/http/parse";
 import { queryParam } from "@/lib/platform/http/query";
 
@@ -14,8 +13,8 @@ export const metadata: Metadata = { title: "Price jobs" };
 export default async function JobsPage(): Promise<ReactNode> {
   await requireAdmin();
   const before = queryParam("before");
-  const jobs = await listJobs(shop().sql, before ? parseId(before, "job id") : null);
-  const categories = await getCategories(shop(), "en");
+  const jobs = await listJobs(services().sql, before ? parseId(before, "job id") : null);
+  const categories = await services().catalog.categories("en");
   const oldest = jobs[JOBS_A_PAGE - 1];
   return (
     <div className="stack">
@@ -30,7 +29,7 @@ export default async function JobsPage(): Promise<ReactNode> {
           </a>
         </div>
       </div>
-      <JobHistory jobs={jobs} timeZone={shop().settings.SHOP_TIME_ZONE} />
+      <JobHistory jobs={jobs} timeZone={services().settings.SHOP_TIME_ZONE} />
       {(before || oldest) && (
         <nav className="row spread" aria-label="Pages">
           {before && <a href="/admin/jobs">Newest jobs</a>}

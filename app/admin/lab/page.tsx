@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
-import { shop } from "@/lib/origin/services";
+import { services } from "@/lib/origin/services";
 import { ExperimentList } from "@/tools/lab/components/experiment-list";
 import { listRuns } from "@/tools/lab/runs";
 
@@ -16,7 +16,7 @@ export default async function LabPage(): Promise<ReactNode> {
         Each experiment runs a faulty way beside the shop's own code, on a PostgreSQL and a Redis that it starts for
         itself. It takes under a minute, and touches none of the shop's data.
       </p>
-      <ExperimentList runs={await listRuns(shop().sql)} />
+      <ExperimentList runs={await listRuns(services().sql)} />
     </div>
   );
 }

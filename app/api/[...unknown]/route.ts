@@ -1,4 +1,4 @@
-import { api } from "@/lib/platform/http/api";
+import { api } from "@/app/_handlers/api";
 import { Problem } from "@/lib/platform/http/problem";
 
 const refuse = api<{ unknown: string[] }>(async () => {

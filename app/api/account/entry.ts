@@ -11,7 +11,7 @@ import { readCart } from "@/lib/checkout/cart/read";
 import { refusal } from "@/lib/checkout/cart/refusal";
 import { guestOwner, ownerOf, type Shopper, VISITOR_COOKIE } from "@/lib/checkout/cart/shopper";
 import { hasGuestOrder } from "@/lib/checkout/orders/guest";
-import type { Shop } from "@/lib/origin/services";
+import { services } from "@/lib/origin/services";
 import { clearCookie } from "@/lib/platform/http/cookies";
 import { typedText } from "@/lib/platform/http/fields";
 import { reply } from "@/lib/platform/http/reply";
@@ -30,33 +30,28 @@ export const registerRequest = signInRequest.extend({
 });
 
 /** Answers a sign-in or a registration that made `cookies`. The guest's cart joins the account's. */
-export async function welcome(
-  shop: Shop,
-  submission: Submission,
-  cookies: string[],
-  status: number,
-): Promise<Response> {
+export async function welcome(submission: Submission, cookies: string[], status: number): Promise<Response> {
   const { request, body, locale, shopper: guest } = submission;
   const cookie = cookies.map((line) => line.split(";")[0]).join("; ");
-  const shopper = { ...guest, session: await findSession(shop, "shopper", new Headers({ cookie })) };
+  const shopper = { ...guest, session: await findSession(services().accounts, "shopper", new Headers({ cookie })) };
   const { name, email } = requireSession(shopper).user;
-  if (guest.token) await mergeCarts(shop, guestOwner(guest.token), ownerOf(shopper));
-  const count = countCookie(shop.settings, shopper, await readCart(shop.sql, ownerOf(shopper)));
+  if (guest.token) await mergeCarts(services().writer, guestOwner(guest.token), ownerOf(shopper));
+  const count = countCookie(services().settings, shopper, await readCart(services().sql, ownerOf(shopper)));
   return reply(request, {
     next: nextPagePath(parseNextPage(body.next), locale),
     json: { name, email },
     status,
-    cookies: [...cookies, count, clearDraft(shop.settings, "account")],
+    cookies: [...cookies, count, clearDraft(services().settings, "account")],
   });
 }
 
 /** Ends the session. The cookies that it returns leave nothing of the account for the next person at the browser. */
-export async function leave(shop: Shop, { request, shopper }: Submission): Promise<string[]> {
+export async function leave({ request, shopper }: Submission): Promise<string[]> {
   const forgotten = [COUNT_COOKIE, ...Object.values(DRAFT_COOKIES)];
   // The visitor cookie is a guest's only way to their orders, and that guest may be someone else.
-  if (!(await hasGuestOrder(shop.sql, shopper))) forgotten.push(VISITOR_COOKIE);
-  const cleared = forgotten.map((name) => clearCookie(shop.settings, name));
-  return [...(await signOut(shop, "shopper", request.headers)), ...cleared];
+  if (!(await hasGuestOrder(services().sql, shopper))) forgotten.push(VISITOR_COOKIE);
+  const cleared = forgotten.map((name) => clearCookie(services().settings, name));
+  return [...(await signOut(services().accounts, "shopper", request.headers)), ...cleared];
 }
 
 export function requireSession({ session }: Shopper): Session {

@@ -1,14 +1,14 @@
+import { api } from "@/app/_handlers/api";
 import { requireSession } from "@/app/api/account/entry";
 import { findShopper, ownerOf } from "@/lib/checkout/cart/shopper";
 import { readAddress } from "@/lib/checkout/orders/address";
 import { listOrders } from "@/lib/checkout/orders/read";
-import { shop } from "@/lib/origin/services";
-import { api } from "@/lib/platform/http/api";
+import { services } from "@/lib/origin/services";
 import { beforeParam } from "@/lib/platform/http/query";
 
 export const GET = api(async ({ headers }) => {
-  const { sql } = shop();
-  const shopper = await findShopper(shop(), headers);
+  const { sql } = services();
+  const shopper = await findShopper(services().accounts, headers);
   const session = requireSession(shopper);
   const { name, email } = session.user;
   const address = (await readAddress(sql, session)) ?? null;

@@ -5,7 +5,7 @@ import { clearDraft } from "@/lib/checkout/cart/draft";
 import { ownerOf } from "@/lib/checkout/cart/shopper";
 import { applyTypedQuantities, markMovedPrices } from "@/lib/checkout/cart/shown-lines";
 import { checkOut, checkoutRequest } from "@/lib/checkout/orders/checkout";
-import { shop } from "@/lib/origin/services";
+import { services } from "@/lib/origin/services";
 import { isForm } from "@/lib/platform/http/api";
 import { parseInput } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
@@ -18,7 +18,7 @@ export const POST = shopperApi(
     submit(submission).catch(async (error) => {
       const { request, shopper, body } = submission;
       const isRefusal = error instanceof Problem && error.status < 500;
-      if (isRefusal && isForm(request)) await markMovedPrices(shop(), ownerOf(shopper), body);
+      if (isRefusal && isForm(request)) await markMovedPrices(services().writer, ownerOf(shopper), body);
       throw error;
     }),
 );
@@ -27,10 +27,15 @@ async function submit({ request, body, locale, shopper }: Submission): Promise<R
   // A form that was shown to an account must not order from the guest's cart once that session has ended.
   if (isForm(request) && body.userId) requireSession(shopper);
   // A quantity typed beside Place order changes the cart, so the order stops for the shopper to see the new total.
-  if (isForm(request)) await applyTypedQuantities(shop(), ownerOf(shopper), body);
+  if (isForm(request)) await applyTypedQuantities(services().writer, ownerOf(shopper), body);
   const idempotencyKey = request.headers.get("idempotency-key") ?? body.idempotencyKey;
-  const { order, cart } = await checkOut(shop(), shopper, parseInput(checkoutRequest, { ...body, idempotencyKey }));
-  const { settings } = shop();
+  const { order, cart } = await checkOut(
+    services().write,
+    services().log,
+    shopper,
+    parseInput(checkoutRequest, { ...body, idempotencyKey }),
+  );
+  const { settings } = services();
   const cookies = [countCookie(settings, shopper, cart), clearDraft(settings, "checkout")];
   return reply(request, { next: `${pathTo("order", locale, order.id)}?placed=1`, status: 201, json: order, cookies });
 }

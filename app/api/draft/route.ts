@@ -4,10 +4,11 @@ import { countCookie } from "@/lib/checkout/cart/count";
 import { draftCookies } from "@/lib/checkout/cart/draft";
 import { ownerOf } from "@/lib/checkout/cart/shopper";
 import { applyTypedQuantities, markMovedPrices } from "@/lib/checkout/cart/shown-lines";
-import { shop } from "@/lib/origin/services";
+import { services } from "@/lib/origin/services";
 import { parseInput } from "@/lib/platform/http/parse";
 import { reply } from "@/lib/platform/http/reply";
-import { pathTo, splitUrl } from "@/lib/routes";
+import { splitUrl } from "@/lib/platform/http/split-url";
+import { pathTo } from "@/lib/routes";
 
 const departure = z.object({
   draft: z.enum(["checkout", "account"]).catch("checkout"),
@@ -22,10 +23,10 @@ const departure = z.object({
 export const POST = shopperApi(
   { pageFor: () => "cart", draft: "checkout" },
   async ({ request, body, locale, shopper }) => {
-    const { settings } = shop();
+    const { settings } = services();
     const { draft, to = pathTo("cart", locale) } = parseInput(departure, body);
-    const cart = await applyTypedQuantities(shop(), ownerOf(shopper), body);
-    await markMovedPrices(shop(), ownerOf(shopper), body);
+    const cart = await applyTypedQuantities(services().writer, ownerOf(shopper), body);
+    await markMovedPrices(services().writer, ownerOf(shopper), body);
     const cookies = draftCookies(settings, draft, shopper, body);
     if (cart) cookies.push(countCookie(settings, shopper, cart));
 

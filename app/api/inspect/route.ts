@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { shop } from "@/lib/origin/services";
-import { api } from "@/lib/platform/http/api";
+import { api } from "@/app/_handlers/api";
+import { services } from "@/lib/origin/services";
 import { parseInput } from "@/lib/platform/http/parse";
 import { askShop, surveyShop } from "@/tools/inspect/in-shop";
 
@@ -16,5 +16,7 @@ const query = z.object({
 /** The whole survey of a path, or with `side` one request to the edge or the origin. */
 export const GET = api(async (request) => {
   const { path, side, etag } = parseInput(query, Object.fromEntries(new URL(request.url).searchParams));
-  return Response.json(await (side ? askShop(shop(), side, path, etag) : surveyShop(shop(), path)));
+  return Response.json(
+    await (side ? askShop(services().settings, side, path, etag) : surveyShop(services().settings, path)),
+  );
 });

@@ -1,11 +1,11 @@
+import { api } from "@/app/_handlers/api";
 import { findShopper } from "@/lib/checkout/cart/shopper";
 import { guestOwners } from "@/lib/checkout/orders/guest";
 import { listOrders } from "@/lib/checkout/orders/read";
-import { shop } from "@/lib/origin/services";
-import { api } from "@/lib/platform/http/api";
+import { services } from "@/lib/origin/services";
 import { beforeParam } from "@/lib/platform/http/query";
 
 export const GET = api(async ({ headers }) => {
-  const owners = guestOwners(await findShopper(shop(), headers));
-  return Response.json(await listOrders(shop().sql, owners, beforeParam()));
+  const owners = guestOwners(await findShopper(services().accounts, headers));
+  return Response.json(await listOrders(services().sql, owners, beforeParam()));
 });

@@ -1,8 +1,8 @@
-import { parseSearchQuery, suggest } from "@/lib/catalog/search/search";
-import { shop } from "@/lib/origin/services";
-import { api } from "@/lib/platform/http/api";
+import { api } from "@/app/_handlers/api";
+import { parseSearchQuery } from "@/lib/catalog/search/query";
+import { services } from "@/lib/origin/services";
 
 export const GET = api(async (request) => {
   const q = parseSearchQuery(new URL(request.url).searchParams.get("q"));
-  return Response.json({ suggestions: await suggest(shop(), q) });
+  return Response.json({ suggestions: await services().catalog.suggest(q) });
 });

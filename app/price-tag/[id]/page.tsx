@@ -1,16 +1,16 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { FilledPriceTag } from "@/components/storefront/filled-price-tag";
-import { shop } from "@/lib/origin/services";
+import { services } from "@/lib/origin/services";
 import { parseId } from "@/lib/platform/http/parse";
-import { visit } from "@/lib/platform/http/request-context";
+import { requestContext } from "@/lib/platform/http/request-context";
 import { getPrices } from "@/lib/pricing/prices";
 
 export const metadata: Metadata = { robots: { index: false } };
 
 /** The live price, which a cached product page shows in a frame when the browser runs no scripts. */
 export default async function PriceTagPage(): Promise<ReactNode> {
-  const { locale, param } = visit();
-  const { prices } = await getPrices(shop(), [parseId(param)]);
-  return <FilledPriceTag price={prices[0]} locale={locale} timeZone={shop().settings.SHOP_TIME_ZONE} />;
+  const { locale, param } = requestContext();
+  const { prices } = await getPrices(services().prices, [parseId(param)]);
+  return <FilledPriceTag price={prices[0]} locale={locale} timeZone={services().settings.SHOP_TIME_ZONE} />;
 }

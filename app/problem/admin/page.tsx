@@ -4,10 +4,10 @@ import { currentAdmin } from "@/app/_handlers/admin";
 import { AdminFrame } from "@/components/admin/frame";
 import { EmptyState } from "@/components/empty-state";
 import { noSuchPage } from "@/lib/platform/http/problem";
-import { visit } from "@/lib/platform/http/request-context";
+import { requestContext } from "@/lib/platform/http/request-context";
 
 function explanation(): { title: string; detail: string } {
-  const { status, message } = visit().problem ?? noSuchPage();
+  const { status, message } = requestContext().problem ?? noSuchPage();
   return { title: status === 404 ? "Not found" : "That did not work", detail: message };
 }
 

@@ -3,7 +3,6 @@ import type { Product } from "@/lib/admin/products/read";
 import type { Category } from "@/lib/catalog/categories";
 import { formatMoney } from "@/lib/pricing/money";
 import { pathTo } from "@/lib/routes";
-import { PriceHistory } from "../price-history";
 import { ProductForm } from "./form";
 import { PictureForm } from "./picture-form";
 import { SavedNotice } from "./saved-notice";
@@ -13,9 +12,10 @@ interface Props {
   product: Product;
   categories: Category[];
   justSaved: boolean;
+  history: ReactNode;
 }
 
-export function ProductEditor({ product, categories, justSaved }: Props): ReactNode {
+export function ProductEditor({ product, categories, justSaved, history }: Props): ReactNode {
   const { id, sku, name, archived, salePrice } = product;
   return (
     <div className="stack">
@@ -35,9 +35,7 @@ export function ProductEditor({ product, categories, justSaved }: Props): ReactN
         <ProductForm product={product} categories={categories} />
         <PictureForm product={product} />
       </div>
-      <section className="panel">
-        <PriceHistory productId={id} />
-      </section>
+      <section className="panel">{history}</section>
     </div>
   );
 }

@@ -1,12 +1,13 @@
 import type { Sql } from "@/db/client";
 import { slices } from "@/lib/platform/slices";
+import { OPEN_END } from "@/lib/pricing/moments";
 import { readPriceFile } from "../price-files/read";
 import { excerpt, Report } from "../price-files/report";
 import { editExportedSale, keepEdits, priceClash } from "./export-edits";
 import { type Match, matchEntries } from "./match-entries";
 import { saleChanges, unfinishedSales } from "./plan-sales";
 import type { Timing } from "./request";
-import { type Change, type Clash, OPEN_END, type Plan } from "./types";
+import type { Change, Clash, Plan } from "./types";
 
 const ONLY_EDITS =
   "Only the cells that were edited in an export change anything. To apply all of its rows, delete its “As exported” column.";

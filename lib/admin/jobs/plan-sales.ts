@@ -1,8 +1,9 @@
 import type { Sql } from "@/db/client";
+import { OPEN_END } from "@/lib/pricing/moments";
 import type { FileSale } from "../price-files/read";
 import type { Report } from "../price-files/report";
 import type { Match } from "./match-entries";
-import { type Change, OPEN_END } from "./types";
+import type { Change } from "./types";
 import { dong } from "./wording";
 
 export interface StoredSale {

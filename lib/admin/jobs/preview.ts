@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import type { Sql } from "@/db/client";
 import { slices } from "@/lib/platform/slices";
-import { type Change, LISTED, OPEN_END, type Plan, type Preview } from "./types";
+import { OPEN_END } from "@/lib/pricing/moments";
+import { type Change, LISTED, type Plan, type Preview } from "./types";
 import { countOf } from "./wording";
 
 export function countProducts(changes: readonly Change[]): number {

@@ -1,12 +1,11 @@
 import type { Queryable, Transaction } from "@/db/client";
-import type { Shop } from "@/lib/origin/services";
 import { Problem } from "@/lib/platform/http/problem";
+import type { Stores } from "@/lib/platform/stores";
 import { CHANGED_SINCE } from "./batch";
 import { getJob } from "./queries";
 import { withdrawSales } from "./sales";
 import { storePlan } from "./store-plan";
 import type { Change, Job, Plan, PriceChange, Skipped } from "./types";
-import { wakeJobs } from "./worker";
 import { writeForJob } from "./write-for-job";
 
 /** Waits for the batch in hand, if any. */
@@ -16,8 +15,8 @@ async function lockJob(tx: Transaction, id: number): Promise<Job> {
 }
 
 /** Stops a job and ends its sales. List prices that it has changed stay, for an undo to put back. */
-export async function cancelJob(shop: Shop, id: number, by: string): Promise<Job> {
-  await writeForJob(shop, async (tx) => {
+export async function cancelJob(stores: Stores, id: number, by: string): Promise<Job> {
+  await writeForJob(stores, async (tx) => {
     const job = await lockJob(tx, id);
     if (job.status === "cancelled") return null;
     if (!job.canCancel) throw new Problem(409, `Job ${id} has finished${job.canUndo ? ". Undo it instead" : ""}.`);
@@ -26,7 +25,7 @@ export async function cancelJob(shop: Shop, id: number, by: string): Promise<Job
     await tx`UPDATE price_jobs SET status = 'cancelled', cancelled_by = ${by}, finished_at = now() WHERE id = ${id}`;
     return { jobId: id, complete: false };
   });
-  return getJob(shop.sql, id);
+  return getJob(stores.sql, id);
 }
 
 /** The job's changes of list price that no undo has put back, or that the undo of an undo has made again. */
@@ -76,8 +75,8 @@ async function nothingToRestore(sql: Queryable, jobId: number, [first]: Skipped[
 }
 
 /** Starts the job that reverses what can still be reversed of another. With nothing more to do, it returns the last. */
-export async function undoJob(shop: Shop, id: number, by: string): Promise<Job> {
-  const undo = await writeForJob(shop, async (tx) => {
+export async function undoJob(stores: Stores, id: number, by: string): Promise<Job> {
+  const undo = await writeForJob(stores, async (tx) => {
     const job = await lockJob(tx, id);
     const plan = job.canUndo ? await planUndo(tx, job) : null;
     if (plan && plan.changes.length > 0) return storePlan(tx, plan, { name: by });
@@ -88,6 +87,5 @@ export async function undoJob(shop: Shop, id: number, by: string): Promise<Job> 
       job.canCancel ? `Job ${id} has not finished. Cancel it first.` : `Job ${id} has left nothing to undo.`,
     );
   });
-  wakeJobs(shop);
-  return getJob(shop.sql, undo?.jobId ?? id);
+  return getJob(stores.sql, undo?.jobId ?? id);
 }

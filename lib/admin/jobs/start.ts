@@ -1,11 +1,10 @@
-import type { Shop } from "@/lib/origin/services";
 import { Problem } from "@/lib/platform/http/problem";
+import type { Stores } from "@/lib/platform/stores";
 import { fingerprintOf, previewPlan } from "./preview";
 import { getJob } from "./queries";
 import { type Author, storePlan } from "./store-plan";
 import type { Job, Plan } from "./types";
 import { countOf } from "./wording";
-import { wakeJobs } from "./worker";
 import { writeForJob } from "./write-for-job";
 
 /** What the caller has seen and agreed to. */
@@ -17,7 +16,7 @@ export interface Consent {
 }
 
 /** The plan as it may be stored. A refusal carries a fresh preview, so that the caller can look and agree again. */
-async function checkConsent({ sql }: Shop, plan: Plan, { fingerprint, overwrite }: Consent): Promise<Plan> {
+async function checkConsent({ sql }: Stores, plan: Plan, { fingerprint, overwrite }: Consent): Promise<Plan> {
   const refusal = async (detail: string) => new Problem(409, detail, { preview: await previewPlan(sql, plan) });
   if (fingerprint !== undefined && fingerprint !== (await fingerprintOf(plan))) {
     throw await refusal("Prices have changed since the preview, so nothing was applied. Check the new preview.");
@@ -33,7 +32,7 @@ async function checkConsent({ sql }: Shop, plan: Plan, { fingerprint, overwrite 
   return fingerprint !== undefined && !plan.startsAt ? { ...plan, pinned: true } : plan;
 }
 
-async function findRepeat({ sql }: Shop, { idempotency }: Author): Promise<number | undefined> {
+async function findRepeat({ sql }: Stores, { idempotency }: Author): Promise<number | undefined> {
   if (!idempotency) return undefined;
   const [job] = await sql<{ id: number; requestHash: string }[]>`
     SELECT id, request_hash FROM price_jobs WHERE idempotency_key = ${idempotency.key}`;
@@ -45,21 +44,20 @@ async function findRepeat({ sql }: Shop, { idempotency }: Author): Promise<numbe
 
 /** Starts a job, or returns the one that its key has started. A repeat is not planned again: its prices have moved. */
 export async function startJob(
-  shop: Shop,
+  stores: Stores,
   makePlan: () => Promise<Plan>,
   author: Author,
   consent: Consent,
 ): Promise<Job> {
-  const repeated = await findRepeat(shop, author);
-  if (repeated) return getJob(shop.sql, repeated);
-  const plan = await checkConsent(shop, await makePlan(), consent).catch(async (refusal) => {
+  const repeated = await findRepeat(stores, author);
+  if (repeated) return getJob(stores.sql, repeated);
+  const plan = await checkConsent(stores, await makePlan(), consent).catch(async (refusal) => {
     // What has moved the prices may be this very request, sent twice.
-    if (await findRepeat(shop, author)) return null;
+    if (await findRepeat(stores, author)) return null;
     throw refusal;
   });
-  const stored = plan && (await writeForJob(shop, (tx) => storePlan(tx, plan, author)));
+  const stored = plan && (await writeForJob(stores, (tx) => storePlan(tx, plan, author)));
   // The same key got in first.
-  if (!stored) return startJob(shop, makePlan, author, consent);
-  wakeJobs(shop);
-  return getJob(shop.sql, stored.jobId);
+  if (!stored) return startJob(stores, makePlan, author, consent);
+  return getJob(stores.sql, stored.jobId);
 }

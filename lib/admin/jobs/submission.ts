@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
-import type { Shop } from "@/lib/origin/services";
+import type { Sql } from "@/db/client";
 import { readBody, readBytes } from "@/lib/platform/http/api";
 import { parseInput } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
+import type { Settings } from "@/lib/platform/settings";
 import { MAX_FILE_BYTES } from "../price-files/limits";
 import { planFile } from "./plan-file";
 import { planRule } from "./plan-rule";
@@ -44,7 +45,7 @@ async function fileOf(body: Buffer<ArrayBuffer>, type: string): Promise<{ bytes:
 }
 
 /** Reads a POST to /api/admin/price-jobs. JSON is told from a price file by its content. */
-export async function readSubmission({ sql, settings }: Shop, request: Request): Promise<Submission> {
+export async function readSubmission(sql: Sql, settings: Settings, request: Request): Promise<Submission> {
   const timeZone = settings.SHOP_TIME_ZONE;
   const { searchParams } = new URL(request.url);
   const query = Object.fromEntries(searchParams);

@@ -3,9 +3,6 @@ export const LISTED = 1000;
 /** How many a page shows. */
 export const SHOWN = 100;
 
-/** The end of a sale that was given none. It runs until it is cancelled or replaced. */
-export const OPEN_END = new Date("2100-01-01T00:00:00Z");
-
 export type Status = "scheduled" | "running" | "done" | "failed" | "cancelled";
 
 /** The argument of `changed_price` in SQL. */

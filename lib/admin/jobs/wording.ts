@@ -1,6 +1,7 @@
 import { formatDateTime, formatNumber } from "@/lib/platform/i18n/format";
+import { OPEN_END } from "@/lib/pricing/moments";
 import { formatMoney } from "@/lib/pricing/money";
-import { OPEN_END, type Rule } from "./types";
+import type { Rule } from "./types";
 
 /** “1 product”, “12,000 products”. */
 export function countOf(count: number, thing: string): string {

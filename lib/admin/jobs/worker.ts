@@ -1,7 +1,8 @@
+import { loop, type Worker } from "@cho-pho/cache/util";
 import type { Sql } from "@/db/client";
-import { loop, type Worker } from "@/lib/loop";
-import { perShop, type Shop } from "@/lib/origin/services";
 import { rootCause } from "@/lib/platform/http/failure";
+import type { Log } from "@/lib/platform/log";
+import type { Stores } from "@/lib/platform/stores";
 import { applyBatch } from "./batch";
 import { writeForJob } from "./write-for-job";
 
@@ -10,8 +11,6 @@ const POLL_MS = 250;
 /** SQLSTATE classes that trying again cannot mend: bad data, a broken constraint, a trigger that refuses. */
 const HOPELESS = /^(22|23|P0)/;
 const LOCK_NOT_FREE = /^(55P03|40P01)$/;
-
-const handle = perShop("job worker", (): { worker?: Worker } => ({}));
 
 /** Due jobs, less those that share a product with an earlier one: the later word on a price must be the last. */
 function readyJobs(sql: Sql): Promise<{ id: number }[]> {
@@ -29,15 +28,15 @@ function readyJobs(sql: Sql): Promise<{ id: number }[]> {
 }
 
 /** Says whether the job moved. An outage throws, and the loop tries again. */
-async function advance(shop: Shop, id: number): Promise<boolean> {
+async function advance(stores: Stores, log: Log, id: number): Promise<boolean> {
   try {
-    return (await writeForJob(shop, (tx) => applyBatch(tx, id))) !== null;
+    return (await writeForJob(stores, (tx) => applyBatch(tx, id))) !== null;
   } catch (error) {
     const { code, message } = rootCause(error);
     if (LOCK_NOT_FREE.test(String(code))) return false;
     if (!HOPELESS.test(String(code))) throw error;
-    shop.log.warn({ job: id, err: error }, "price job failed");
-    await shop.writer`
+    log.warn({ job: id, err: error }, "price job failed");
+    await stores.writer`
       WITH dropped AS (DELETE FROM price_job_items WHERE job_id = ${id})
       UPDATE price_jobs SET status = 'failed', error = ${message}, finished_at = now()
       WHERE id = ${id} AND status IN ('scheduled', 'running')`;
@@ -46,17 +45,11 @@ async function advance(shop: Shop, id: number): Promise<boolean> {
 }
 
 /** Every origin runs this. No job belongs to any: a killed origin's lock goes with its connection, and another goes on. */
-export function startJobWorker(shop: Shop): Worker {
-  const worker = loop(shop.log, "price jobs", POLL_MS, async () => {
+export function startJobWorker(stores: Stores, log: Log): Worker {
+  return loop(log, "price jobs", POLL_MS, async () => {
     let moved = false;
     // One batch each, so that a small job does not wait for a large one.
-    for (const { id } of await readyJobs(shop.sql)) moved = (await advance(shop, id)) || moved;
+    for (const { id } of await readyJobs(stores.sql)) moved = (await advance(stores, log, id)) || moved;
     return moved;
   });
-  handle(shop).worker = worker;
-  return worker;
-}
-
-export function wakeJobs(shop: Shop): void {
-  handle(shop).worker?.wake();
 }

@@ -1,7 +1,6 @@
+import { ANNOUNCED_TAGS_SQL } from "@cho-pho/cache/postgres";
 import type { Transaction } from "@/db/client";
-import { type Change, effectsOf } from "@/lib/catalog/tags";
-import { write } from "@/lib/invalidation/write";
-import type { Shop } from "@/lib/origin/services";
+import type { Stores } from "@/lib/platform/stores";
 
 export interface Outcome {
   jobId: number;
@@ -11,15 +10,14 @@ export interface Outcome {
 
 /** Notes on the job what this transaction's triggers have announced, and says whether they announced anything. */
 async function noteEffects(tx: Transaction, jobId: number): Promise<boolean> {
-  const { keys, tags } = effectsOf(
-    await tx<Change[]>`SELECT kind, ids FROM outbox WHERE transaction_id = pg_current_xact_id()`,
-  );
-  await tx`
+  const [noted] = await tx<{ announced: boolean }[]>`
+    WITH announced AS (${tx.unsafe(ANNOUNCED_TAGS_SQL)})
     UPDATE price_jobs SET
-      keys_invalidated = keys_invalidated + ${keys.length},
-      tags_purged = ARRAY(SELECT DISTINCT unnest(tags_purged || ${tags}::text[]) ORDER BY 1)
-    WHERE id = ${jobId}`;
-  return keys.length > 0;
+      keys_invalidated = keys_invalidated + (SELECT count(*) FROM announced),
+      tags_purged = ARRAY(SELECT unnest(tags_purged) UNION SELECT tag FROM announced WHERE purge ORDER BY 1)
+    WHERE id = ${jobId}
+    RETURNING EXISTS (SELECT FROM announced) AS announced`;
+  return noted?.announced === true;
 }
 
 /**
@@ -28,17 +26,17 @@ async function noteEffects(tx: Transaction, jobId: number): Promise<boolean> {
  * finds the job with nothing left to write, and finishes it in the same way.
  */
 export async function writeForJob(
-  shop: Shop,
+  stores: Stores,
   work: (tx: Transaction) => Promise<Outcome | null>,
 ): Promise<Outcome | null> {
-  const written = await write(shop, async (tx) => {
+  const written = await stores.write(async (tx) => {
     const outcome = await work(tx);
     return outcome && { ...outcome, announced: await noteEffects(tx, outcome.jobId), committingAt: performance.now() };
   });
   if (!written) return null;
   const { jobId, complete, announced, committingAt } = written;
   const freshAfterMs = announced ? Math.ceil(performance.now() - committingAt) : null;
-  await shop.writer`
+  await stores.writer`
     UPDATE price_jobs SET
       fresh_after_ms = greatest(fresh_after_ms, ${freshAfterMs}),
       finished_at = CASE WHEN ${complete} AND status = 'running' THEN now() ELSE finished_at END,

@@ -1,5 +1,5 @@
 import { crc32 } from "node:zlib";
-import { OPEN_END } from "../jobs/types";
+import { OPEN_END } from "@/lib/pricing/moments";
 import { Unreadable } from "./report";
 import { tidy, unguardCell } from "./text";
 

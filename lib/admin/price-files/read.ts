@@ -1,5 +1,5 @@
 import { slices } from "@/lib/platform/slices";
-import { OPEN_END } from "../jobs/types";
+import { OPEN_END } from "@/lib/pricing/moments";
 import { isDong, readAmount, readPrice } from "./amount";
 import { type Baseline, readBaseline } from "./baseline";
 import { type DateReader, dateReader } from "./dates";

@@ -1,6 +1,5 @@
 import Papa from "papaparse";
-import { writeMoment } from "@/lib/pricing/moments";
-import { OPEN_END } from "../jobs/types";
+import { OPEN_END, writeMoment } from "@/lib/pricing/moments";
 import { BASELINE_HEADING, writeBaseline } from "./baseline";
 import { guardCell } from "./text";
 import { type Cell, writeWorkbook, XLSX_TYPE } from "./xlsx/write";

@@ -1,14 +1,13 @@
 import type { Transaction } from "@/db/client";
-import { write } from "@/lib/invalidation/write";
-import type { Shop } from "@/lib/origin/services";
 import { quote } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
+import type { Write } from "@/lib/platform/stores";
 import { foldSku } from "../price-files/text";
 import type { NewProduct, ProductEdit, ProductFields } from "./fields";
 import { type Product, readProduct } from "./read";
 
-export function createProduct(shop: Shop, fields: NewProduct): Promise<Product> {
-  return write(shop, async (tx) => {
+export function createProduct(write: Write, fields: NewProduct): Promise<Product> {
+  return write(async (tx) => {
     await reserveSku(tx, fields.sku);
     while (true) {
       const [created] = await tx<{ id: number }[]>`
@@ -20,8 +19,8 @@ export function createProduct(shop: Shop, fields: NewProduct): Promise<Product> 
 }
 
 /** Sets only the fields given, and only if each in `was` is still as the editor saw it. */
-export function editProduct(shop: Shop, id: number, { was, ...fields }: ProductEdit): Promise<Product> {
-  return write(shop, async (tx) => {
+export function editProduct(write: Write, id: number, { was, ...fields }: ProductEdit): Promise<Product> {
+  return write(async (tx) => {
     const product = await lockProduct(tx, id);
     // A field that has meanwhile become what the editor wants is no conflict, so a repeated request succeeds.
     const changed = (Object.keys(was) as (keyof ProductFields)[]).filter(

@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { typedText, wholeNumber } from "@/lib/platform/http/fields";
 import { MAX_ID } from "@/lib/platform/http/parse";
-import { MAX_PRICE } from "@/lib/pricing/money";
+import { MAX_PRICE, MAX_STOCK } from "@/lib/pricing/money";
 
-export const MAX_STOCK = MAX_ID;
 export const MAX_TEXT = { sku: 64, name: 200, description: 5000 } as const;
 
 /** What the admin can set on a product. */

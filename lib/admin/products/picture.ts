@@ -1,8 +1,7 @@
 import { PICTURE_SIZES, PICTURE_TYPE, type PictureSize, picturePath } from "@/db/catalog/picture-files";
-import { write } from "@/lib/invalidation/write";
-import type { Shop } from "@/lib/origin/services";
 import { type Asset, keepAssets } from "@/lib/platform/assets/store";
 import { Problem } from "@/lib/platform/http/problem";
+import type { Write } from "@/lib/platform/stores";
 import { conflict, lockProduct } from "./edit";
 import { MAX_PICTURE_PIXELS, PICTURE_RULES } from "./picture-limits";
 import { type Product, readProduct } from "./read";
@@ -13,9 +12,9 @@ const FORMATS = ["jpeg", "png", "webp", "heif", "gif", "tiff"];
  * Gives a product a picture under new URLs. The old files stay, since cached pages still name them.
  * `was` is the large picture that the editor saw, if they care.
  */
-export async function setPicture(shop: Shop, id: number, upload: Buffer, was: string): Promise<Product> {
+export async function setPicture(write: Write, id: number, upload: Buffer, was: string): Promise<Product> {
   const { small, large } = await resize(`product-${id}`, upload);
-  return write(shop, async (tx) => {
+  return write(async (tx) => {
     const product = await lockProduct(tx, id);
     if (was && ![was, large.path].includes(product.picture.large)) throw conflict(product, ["picture"]);
     await keepAssets(tx, [small, large]);

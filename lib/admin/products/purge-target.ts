@@ -22,7 +22,7 @@ export const purgeTarget = z
 export async function tagsOf(sql: Queryable, target: z.output<typeof purgeTarget>): Promise<string[]> {
   if (target.tags) return target.tags;
   if (target.product) return [tags.product(target.product)];
-  if (target.category === undefined) return [tags.everything];
+  if (target.category === undefined) return [tags.allPages];
   const [category] = await sql<{ id: number }[]>`SELECT id FROM categories WHERE slug = ${target.category}`;
   if (!category) throw new Problem(404, `There is no category ${quote(target.category)}.`);
   return [tags.category(category.id)];

@@ -1,7 +1,5 @@
 import type { Queryable } from "@/db/client";
-import type { Shop } from "@/lib/origin/services";
-import { Problem } from "@/lib/platform/http/problem";
-import { lane } from "@/lib/platform/work-queue";
+import { workQueue } from "@/lib/platform/work-queue";
 import { loadCards } from "../cards";
 import { dependsOnOffers, PAGE_SIZE, type Selection, UNFILTERED } from "../listing-query";
 import { type Range, type Slice, type Source, selectSlice } from "../listing-sql";
@@ -9,7 +7,6 @@ import type { Card, ListingQuery, Substitute } from "../views";
 import { matching } from "./matching";
 import { readingsOf } from "./readings";
 
-export const MAX_QUERY_LENGTH = 200;
 const SUGGESTIONS = 6;
 
 interface Search extends Range {
@@ -22,28 +19,22 @@ type Results = Omit<Slice, "ids"> & { cards: Card[]; substitute: Substitute | nu
 
 const NOTHING: Results = { cards: [], total: 0, validUntil: null, substitute: null };
 
-// Anyone can invent queries, so they never touch Redis.
-const searches = lane("searches", { concurrency: 2, queueLength: 100, loadTimeoutMs: 5000 });
-
-/** A query as it is shown back to the shopper. */
-export function parseSearchQuery(text: string | null): string {
-  const q = (text ?? "").normalize("NFC").replace(/\s+/g, " ").trim();
-  if (q.length > MAX_QUERY_LENGTH)
-    throw new Problem(400, `A search can be at most ${MAX_QUERY_LENGTH} characters long.`);
-  if (q.includes("\0")) throw new Problem(400, "A search cannot hold a NUL character.");
-  return q;
+export interface Searcher {
+  search(q: string, query: ListingQuery): Promise<Results>;
+  suggest(q: string): Promise<Card[]>;
 }
 
-export function search(shop: Shop, q: string, { page, ...selection }: ListingQuery): Promise<Results> {
-  return enqueue(shop, { q, selection, stillTyping: false, offset: (page - 1) * PAGE_SIZE, limit: PAGE_SIZE });
-}
-
-export async function suggest(shop: Shop, q: string): Promise<Card[]> {
-  return (await enqueue(shop, { q, selection: UNFILTERED, stillTyping: true, offset: 0, limit: SUGGESTIONS })).cards;
-}
-
-async function enqueue(shop: Shop, wanted: Search): Promise<Results> {
-  return wanted.q ? searches(shop, JSON.stringify(wanted), () => run(shop.sql, wanted)) : NOTHING;
+/** Anyone can invent queries, so they are never cached in Redis. They take turns on two connections. */
+export function createSearcher(sql: Queryable): Searcher {
+  const queue = workQueue({ concurrency: 2, queueLength: 100, loadTimeoutMs: 5000 });
+  const enqueue = async (wanted: Search): Promise<Results> =>
+    wanted.q ? queue(JSON.stringify(wanted), () => run(sql, wanted)) : NOTHING;
+  return {
+    search: (q, { page, ...selection }) =>
+      enqueue({ q, selection, stillTyping: false, offset: (page - 1) * PAGE_SIZE, limit: PAGE_SIZE }),
+    suggest: async (q) =>
+      (await enqueue({ q, selection: UNFILTERED, stillTyping: true, offset: 0, limit: SUGGESTIONS })).cards,
+  };
 }
 
 async function run(sql: Queryable, { q, selection, stillTyping, ...range }: Search): Promise<Results> {

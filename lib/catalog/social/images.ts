@@ -1,20 +1,17 @@
+import { loop, type Worker } from "@cho-pho/cache/util";
 import type { Queryable } from "@/db/client";
-import { loop, type Worker } from "@/lib/loop";
-import type { Shop } from "@/lib/origin/services";
 import { type Asset, keepAssets, RETENTION_DAYS, readAsset } from "@/lib/platform/assets/store";
-import { lane } from "@/lib/platform/work-queue";
+import type { Log } from "@/lib/platform/log";
+import type { WorkQueue } from "@/lib/platform/work-queue";
 import { picturedProducts } from "../cards";
 import { paint } from "./painter";
 import { type Look, socialImagePath } from "./path";
 
-const easel = lane("social images", { concurrency: 1, queueLength: 100, loadTimeoutMs: 20_000 });
-
 /** Draws and stores the image at `path`, if some product or category has, or lately had, that very look. */
-export async function drawSocialImage(shop: Shop, path: string): Promise<Asset | undefined> {
-  const { sql } = shop;
+export async function drawSocialImage(sql: Queryable, queue: WorkQueue, path: string): Promise<Asset | undefined> {
   const look = (await looksFor(sql, path)).find((candidate) => socialImagePath(candidate) === path);
   if (!look) return undefined;
-  return easel(shop, path, async () => {
+  return queue(path, async () => {
     const drawnMeanwhile = await readAsset(sql, path);
     if (drawnMeanwhile) return drawnMeanwhile;
     const picture = (await readAsset(sql, look.picture)) as Asset;
@@ -41,7 +38,7 @@ async function looksFor(sql: Queryable, path: string): Promise<Look[]> {
     ) AS looks`;
 }
 
-export function startLookSweeper({ log, sql }: Shop): Worker {
+export function startLookSweeper(sql: Queryable, log: Log): Worker {
   return loop(log, "look sweeper", 3_600_000, async () => {
     await sql`DELETE FROM former_looks WHERE replaced_at < now() - make_interval(days => ${RETENTION_DAYS})`;
   });

@@ -1,6 +1,5 @@
-import type { Transaction } from "@/db/client";
+import type { Sql, Transaction } from "@/db/client";
 import { transaction } from "@/db/transaction";
-import type { Shop } from "@/lib/origin/services";
 import { CART_DAYS, MAX_LINES, MAX_QUANTITY } from "./limits";
 import { type Cart, readCart } from "./read";
 import { refusal } from "./refusal";
@@ -19,7 +18,7 @@ export interface Addition extends Item {
 const DOUBLE_TAP_SECONDS = { keyed: 30, unkeyed: 2 };
 
 /** Adds to a line. A cart reserves nothing, so stock is left for checkout to decide. */
-export function addToCart({ writer }: Shop, owner: string, { productId, quantity, tapKey }: Addition): Promise<Cart> {
+export function addToCart(writer: Sql, owner: string, { productId, quantity, tapKey }: Addition): Promise<Cart> {
   const tap = tapKey === undefined ? null : `${quantity} ${tapKey}`;
   const seconds = DOUBLE_TAP_SECONDS[tapKey ? "keyed" : "unkeyed"];
   return transaction(writer, async (tx) => {
@@ -47,7 +46,7 @@ export function addToCart({ writer }: Shop, owner: string, { productId, quantity
 }
 
 /** Sets the quantities of lines. Zero removes one, and removing twice is no error. A missing line holds up no other. */
-export async function updateCart({ writer }: Shop, owner: string, ...items: Item[]): Promise<Cart> {
+export async function updateCart(writer: Sql, owner: string, ...items: Item[]): Promise<Cart> {
   const cart = await transaction(writer, async (tx) => {
     await lockCart(tx, owner);
     for (const { productId, quantity } of items) {
@@ -69,7 +68,7 @@ export async function updateCart({ writer }: Shop, owner: string, ...items: Item
 }
 
 /** Moves a guest's lines into an account's cart. It may pass the limit on lines, so that nothing is dropped. */
-export function mergeCarts({ writer }: Shop, guest: string, account: string): Promise<void> {
+export function mergeCarts(writer: Sql, guest: string, account: string): Promise<void> {
   return transaction(writer, async (tx) => {
     const { count } = await tx`SELECT FROM carts WHERE owner = ${guest} FOR UPDATE`;
     if (count === 0) return;

@@ -1,7 +1,8 @@
 import { hash, randomBytes } from "node:crypto";
+import type { Accounts } from "@/lib/accounts/realms";
 import { findSession, hasSessionCookie, type Session } from "@/lib/accounts/sessions";
-import type { Shop } from "@/lib/origin/services";
 import { readCookie, setCookie } from "@/lib/platform/http/cookies";
+import type { Settings } from "@/lib/platform/settings";
 
 export const VISITOR_COOKIE = "visitor";
 /** Far longer than a cart lives, because the cookie also opens a guest's orders. */
@@ -15,14 +16,14 @@ export interface Shopper {
   token: string | undefined;
 }
 
-export async function findShopper(shop: Shop, headers: Headers): Promise<Shopper> {
+export async function findShopper(accounts: Accounts, headers: Headers): Promise<Shopper> {
   const token = readCookie(headers, VISITOR_COOKIE)?.match(/^[\w-]{43}$/)?.[0];
-  const session = await findSession(shop, "shopper", headers);
+  const session = await findSession(accounts, "shopper", headers);
   return { session, sessionEnded: !session && hasSessionCookie("shopper", headers), token };
 }
 
 /** The shopper of a cart write: a guest gets a cookie, or has theirs renewed. */
-export function recognise({ settings }: Shop, shopper: Shopper): { shopper: Shopper; cookies: string[] } {
+export function recognise(settings: Settings, shopper: Shopper): { shopper: Shopper; cookies: string[] } {
   if (shopper.session) return { shopper, cookies: [] };
   const token = shopper.token ?? randomBytes(32).toString("base64url");
   const cookie = setCookie(settings, { name: VISITOR_COOKIE, value: token, maxAge: VISITOR_SECONDS });

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import type { Sql } from "@/db/client";
 import { transaction } from "@/db/transaction";
-import type { Shop } from "@/lib/origin/services";
 import { wholeNumber } from "@/lib/platform/http/fields";
 import { MAX_ID, parseInput } from "@/lib/platform/http/parse";
 import { type Item, lockCart, updateCart } from "./edit";
@@ -50,7 +50,7 @@ export function quantityField(id: number): string {
  * quantity that differs from the one shown counts, so an old tab does not undo what another has done.
  */
 export async function applyTypedQuantities(
-  shop: Shop,
+  writer: Sql,
   owner: string,
   form: Record<string, unknown>,
 ): Promise<Cart | undefined> {
@@ -63,13 +63,13 @@ export async function applyTypedQuantities(
     else if (typed.data !== quantity) changes.push({ productId, quantity: typed.data });
   }
   if (remove) changes.push({ productId: remove, quantity: 0 });
-  const cart = owner && changes.length > 0 ? await updateCart(shop, owner, ...changes) : undefined;
+  const cart = owner && changes.length > 0 ? await updateCart(writer, owner, ...changes) : undefined;
   if (mistyped) throw refusal(400, "badQuantity", `A quantity must be a whole number from 0 to ${MAX_QUANTITY}.`);
   return cart;
 }
 
 /** Keeps each shown price that is no longer true, so that the next page marks its line and says what it was. */
-export async function markMovedPrices({ writer }: Shop, owner: string, form: Record<string, unknown>): Promise<void> {
+export async function markMovedPrices(writer: Sql, owner: string, form: Record<string, unknown>): Promise<void> {
   const shown = expectedLines.safeParse(form.expectedLines).data;
   if (!owner || !shown?.length) return;
   await transaction(writer, async (tx) => {

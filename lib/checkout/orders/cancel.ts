@@ -1,11 +1,10 @@
-import { MAX_STOCK } from "@/lib/admin/products/fields";
-import { write } from "@/lib/invalidation/write";
-import type { Shop } from "@/lib/origin/services";
+import type { Write } from "@/lib/platform/stores";
+import { MAX_STOCK } from "@/lib/pricing/money";
 import { type Order, readOrder } from "./read";
 
 /** Cancels an order and puts its goods back in stock. Cancelling it again changes nothing. */
-export function cancelOrder(shop: Shop, id: number): Promise<Order> {
-  return write(shop, async (tx) => {
+export function cancelOrder(write: Write, id: number): Promise<Order> {
+  return write(async (tx) => {
     const { count } = await tx`UPDATE orders SET cancelled_at = now() WHERE id = ${id} AND cancelled_at IS NULL`;
     if (count > 0) {
       await tx`

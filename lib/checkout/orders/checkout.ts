@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { Transaction } from "@/db/client";
-import { write } from "@/lib/invalidation/write";
-import { report, type Shop } from "@/lib/origin/services";
 import { wholeNumber } from "@/lib/platform/http/fields";
 import { Problem } from "@/lib/platform/http/problem";
+import { type Log, report } from "@/lib/platform/log";
+import type { Write } from "@/lib/platform/stores";
 import { lockCart } from "../cart/edit";
 import { type Cart, cartJson, EMPTY_CART, isShort, readCart } from "../cart/read";
 import { refusal } from "../cart/refusal";
@@ -35,7 +35,7 @@ interface Outcome {
 }
 
 /** Turns the cart into an order if it is what the shopper agreed to, or changes nothing. */
-export function checkOut(shop: Shop, shopper: Shopper, request: CheckoutRequest): Promise<Outcome> {
+export function checkOut(write: Write, log: Log, shopper: Shopper, request: CheckoutRequest): Promise<Outcome> {
   const owner = ownerOf(shopper);
   let mayExist = false;
   const work = async (tx: Transaction): Promise<Outcome> => {
@@ -59,9 +59,9 @@ export function checkOut(shop: Shop, shopper: Shopper, request: CheckoutRequest)
     mayExist = true;
     return { order, cart: EMPTY_CART };
   };
-  return write(shop, work).catch((error) => {
+  return write(work).catch((error) => {
     if (!mayExist) throw error;
-    const { status, message } = report(shop, error);
+    const { status, message } = report(log, error);
     throw new Problem(status, message, { order: "unknown" });
   });
 }

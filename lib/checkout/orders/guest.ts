@@ -1,7 +1,6 @@
-import type { Queryable } from "@/db/client";
+import type { Queryable, Sql } from "@/db/client";
 import { transaction } from "@/db/transaction";
 import type { Session } from "@/lib/accounts/sessions";
-import type { Shop } from "@/lib/origin/services";
 import { lockCart } from "../cart/edit";
 import { accountOwner, guestOwner, type Shopper } from "../cart/shopper";
 import { readAddress, saveAddress } from "./address";
@@ -21,7 +20,7 @@ export async function hasGuestOrder(sql: Queryable, shopper: Shopper, id?: numbe
 }
 
 /** Moves a guest's order into the account for good. An account without a saved address takes the order's. */
-export function claimOrder({ writer }: Shop, shopper: Shopper, session: Session, id: number): Promise<Order> {
+export function claimOrder(writer: Sql, shopper: Shopper, session: Session, id: number): Promise<Order> {
   const account = accountOwner(session.user.id);
   return transaction(writer, async (tx) => {
     // The account's checkouts wait for this, so none can take the order's key meanwhile.

@@ -1,26 +1,9 @@
 import type { z } from "zod";
-import { report, shop } from "@/lib/origin/services";
 import { parseInput } from "./parse";
 import { Problem } from "./problem";
 
 /** Bytes in a JSON or form body, unless a route allows more. */
 const BODY_LIMIT = 64 * 1024;
-
-export type RouteHandler<Params> = (request: Request, context: { params: Promise<Params> }) => Promise<Response>;
-
-/** A route handler whose every error becomes `application/problem+json`. */
-export function api<Params = Record<string, never>>(
-  handle: (request: Request, params: Params) => Promise<Response>,
-): RouteHandler<Params> {
-  return async (request, context) => {
-    try {
-      return await handle(request, await context.params);
-    } catch (error) {
-      const problem = report(shop(), error);
-      return Response.json(problem, { status: problem.status, headers: problem.headers });
-    }
-  };
-}
 
 export function isForm(request: Request): boolean {
   return /^(application\/x-www-form-urlencoded|multipart\/form-data)/i.test(request.headers.get("content-type") ?? "");

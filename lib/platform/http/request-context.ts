@@ -1,15 +1,14 @@
-import type { PageName, Views } from "@/lib/catalog/views";
-import type { RouteName } from "@/lib/routes";
 import type { Locale } from "../i18n/locale";
-import { noSuchPage, type Problem } from "./problem";
-import { visits } from "./request-store";
+import type { Problem } from "./problem";
+import { requestStore } from "./request-store";
 
 /** What the origin tells Next.js about a request. On a public page it holds nothing about the visitor. */
-export interface Visit {
+export interface RequestContext {
   locale: Locale;
   /** Path and query as the shopper sees them. On a public page, only the parameters that it uses. */
   url: string;
-  route: RouteName | null;
+  /** Its name in the route table. */
+  route: string | null;
   /** The variable part of the path, still percent-encoded. */
   param: string;
   /** Null on a public page. */
@@ -26,22 +25,15 @@ export interface Visit {
 }
 
 /** Next.js renders a few shells on its own, while it builds. */
-const NO_VISIT: Visit = { locale: "en", url: "/", route: null, param: "", clientAddress: null };
+const NO_REQUEST: RequestContext = { locale: "en", url: "/", route: null, param: "", clientAddress: null };
 
-export function visit(): Visit {
-  return visits.getStore() ?? { ...NO_VISIT };
-}
-
-/** A page renders the very value that its ETag was made from. Loading it again could give a body that the ETag belies. */
-export function pageView<Name extends PageName>(name: Name): Views[Name] {
-  const { route, view } = visit();
-  if (route !== name || !view) throw noSuchPage();
-  return view as Views[Name];
+export function requestContext(): RequestContext {
+  return requestStore.getStore() ?? { ...NO_REQUEST };
 }
 
 /** Admits an inline script to the page's Content-Security-Policy, and returns it. */
 export function allowInlineScript(code: string): string {
-  const current = visit();
+  const current = requestContext();
   current.scripts = [...(current.scripts ?? []), code];
   return code;
 }

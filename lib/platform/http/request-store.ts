@@ -1,6 +1,6 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { once } from "../once";
-import type { Visit } from "./request-context";
+import type { RequestContext } from "./request-context";
 
-/** Carries a visit from the origin into Next.js. It stands alone because `instrumentation.ts` may import little of Node.js. */
-export const visits: AsyncLocalStorage<Visit> = once("visits", () => new AsyncLocalStorage());
+/** Carries a request's context from the origin into Next.js. It stands alone because `instrumentation.ts` may import little of Node.js. */
+export const requestStore: AsyncLocalStorage<RequestContext> = once("request store", () => new AsyncLocalStorage());

@@ -23,7 +23,7 @@ export async function addProduct(id: number, fields: Record<string, unknown> = {
 /** Waits until every change so far has reached Redis and the edge. */
 export function settled(): Promise<void> {
   return eventually(async () =>
-    expect(await sql`SELECT FROM outbox UNION ALL SELECT FROM purge_queue`).toHaveLength(0),
+    expect(await sql`SELECT FROM cho_pho_cache.outbox UNION ALL SELECT FROM cho_pho_cache.purge_queue`).toHaveLength(0),
   );
 }
 

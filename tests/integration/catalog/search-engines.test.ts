@@ -1,5 +1,5 @@
+import { CACHE_CONTROL } from "@cho-pho/cache/policy";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { CACHE_CONTROL } from "@/lib/platform/http/policy";
 import { sql, stack, viaEdge } from "../../support/stack";
 import { AISLE, addProduct, closeAisle, openAisle, settled } from "./aisle";
 

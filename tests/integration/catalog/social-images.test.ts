@@ -1,6 +1,6 @@
+import { CACHE_CONTROL } from "@cho-pho/cache/policy";
 import sharp from "sharp";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { CACHE_CONTROL } from "@/lib/platform/http/policy";
 import { sql, viaEdge, viaOrigin } from "../../support/stack";
 import { AISLE, addProduct, closeAisle, openAisle, settled } from "./aisle";
 

@@ -156,5 +156,5 @@ test("a purge by hand reaches its pages and leaves the others", async () => {
     await problemOf(admin("POST", "/purge", bad), 400);
   }
   await problemOf(admin("POST", "/purge", { category: "none" }), 404);
-  await eventually(async () => expect(await sql`SELECT FROM purge_queue`).toHaveLength(0));
+  await eventually(async () => expect(await sql`SELECT FROM cho_pho_cache.purge_queue`).toHaveLength(0));
 });

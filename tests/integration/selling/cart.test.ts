@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import { startCartSweeper } from "@/lib/checkout/cart/sweeper";
-import type { Shop } from "@/lib/origin/services";
 import { createLog } from "@/lib/platform/log";
 import { cartOf, problemOf, sameCookies, shopperWith } from "../../support/selling";
 import { sql, stack, viaEdge } from "../../support/stack";
@@ -114,7 +113,7 @@ test("an abandoned cart expires, and one in use does not", async () => {
   const [old, fresh] = [await addProduct(), await addProduct()];
   const [away, back] = [await shopperWith([[old, 1]]), await shopperWith([[fresh, 1]])];
   await sql`UPDATE carts SET expires_at = now() WHERE owner IN (SELECT owner FROM cart_lines WHERE product_id = ${old})`;
-  await startCartSweeper({ sql, log: createLog("silent") } as Shop).stop();
+  await startCartSweeper(sql, createLog("silent")).stop();
   expect([(await cartOf(away)).total, (await cartOf(back)).total]).toEqual([0, 200_000]);
   expect(away.cookies.has("cart_count")).toBe(false);
 });

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { gunzipSync } from "node:zlib";
+import { CACHE_CONTROL } from "@cho-pho/cache/policy";
 import { describe, expect, test } from "vitest";
-import { CACHE_CONTROL } from "@/lib/platform/http/policy";
 import { EDGES, PURGE_TOKEN } from "@/tests/support/edges";
 import { eventually } from "@/tests/support/eventually";
 import { held, PAGE_POLICY, page, type Script } from "@/tests/support/scripted-origin";

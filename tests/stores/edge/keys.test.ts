@@ -1,8 +1,9 @@
+import { isPublic } from "@cho-pho/cache/policy";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { isPublic } from "@/lib/platform/http/policy";
+import { splitUrl } from "@/lib/platform/http/split-url";
 import { LOCALES } from "@/lib/platform/i18n/locale";
-import { matchRoute, normalQuery, pathTo, ROUTES, type RouteName, splitUrl } from "@/lib/routes";
+import { matchRoute, normalQuery, pathTo, ROUTES, type RouteName } from "@/lib/routes";
 import { useEdge } from "./setup";
 
 const embedded = useEdge("embedded");

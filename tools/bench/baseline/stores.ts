@@ -1,7 +1,8 @@
+import type { Cache, FamilyOptions } from "@cho-pho/cache";
 import { Redis } from "ioredis";
 import { connect, type Sql } from "@/db/client";
-import type { FamilyOptions } from "@/lib/cache";
-import type { Shop } from "@/lib/origin/services";
+import { cachedCatalog } from "@/lib/cached";
+import type { Catalog } from "@/lib/catalog/pages/page";
 import { once } from "@/lib/platform/once";
 
 export const sql = (): Sql => once("baseline sql", () => connect(process.env.DATABASE_URL as string));
@@ -20,5 +21,5 @@ function uncached<Id, Value>({ load }: FamilyOptions<Id, Value>): object {
   };
 }
 
-export const catalogue = (): Shop =>
-  once("baseline shop", () => ({ sql: sql(), cache: { family: uncached }, parts: new Map() }) as Shop);
+export const catalogue = (): Catalog =>
+  once("baseline catalog", () => cachedCatalog({ family: uncached } as Pick<Cache, "family">, sql()));

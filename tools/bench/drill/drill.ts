@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { TRUST_MS } from "@cho-pho/cache";
 import { Redis } from "ioredis";
 import { connect } from "@/db/client";
-import { TRUST_MS } from "@/lib/cache";
 import { type Env, removeDir, startStack, tempDir } from "@/tests/support/launch";
 import { startSentinelGroup } from "@/tests/support/sentinel";
 import { priceKey, readThrough } from "../baseline/cache-aside";

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { TRUST_MS } from "@cho-pho/cache";
 import type { StackInfo } from "@/cli/stack/data-folder";
 import type { Sql } from "@/db/client";
-import { TRUST_MS } from "@/lib/cache";
 import { readPage, readPrices } from "../answers";
 import { readMetric } from "../metrics";
 import { addClients } from "./clients";

@@ -1,4 +1,4 @@
-import { TRUST_MS } from "@/lib/cache";
+import { TRUST_MS } from "@cho-pho/cache";
 import type { Price } from "@/lib/pricing/prices";
 
 /** Every product starts at the first price and is written once, to the second, so a lost invalidation stays visible. */

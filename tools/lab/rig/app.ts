@@ -1,17 +1,17 @@
+import { Cache } from "@cho-pho/cache";
 import { Redis } from "ioredis";
 import { connect, type Sql } from "@/db/client";
-import { Cache } from "@/lib/cache";
-import { closeShop, openShop } from "@/lib/origin/open";
-import type { Shop } from "@/lib/origin/services";
+import { closeServices, openServices } from "@/lib/origin/open";
+import type { Services } from "@/lib/origin/services";
 import { readSettings } from "@/lib/platform/settings";
 import type { Stores } from "./stores";
 import { until } from "./time";
 
 /** What one server process has: the real shop with its relay, and connections for the other ways. */
 export interface App {
-  shop: Shop;
+  shop: Services;
   redis: Redis;
-  /** The shop's cache with no relay behind it. */
+  /** The shop's cache with no relay behind it and no memory tier in front. */
   cache: Cache;
   /** A new pool whose connections are already open. */
   pool(connections: number): Promise<Sql>;
@@ -19,12 +19,12 @@ export interface App {
 }
 
 export async function openApp(env: Stores["env"]): Promise<App> {
-  const shop = await openShop(readSettings({ ...env, LOG_LEVEL: "silent" }));
+  const shop = await openServices(readSettings({ ...env, LOG_LEVEL: "silent" }));
   // Commands report a dead Redis by failing.
   const redis = new Redis(env.REDIS_URL, { retryStrategy: null }).on("error", () => {});
-  const cache = new Cache(redis, { namespace: "lab" });
+  const cache = new Cache(redis, { namespace: "lab", memoryBytes: 0, log: shop.log });
   const pools: Sql[] = [];
-  await until(() => cache.store.server && shop.relay.trust.holds);
+  await until(() => cache.status.fresh && shop.cache.status.fresh);
   return {
     shop,
     redis,
@@ -37,8 +37,9 @@ export async function openApp(env: Stores["env"]): Promise<App> {
       return sql;
     },
     async close() {
+      await cache.close();
       redis.disconnect();
-      await Promise.all([closeShop(shop), ...pools.map((sql) => sql.end({ timeout: 1 }))]);
+      await Promise.all([closeServices(shop), ...pools.map((sql) => sql.end({ timeout: 1 }))]);
     },
   };
 }

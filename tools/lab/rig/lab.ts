@@ -30,7 +30,8 @@ export async function withLab<T>(onProgress: (progress: Progress) => void, work:
     defer(app.close);
     const sql = await app.pool(4);
     await addLoadCounter(sql);
-    const relayed = (): Promise<void> => until(async () => (await sql`SELECT FROM outbox LIMIT 1`).count === 0);
+    const relayed = (): Promise<void> =>
+      until(async () => (await sql`SELECT FROM cho_pho_cache.outbox LIMIT 1`).count === 0);
     return await work({
       ...app,
       sql,

@@ -1,5 +1,4 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { write } from "@/lib/invalidation/write";
 import { type Night, shopThroughNight, type Visits } from "../experiments/midnight/traffic";
 import { openReaders, type Readers, type Setup, type WayName } from "../ways";
 import { type App, openApp } from "./app";
@@ -30,7 +29,7 @@ export class Server {
 
   /** Changes a price, and clears whatever this process can reach. */
   async reprice(way: WayName, id: number, price: number): Promise<void> {
-    await write(this.#app.shop, (tx) => setPrice(tx, id, price));
+    await this.#app.shop.write((tx) => setPrice(tx, id, price));
     this.#way(way).prices.forget?.(id);
   }
 

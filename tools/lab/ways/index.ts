@@ -1,5 +1,5 @@
-import type { Cache, FamilyOptions } from "@/lib/cache";
-import { DEFAULT_TUNING } from "@/lib/cache/options";
+import type { Cache, FamilyOptions } from "@cho-pho/cache";
+import { DEFAULT_TUNING } from "@cho-pho/cache";
 import type { App } from "../rig/app";
 import { cacheAside, inProcess, singleFlight, uncached } from "./faulty";
 import { labelledKey, listingSource, priceSource, type Reader, type Source } from "./sources";
@@ -9,7 +9,7 @@ type Way = <Value>(app: App, source: Source<Value>) => Reader<Value>;
 /** The lab slows loads down on purpose, so leases and waits last longer than in the shop. */
 const PATIENCE = { leaseMs: 30_000, waitMs: 35_000, loadTimeoutMs: 30_000 };
 
-/** The shop's own lib/cache. */
+/** The library's cache, which the shop uses. */
 function fenced<Value>(
   cache: Cache,
   source: Source<Value>,

@@ -1,5 +1,5 @@
 import type { Sql } from "@/db/client";
-import { keys } from "@/lib/catalog/tags";
+import { tags } from "@/lib/catalog/tags";
 import { CATEGORIES } from "../rig/database";
 
 /** One kind of thing to cache, and how to get it from PostgreSQL. */
@@ -31,7 +31,7 @@ export function priceSource(sql: Sql, label: string, ttlMs: number): Source<numb
       WHERE p.id = ANY(${ids}) AND (SELECT count_load(${label}, 'price', ${ids.length}, 0))`;
     return new Map(rows.map(({ id, price }) => [id, price]));
   }
-  return { label, ttlMs, key: keys.price, load, batchSize: 500, concurrency: sql.options.max };
+  return { label, ttlMs, key: tags.price, load, batchSize: 500, concurrency: sql.options.max };
 }
 
 /** Costly: the query holds its connection for `loadMs`. Like the shop's listings, it holds no price. */
@@ -45,5 +45,5 @@ export function listingSource(sql: Sql, label: string, ttlMs: number, loadMs: nu
     return [id, rows.map((row) => row.id)];
   }
   const load = async (ids: number[]): Promise<Map<number, number[]>> => new Map(await Promise.all(ids.map(loadOne)));
-  return { label, ttlMs, key: keys.listings, load, batchSize: 1, concurrency: sql.options.max };
+  return { label, ttlMs, key: tags.listings, load, batchSize: 1, concurrency: sql.options.max };
 }

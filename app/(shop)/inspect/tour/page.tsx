@@ -2,25 +2,25 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { tourSteps } from "@/components/inspect/tour-steps";
 import { TourView } from "@/components/inspect/tour-view";
-import { shop } from "@/lib/origin/services";
+import { services } from "@/lib/origin/services";
 import { Problem } from "@/lib/platform/http/problem";
 import { queryParam } from "@/lib/platform/http/query";
-import { controlsFor } from "@/tools/inspect/controls";
 import { askForFreshCopy } from "@/tools/inspect/fresh-copy";
 import { askShop } from "@/tools/inspect/in-shop";
 import { findTourProduct } from "@/tools/inspect/tour";
+import { controlsFor } from "../controls";
 
 export const metadata: Metadata = { title: "The two-minute tour", robots: { index: false, follow: false } };
 
 export default async function TourPage(): Promise<ReactNode> {
-  const { settings, sql } = shop();
+  const { settings, sql } = services();
   const product = await findTourProduct(sql);
   const steps = tourSteps(product, settings);
   const step = steps[Number(queryParam("step") || 1) - 1];
   if (!step) throw new Problem(404, `The tour has steps 1 to ${steps.length}.`);
   const [first, controls] = await Promise.all([
-    askForFreshCopy(() => askShop(shop(), "edge", step.path)),
-    controlsFor(shop(), product.id),
+    askForFreshCopy(() => askShop(services().settings, "edge", step.path)),
+    controlsFor(product.id),
   ]);
   return <TourView steps={steps} step={step} first={first} pricing={{ ...controls, productId: product.id }} />;
 }

@@ -5,14 +5,14 @@ import { ChangesTable } from "@/components/admin/jobs/changes-table";
 import { JobView } from "@/components/admin/jobs/job-view";
 import { changesOfJob, getJob } from "@/lib/admin/jobs/queries";
 import { SHOWN } from "@/lib/admin/jobs/types";
-import { shop } from "@/lib/origin/services";
+import { services } from "@/lib/origin/services";
 import { parseId } from "@/lib/platform/http/parse";
 
 export const metadata: Metadata = { title: "Price job" };
 
 export default async function JobPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
   await requireAdmin();
-  const { sql, settings } = shop();
+  const { sql, settings } = services();
   const job = await getJob(sql, parseId((await params).id, "job id"));
   const changes = await changesOfJob(sql, job.id, SHOWN);
   return (

@@ -2,15 +2,14 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
 import { NewJob } from "@/components/admin/jobs/new-job";
-import { getCategories } from "@/lib/catalog/categories";
-import { shop } from "@/lib/origin/services";
+import { services } from "@/lib/origin/services";
 import { queryParam } from "@/lib/platform/http/query";
 
 export const metadata: Metadata = { title: "New price job" };
 
 export default async function NewJobPage(): Promise<ReactNode> {
   await requireAdmin();
-  const categories = await getCategories(shop(), "en");
+  const categories = await services().catalog.categories("en");
   const skus = queryParam("skus");
   return (
     <div className="stack">
@@ -19,7 +18,7 @@ export default async function NewJobPage(): Promise<ReactNode> {
       <NewJob
         categories={categories.map(({ link: { slug, name } }) => ({ slug, name }))}
         initial={{ by: skus ? "skus" : queryParam("by") === "file" ? "file" : "category", skus }}
-        timeZone={shop().settings.SHOP_TIME_ZONE}
+        timeZone={services().settings.SHOP_TIME_ZONE}
       />
     </div>
   );

@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
-import { shop } from "@/lib/origin/services";
+import { services } from "@/lib/origin/services";
 import { queryParam } from "@/lib/platform/http/query";
 import { RunHistory } from "@/tools/lab/components/run-history";
 import { Workbench } from "@/tools/lab/components/workbench";
@@ -24,7 +24,7 @@ export default async function ExperimentPage({ params }: Props): Promise<ReactNo
   await requireAdmin();
   const { name } = await params;
   if (!isExperiment(name)) notFound();
-  const { sql, settings } = shop();
+  const { sql, settings } = services();
   const all = await listRuns(sql);
   const runs = all.filter(({ experiment }) => experiment === name);
   const wanted = queryParam("run");

@@ -1,10 +1,11 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
+import { PriceHistory } from "@/components/admin/price-history";
 import { ProductEditor } from "@/components/admin/products/editor";
+import { priceEvents, priceSteps } from "@/lib/admin/jobs/price-history";
 import { readProduct } from "@/lib/admin/products/read";
-import { getCategories } from "@/lib/catalog/categories";
-import { shop } from "@/lib/origin/services";
+import { services } from "@/lib/origin/services";
 import { parseId } from "@/lib/platform/http/parse";
 import { queryParam } from "@/lib/platform/http/query";
 
@@ -12,7 +13,20 @@ export const metadata: Metadata = { title: "Edit product" };
 
 export default async function ProductPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
   await requireAdmin();
-  const product = await readProduct(shop().sql, parseId((await params).id));
-  const categories = await getCategories(shop(), "en");
-  return <ProductEditor product={product} categories={categories} justSaved={Boolean(queryParam("saved"))} />;
+  const { sql, catalog, settings } = services();
+  const product = await readProduct(sql, parseId((await params).id));
+  const [categories, events, steps] = await Promise.all([
+    catalog.categories("en"),
+    priceEvents(sql, product.id),
+    priceSteps(sql, product.id),
+  ]);
+  const history = <PriceHistory events={events} steps={steps} timeZone={settings.SHOP_TIME_ZONE} />;
+  return (
+    <ProductEditor
+      product={product}
+      categories={categories}
+      history={history}
+      justSaved={Boolean(queryParam("saved"))}
+    />
+  );
 }

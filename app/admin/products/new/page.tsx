@@ -2,8 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
 import { ProductForm } from "@/components/admin/products/form";
-import { getCategories } from "@/lib/catalog/categories";
-import { shop } from "@/lib/origin/services";
+import { services } from "@/lib/origin/services";
 
 export const metadata: Metadata = { title: "New product" };
 
@@ -13,7 +12,7 @@ export default async function NewProductPage(): Promise<ReactNode> {
     <div className="stack">
       <h1>New product</h1>
       <p className="muted">It shows its category's picture until you give it one of its own.</p>
-      <ProductForm categories={await getCategories(shop(), "en")} />
+      <ProductForm categories={await services().catalog.categories("en")} />
     </div>
   );
 }

@@ -3,7 +3,7 @@ import { requireSession } from "@/app/api/account/entry";
 import { clearDraft } from "@/lib/checkout/cart/draft";
 import { saveAddress } from "@/lib/checkout/orders/address";
 import { delivery } from "@/lib/checkout/orders/delivery";
-import { shop } from "@/lib/origin/services";
+import { services } from "@/lib/origin/services";
 import { parseInput } from "@/lib/platform/http/parse";
 import { reply } from "@/lib/platform/http/reply";
 import { pathTo } from "@/lib/routes";
@@ -13,9 +13,9 @@ export const POST = shopperApi(
   async ({ request, body, locale, shopper }) => {
     const session = requireSession(shopper);
     const address = parseInput(delivery, body);
-    await saveAddress(shop().sql, session, address);
+    await saveAddress(services().sql, session, address);
     // Checkout starts with this address from now on, and not with one that was typed before it.
-    const cookies = [clearDraft(shop().settings, "account"), clearDraft(shop().settings, "checkout")];
+    const cookies = [clearDraft(services().settings, "account"), clearDraft(services().settings, "checkout")];
     return reply(request, { next: `${pathTo("account", locale)}?saved=1`, json: address, cookies });
   },
 );

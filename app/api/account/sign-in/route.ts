@@ -1,10 +1,10 @@
 import { shopperApi } from "@/app/_handlers/shopper-api";
 import { signInRequest, welcome } from "@/app/api/account/entry";
 import { signIn } from "@/lib/accounts/sessions";
-import { shop } from "@/lib/origin/services";
+import { services } from "@/lib/origin/services";
 import { parseInput } from "@/lib/platform/http/parse";
 
 export const POST = shopperApi({ pageFor: () => "signIn", draft: "account" }, async (submission) => {
-  const cookies = await signIn(shop(), "shopper", parseInput(signInRequest, submission.body));
-  return welcome(shop(), submission, cookies, 200);
+  const cookies = await signIn(services().accounts, "shopper", parseInput(signInRequest, submission.body));
+  return welcome(submission, cookies, 200);
 });

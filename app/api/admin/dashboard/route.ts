@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { adminApi } from "@/app/_handlers/admin";
-import { shop } from "@/lib/origin/services";
+import { services } from "@/lib/origin/services";
 import { parseInput } from "@/lib/platform/http/parse";
 import { queryParam } from "@/lib/platform/http/query";
 import { WINDOW_MINUTES } from "@/tools/dashboard/limits";
@@ -10,5 +10,5 @@ const query = z.object({ minutes: z.coerce.number().pipe(z.literal(WINDOW_MINUTE
 
 export const GET = adminApi(async () => {
   const { minutes } = parseInput(query, { minutes: queryParam("minutes") || WINDOW_MINUTES[0] });
-  return Response.json(await readDashboard(shop().sql, minutes));
+  return Response.json(await readDashboard(services().sql, minutes));
 });

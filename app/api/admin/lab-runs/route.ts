@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { adminApi } from "@/app/_handlers/admin";
-import { shop } from "@/lib/origin/services";
+import { services } from "@/lib/origin/services";
 import { readBody } from "@/lib/platform/http/api";
 import { parseInput } from "@/lib/platform/http/parse";
 import { EXPERIMENT_NAMES } from "@/tools/lab/model/catalogue";
@@ -11,6 +11,6 @@ const body = z.strictObject({ experiment: z.enum(EXPERIMENT_NAMES), parameters: 
 
 export const POST = adminApi(async (request) => {
   const { experiment, parameters } = await readBody(request, body);
-  const run = await queueRun(shop().sql, experiment, parseInput(parameterSchema(experiment), parameters));
+  const run = await queueRun(services().sql, experiment, parseInput(parameterSchema(experiment), parameters));
   return Response.json(run, { status: 202 });
 });

@@ -1,6 +1,6 @@
 import { adminApi } from "@/app/_handlers/admin";
 import { listOrders } from "@/lib/checkout/orders/read";
-import { shop } from "@/lib/origin/services";
+import { services } from "@/lib/origin/services";
 import { beforeParam } from "@/lib/platform/http/query";
 
-export const GET = adminApi(async () => Response.json(await listOrders(shop().sql, "everyone", beforeParam())));
+export const GET = adminApi(async () => Response.json(await listOrders(services().sql, "everyone", beforeParam())));

@@ -3,18 +3,19 @@ import { previewPlan } from "@/lib/admin/jobs/preview";
 import { listJobs } from "@/lib/admin/jobs/queries";
 import { startJob } from "@/lib/admin/jobs/start";
 import { readSubmission } from "@/lib/admin/jobs/submission";
-import { shop } from "@/lib/origin/services";
+import { services } from "@/lib/origin/services";
 import { parseId } from "@/lib/platform/http/parse";
 import { queryParam } from "@/lib/platform/http/query";
 
 export const GET = adminApi(async () => {
   const before = queryParam("before");
-  return Response.json({ jobs: await listJobs(shop().sql, before ? parseId(before, "job id") : null) });
+  return Response.json({ jobs: await listJobs(services().sql, before ? parseId(before, "job id") : null) });
 });
 
 export const POST = adminApi(async (request, _, { name }) => {
-  const { dryRun, consent, idempotency, makePlan } = await readSubmission(shop(), request);
-  if (dryRun) return Response.json(await previewPlan(shop().sql, await makePlan()));
-  const job = await startJob(shop(), makePlan, { name, idempotency }, consent);
+  const { dryRun, consent, idempotency, makePlan } = await readSubmission(services().sql, services().settings, request);
+  if (dryRun) return Response.json(await previewPlan(services().sql, await makePlan()));
+  const job = await startJob(services(), makePlan, { name, idempotency }, consent);
+  services().wakeJobs();
   return Response.json(job, { status: 202, headers: { Location: `/api/admin/price-jobs/${job.id}` } });
 });

@@ -3,11 +3,11 @@ import { createProduct } from "@/lib/admin/products/edit";
 import { newProduct } from "@/lib/admin/products/fields";
 import { productFilter } from "@/lib/admin/products/filter";
 import { findProducts } from "@/lib/admin/products/read";
-import { shop } from "@/lib/origin/services";
+import { services } from "@/lib/origin/services";
 import { readBody } from "@/lib/platform/http/api";
 
-export const GET = adminApi(async () => Response.json(await findProducts(shop().sql, productFilter())));
+export const GET = adminApi(async () => Response.json(await findProducts(services().sql, productFilter())));
 
 export const POST = adminApi(async (request) =>
-  Response.json(await createProduct(shop(), await readBody(request, newProduct)), { status: 201 }),
+  Response.json(await createProduct(services().write, await readBody(request, newProduct)), { status: 201 }),
 );

@@ -1,16 +1,16 @@
 import { adminApi } from "@/app/_handlers/admin";
-import { shop } from "@/lib/origin/services";
+import { services } from "@/lib/origin/services";
 import { readBody } from "@/lib/platform/http/api";
 import { readTraffic, startTraffic, stopTraffic, trafficOrder } from "@/tools/dashboard/traffic";
 
 export const POST = adminApi(async (request) => {
-  const { sql } = shop();
+  const { sql } = services();
   await startTraffic(sql, await readBody(request, trafficOrder));
   return Response.json(await readTraffic(sql), { status: 202 });
 });
 
 export const DELETE = adminApi(async () => {
-  const { sql } = shop();
+  const { sql } = services();
   await stopTraffic(sql);
   return Response.json(await readTraffic(sql));
 });

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ADMIN_SIGN_IN, signInAdmin } from "@/app/_handlers/admin";
-import { shop } from "@/lib/origin/services";
-import { api, isForm, readBody, seeOther } from "@/lib/platform/http/api";
+import { api } from "@/app/_handlers/api";
+import { isForm, readBody, seeOther } from "@/lib/platform/http/api";
 import { Problem } from "@/lib/platform/http/problem";
 import { reply } from "@/lib/platform/http/reply";
 
@@ -17,7 +17,7 @@ const body = z.object({
 export const POST = api(async (request) => {
   const { password, next } = await readBody(request, body);
   try {
-    return reply(request, { next, cookies: await signInAdmin(shop(), password) });
+    return reply(request, { next, cookies: await signInAdmin(password) });
   } catch (error) {
     if (!(error instanceof Problem && isForm(request))) throw error;
     return seeOther(`${ADMIN_SIGN_IN}?${new URLSearchParams({ refused: String(error.status), next })}`);

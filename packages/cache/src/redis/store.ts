@@ -30,7 +30,7 @@ export interface Fill {
 
 type Argument = string | number | Buffer;
 type Script = "cacheClaimBuffer" | "cacheFillBuffer";
-type Scripts = Record<Script, (keyCount: number, ...rest: Argument[]) => Promise<(Buffer | null)[]>>;
+type Scripts = Record<Script, (...values: Argument[]) => Promise<(Buffer | null)[]>>;
 
 /** The values in Redis. Nothing that Redis does to them can make one stale, because each carries its stamp. */
 export class Store {
@@ -41,8 +41,10 @@ export class Store {
     private readonly now: () => number,
     private readonly onError: () => void,
   ) {
-    redis.defineCommand("cacheClaim", { lua: CLAIM });
-    redis.defineCommand("cacheFill", { lua: FILL });
+    // A cluster's client picks the pipeline by a command's first argument, so there it must be the key and not a count.
+    const numberOfKeys = redis.isCluster ? 1 : undefined;
+    redis.defineCommand("cacheClaim", { lua: CLAIM, numberOfKeys });
+    redis.defineCommand("cacheFill", { lua: FILL, numberOfKeys });
   }
 
   /** Reads values. With `leaseMs`, it takes the lease on each one that is missing, unless someone holds it. */
@@ -75,8 +77,9 @@ export class Store {
     const groups = this.redis.isCluster ? items.map((item) => [item]) : [items];
     const replies = groups.map((group) => {
       const keys = group.map(({ name }) => `${this.namespace}:${name}`);
+      const count = this.redis.isCluster ? [] : [keys.length];
       const call = (this.redis as RedisClient & Scripts)[script];
-      return call.call(this.redis, keys.length, ...keys, ...head, ...group.flatMap(argumentsOf)).catch(() => {
+      return call.call(this.redis, ...count, ...keys, ...head, ...group.flatMap(argumentsOf)).catch(() => {
         this.onError();
         return group.map(() => null);
       });

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { matchesEtag, weakEtag } from "@/lib/platform/http/etag";
+import { matchesEtag, weakEtag } from "@cho-pho/cache/http";
 import { pathTo } from "@/lib/routes";
 import { range } from "../../rig/numbers";
 import { type Headers, type Site, shopHeaders, withNetwork } from "./network";

@@ -2,8 +2,8 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
+import { type PolicyName, policyHeaders } from "@cho-pho/cache/policy";
 import { createEdge } from "@/edge/server";
-import { type PolicyName, policyHeaders } from "@/lib/platform/http/policy";
 import { ROUTES } from "@/lib/routes";
 import { range, sum } from "../../rig/numbers";
 

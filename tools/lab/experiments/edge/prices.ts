@@ -1,6 +1,6 @@
-import { type Change, effectsOf, tags } from "@/lib/catalog/tags";
-import { write } from "@/lib/invalidation/write";
-import { tagHeaders } from "@/lib/purge/tag-headers";
+import { tagHeaders } from "@cho-pho/cache/http";
+import { ANNOUNCED_TAGS_SQL } from "@cho-pho/cache/postgres";
+import { tags } from "@/lib/catalog/tags";
 import { pathTo } from "@/lib/routes";
 import { CATEGORIES, NEW_PRICE, OLD_PRICE, setEveryPrice, takeLoads } from "../../rig/database";
 import type { Lab } from "../../rig/lab";
@@ -77,8 +77,9 @@ export async function measurePrices(lab: Lab, way: PriceWay, products: number): 
 
 /** Returns the tags that the shop purges for this change, from the rows that its triggers wrote. */
 function reprice(lab: Lab, price: number): Promise<string[]> {
-  return write(lab.shop, async (tx) => {
+  return lab.shop.write(async (tx) => {
     await setEveryPrice(tx, price);
-    return effectsOf(await tx<Change[]>`SELECT kind, ids FROM outbox WHERE transaction_id = pg_current_xact_id()`).tags;
+    const announced = await tx.unsafe<{ tag: string; purge: boolean }[]>(ANNOUNCED_TAGS_SQL);
+    return announced.flatMap(({ tag, purge }) => (purge ? tag : []));
   });
 }

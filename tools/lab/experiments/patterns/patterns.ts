@@ -1,4 +1,3 @@
-import { write } from "@/lib/invalidation/write";
 import { setPrice } from "../../rig/database";
 import type { Lab } from "../../rig/lab";
 import { LONG_TTL_MS, WAYS } from "../../ways";
@@ -25,7 +24,7 @@ export function openPattern(lab: Lab, name: PatternName): Pattern {
   const key = (id: number): string => labelledKey(source, id);
   const writes: Record<PatternName, Pattern["write"]> = {
     cacheAside: (id, price) => setPrice(sql, id, price).then(() => redis.del(key(id))),
-    readThrough: (id, price) => write(shop, (tx) => setPrice(tx, id, price)),
+    readThrough: (id, price) => shop.write((tx) => setPrice(tx, id, price)),
     writeThrough: (id, price) => setPrice(sql, id, price).then(() => redis.set(key(id), price, "PX", LONG_TTL_MS)),
     writeBehind: (id, price) => redis.multi().set(key(id), price, "PX", LONG_TTL_MS).hset(QUEUE, id, price).exec(),
   };

@@ -26,7 +26,7 @@ export async function run(lab: Lab, { samples, flushMs }: Parameters): Promise<M
   // Each write goes to a product of its own, so that no later write hides a lost one.
   const products = samples + Math.ceil((INTERVALS.length * flushMs) / WRITE_EVERY_MS) + 1;
   await lab.stock(products * Object.keys(NAMES).length);
-  await lab.shop.relay.settle();
+  await lab.shop.cache.settle();
   const subjects = await forEachKey(NAMES, (name, index) => ({
     pattern: openPattern(lab, name),
     unused: range(products, index * products + 1),

@@ -24,7 +24,7 @@ export async function run(lab: Lab, { ttlMs, products }: Parameters): Promise<Me
   const names = keysOf(RACES);
   await lab.stock(names.length + products);
   // The shop's first write waits out the new database's first second.
-  await lab.shop.relay.settle();
+  await lab.shop.cache.settle();
 
   lab.progress(0.2, "Running each race on a product of its own");
   const scenes = await forEachKey(RACES, (name, index) => new Scene(lab, RACES[name].way, index + 1, ttlMs, name));

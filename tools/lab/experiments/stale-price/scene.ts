@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { write } from "@/lib/invalidation/write";
 import { formatMoney } from "@/lib/pricing/money";
 import { setPrice } from "../../rig/database";
 import type { Lab } from "../../rig/lab";
@@ -79,7 +78,7 @@ export class Scene {
     });
 
   async commit(price: number): Promise<void> {
-    if (this.way === "shop") await write(this.lab.shop, (tx) => setPrice(tx, this.id, price));
+    if (this.way === "shop") await this.lab.shop.write((tx) => setPrice(tx, this.id, price));
     else await setPrice(this.lab.sql, this.id, price);
     this.recorder.committed(price);
   }
@@ -96,7 +95,7 @@ export class Scene {
       const text = await this.lab.redis.get(labelledKey(this.#source, this.id));
       return this.recorder.saw("Redis", text === null ? null : Number(text));
     }
-    const [claim] = await this.lab.shop.cache.store.claim<number>([{ key: this.#source.key(this.id), field: "1" }], 0);
-    return this.recorder.saw("Redis", Array.isArray(claim) ? claim[4] : null);
+    const held = await this.lab.shop.cache.family({ version: 1, ...this.#source }).peek([this.id]);
+    return this.recorder.saw("Redis", held?.[0] ?? null);
   }
 }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { TRUST_MS } from "@/lib/cache";
+import { TRUST_MS } from "@cho-pho/cache";
 import type { ParametersOf } from "../../model/catalogue";
 import type { Timeline } from "../../model/result";
 import { labelled, NEW_PRICE, takeLoads } from "../../rig/database";

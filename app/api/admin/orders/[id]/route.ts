@@ -1,8 +1,8 @@
 import { adminApi } from "@/app/_handlers/admin";
 import { readOrder } from "@/lib/checkout/orders/read";
-import { shop } from "@/lib/origin/services";
+import { services } from "@/lib/origin/services";
 import { parseId } from "@/lib/platform/http/parse";
 
 export const GET = adminApi<{ id: string }>(async (_request, { id }) =>
-  Response.json(await readOrder(shop().sql, "everyone", parseId(id, "order id"))),
+  Response.json(await readOrder(services().sql, "everyone", parseId(id, "order id"))),
 );

@@ -2,14 +2,14 @@ import { adminApi } from "@/app/_handlers/admin";
 import { editProduct } from "@/lib/admin/products/edit";
 import { productEdit } from "@/lib/admin/products/fields";
 import { readProduct } from "@/lib/admin/products/read";
-import { shop } from "@/lib/origin/services";
+import { services } from "@/lib/origin/services";
 import { readBody } from "@/lib/platform/http/api";
 import { parseId } from "@/lib/platform/http/parse";
 
 export const GET = adminApi<{ id: string }>(async (_request, { id }) =>
-  Response.json(await readProduct(shop().sql, parseId(id))),
+  Response.json(await readProduct(services().sql, parseId(id))),
 );
 
 export const PATCH = adminApi<{ id: string }>(async (request, { id }) =>
-  Response.json(await editProduct(shop(), parseId(id), await readBody(request, productEdit))),
+  Response.json(await editProduct(services().write, parseId(id), await readBody(request, productEdit))),
 );

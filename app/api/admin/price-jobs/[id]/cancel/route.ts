@@ -1,8 +1,8 @@
 import { adminApi } from "@/app/_handlers/admin";
 import { cancelJob } from "@/lib/admin/jobs/reverse";
-import { shop } from "@/lib/origin/services";
+import { services } from "@/lib/origin/services";
 import { parseId } from "@/lib/platform/http/parse";
 
 export const POST = adminApi<{ id: string }>(async (_, { id }, admin) =>
-  Response.json(await cancelJob(shop(), parseId(id, "job id"), admin.name)),
+  Response.json(await cancelJob(services(), parseId(id, "job id"), admin.name)),
 );

@@ -1,5 +1,5 @@
+import { CACHE_CONTROL } from "@cho-pho/cache/policy";
 import type { NextRequest } from "next/server";
-import { CACHE_CONTROL } from "@/lib/platform/http/policy";
 import { readThrough } from "../../../cache-aside";
 import { redis, sql } from "../../../stores";
 

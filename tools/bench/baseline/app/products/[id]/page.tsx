@@ -4,7 +4,7 @@ import { cache, type ReactNode } from "react";
 import { ShopFrame } from "@/components/frame/shop-frame";
 import { ProductView, productMetadata } from "@/components/storefront/product-view";
 import type { ViewProps } from "@/components/storefront/view-props";
-import { loadPage } from "@/lib/catalog/pages/load";
+import { loadProduct } from "@/lib/catalog/pages/product";
 import { catalogue } from "../../../stores";
 
 type Props = { params: Promise<{ id: string }> };
@@ -18,7 +18,7 @@ export function generateStaticParams(): [] {
 
 const load = cache(async (id: string): Promise<ViewProps<"product">> => {
   const request = { locale: "en", param: id, query: new URLSearchParams() } as const;
-  const { view } = await loadPage(catalogue(), "product", request).catch(notFound);
+  const { view } = await loadProduct(catalogue(), request).catch(notFound);
   return { view, locale: "en", publicUrl: process.env.PUBLIC_URL as string };
 });
 

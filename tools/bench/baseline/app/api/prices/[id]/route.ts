@@ -1,4 +1,4 @@
-import { CACHE_CONTROL } from "@/lib/platform/http/policy";
+import { CACHE_CONTROL } from "@cho-pho/cache/policy";
 import { readThrough } from "../../../../cache-aside";
 import { redis, sql } from "../../../../stores";
 

@@ -1,9 +1,7 @@
 import { pipeline } from "node:stream/promises";
-import { afterAll, beforeEach, expect, onTestFinished, test } from "vitest";
-import { startRedis } from "@/cli/stack/redis";
+import { afterAll, beforeEach, expect, test } from "vitest";
 import { products } from "@/db/schema/catalog";
-import { write } from "@/lib/invalidation/write";
-import { closeShop, openShop } from "@/lib/origin/open";
+import { closeServices, openServices } from "@/lib/origin/open";
 import { readSettings } from "@/lib/platform/settings";
 import { getPrices } from "@/lib/pricing/prices";
 import { eventually } from "../support/eventually";
@@ -11,34 +9,35 @@ import { addCategory, startStores } from "../support/stores";
 
 const stores = await startStores();
 const { sql } = stores;
-const open = (env = {}) =>
-  openShop(
+const open = () =>
+  openServices(
     readSettings({
       ...stores.env,
       LOG_LEVEL: "silent",
-      PURGE_URLS: "http://127.0.0.1/never-asked",
-      PURGE_TOKEN: "t",
-      ...env,
     }),
   );
 const [a, b] = [await open(), await open()];
-afterAll(() => Promise.all([closeShop(a), closeShop(b)]).then(stores.stop));
+afterAll(() => Promise.all([closeServices(a), closeServices(b)]).then(stores.stop));
 
+// An edge that no process drains, so that its purges stay in the queue.
+await sql`INSERT INTO cho_pho_cache.edges VALUES ('an edge', now())`;
 await addCategory(sql, 1);
 await addCategory(sql, 2);
+await sql`ALTER TABLE products ADD brand text`;
+await a.cache.settle();
 
 const addProducts = (from, to) => sql`
   INSERT INTO products (id, sku, name, category_id, price, stock)
   SELECT n, 'S' || n, 'Thing', 1, 100, 5 FROM generate_series(${from}::int, ${to}::int) n`;
-const drained = () => eventually(async () => expect(await sql`SELECT FROM outbox`).toHaveLength(0));
-const priceOn = async (shop, id) => (await getPrices(shop, [id])).prices[0]?.price;
+const drained = () => eventually(async () => expect(await sql`SELECT FROM cho_pho_cache.outbox`).toHaveLength(0));
+const priceOn = async (shop, id) => (await getPrices(shop.prices, [id])).prices[0]?.price;
 const queuedTags = async () =>
-  (await sql`SELECT DISTINCT unnest(tags) AS tag FROM purge_queue ORDER BY 1`).map(({ tag }) => tag);
+  (await sql`SELECT DISTINCT unnest(tags) AS tag FROM cho_pho_cache.purge_queue ORDER BY 1`).map(({ tag }) => tag);
 
 /** Waits until Redis itself serves this price, so that neither a miss nor the one-second rule can hide a lost invalidation. */
 const cached = (id, price, shop = b) =>
   eventually(async () => {
-    const { prices, source } = await getPrices(shop, [id]);
+    const { prices, source } = await getPrices(shop.prices, [id]);
     expect([prices[0]?.price, source]).toEqual([price, "hit"]);
   });
 
@@ -46,26 +45,15 @@ beforeEach(async () => {
   await sql`DELETE FROM products WHERE id <= 3`;
   await addProducts(1, 3);
   await drained();
-  await sql`DELETE FROM purge_queue`;
+  await sql`DELETE FROM cho_pho_cache.purge_queue`;
   for (const id of [1, 2, 3]) await cached(id, 100);
 });
 
 test("once write() resolves, no origin sees the old price", async () => {
   for (let price = 101; price < 130; price++) {
-    await write(a, (tx) => tx`UPDATE products SET price = ${price} WHERE id = 1`);
+    await a.write((tx) => tx`UPDATE products SET price = ${price} WHERE id = 1`);
     expect(await priceOn(b, 1)).toBe(price);
   }
-});
-
-test("a transaction that commits after a later one is not skipped", async () => {
-  await sql.begin(async (slow) => {
-    await slow`UPDATE products SET price = 111 WHERE id = 1`;
-    await sql`UPDATE products SET price = 222 WHERE id = 2`;
-    await cached(2, 222);
-    await drained();
-    await cached(1, 100);
-  });
-  await cached(1, 111);
 });
 
 test.each([
@@ -73,6 +61,7 @@ test.each([
   ["the last unit sold", "UPDATE products SET stock = 0 WHERE id = 1", ["offers-1", "offers-all"]],
   ["a new price", "UPDATE products SET price = 5 WHERE id = 1", ["offers-1", "offers-all"]],
   ["a new description", "UPDATE products SET description = 'Mới' WHERE id = 1", ["product-1"]],
+  ["a value in a column that came after the triggers", "UPDATE products SET brand = 'Mới' WHERE id = 1", ["product-1"]],
   ["no real change", "UPDATE products SET price = price, name = name WHERE id = 1", []],
   [
     "a new category",
@@ -83,7 +72,7 @@ test.each([
   await sql.unsafe(statement);
   await drained();
   expect(await queuedTags()).toEqual(tags);
-  expect(await a.redis.exists("{cho-pho}:price:2")).toBe(1);
+  expect(await b.prices.timelines.peek([2])).toHaveLength(1);
 });
 
 test("a rollback invalidates nothing", async () => {
@@ -92,8 +81,8 @@ test("a rollback invalidates nothing", async () => {
     throw new Error("roll back");
   });
   await expect(rolledBack).rejects.toThrow("roll back");
-  await a.relay.settle();
-  expect(await a.redis.exists("{cho-pho}:price:1")).toBe(1);
+  await a.cache.settle();
+  expect(await b.prices.timelines.peek([1])).toHaveLength(1);
   expect(await priceOn(b, 1)).toBe(100);
   expect(await queuedTags()).toEqual([]);
 });
@@ -135,7 +124,7 @@ test("an update of 48,000 rows reaches every cached price", async () => {
       seen.push(
         ...(
           await getPrices(
-            b,
+            b.prices,
             Array.from({ length: 1000 }, (_, n) => from + n),
           )
         ).prices,
@@ -145,7 +134,7 @@ test("an update of 48,000 rows reaches every cached price", async () => {
   };
   await eventually(async () => {
     expect(await everyPrice()).toEqual([48_000, 100]);
-    expect(await a.redis.dbsize()).toBeGreaterThanOrEqual(48_000);
+    expect(await a.cache.redis.dbsize()).toBeGreaterThanOrEqual(48_000);
   }, 90_000);
   await sql`UPDATE products SET price = 150`;
   await drained();
@@ -156,56 +145,18 @@ test("TRUNCATE invalidates every price and purges every page", async () => {
   await sql`TRUNCATE products CASCADE`;
   await cached(1, undefined);
   await drained();
-  expect(await queuedTags()).toEqual(["pages"]);
+  expect(await queuedTags()).toEqual(["*"]);
 });
 
 test("with no notification, the poll finds the change", async () => {
   await sql`UPDATE products SET stock = 4 WHERE id = 1`;
-  await eventually(async () => expect((await getPrices(b, [1])).prices[0].stock).toBe(4));
-});
-
-test("the relay carries on after its connections are cut", async () => {
-  await sql.begin(async (tx) => {
-    await tx`SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE query ~* '^\\s*listen|from cache_epoch' AND pid <> pg_backend_pid()`;
-    await tx`UPDATE products SET price = 5 WHERE id = 1`;
-  });
-  await cached(1, 5);
-});
-
-test("with Redis frozen, writes finish, prices are fresh, and the edge still gets its purge", async () => {
-  process.kill(stores.redis.pid, "SIGSTOP");
-  onTestFinished(() => process.kill(stores.redis.pid, "SIGCONT"));
-  await write(a, (tx) => tx`UPDATE products SET price = 5, description = 'Mới' WHERE id = 1`);
-  expect(await priceOn(b, 1)).toBe(5);
-  await drained();
-  expect(await queuedTags()).toContain("product-1");
-
-  process.kill(stores.redis.pid, "SIGCONT");
-  await cached(1, 5);
-});
-
-test("two origins that disagree about which Redis is the master both stay fresh", async () => {
-  const other = await startRedis({ dir: `${stores.dir}/other` });
-  const astray = await open({ REDIS_URL: other.url });
-  onTestFinished(() => closeShop(astray).then(other.stop));
-  for (const price of [201, 202, 203]) {
-    await astray.relay.settle();
-    await Promise.all([priceOn(astray, 1), priceOn(b, 1)]);
-    // As if `a` had handled and removed the outbox row before `astray` could see it.
-    await sql.begin(async (tx) => {
-      await tx`UPDATE products SET price = ${price} WHERE id = 1`;
-      await tx`DELETE FROM outbox`;
-    });
-    await a.cache.invalidate(["price:1"]);
-    await a.relay.settle();
-    expect([await priceOn(astray, 1), await priceOn(b, 1)]).toEqual([price, price]);
-  }
+  await eventually(async () => expect((await getPrices(b.prices, [1])).prices[0].stock).toBe(4));
 });
 
 test("dates survive both database clients", async () => {
   const moment = new Date("2027-01-02T17:00:00.123Z");
   expect((await a.sql`SELECT ${moment}::timestamptz AS moment`)[0].moment).toEqual(moment);
   await a.sql`UPDATE products SET created_at = ${moment} WHERE id = 1`;
-  const [first] = await a.orm.select().from(products).orderBy(products.id).limit(1);
+  const [first] = await a.accounts.orm.select().from(products).orderBy(products.id).limit(1);
   expect(first.createdAt).toEqual(moment);
 });

@@ -1,0 +1,15 @@
+import { currentAdmin } from "@/app/_handlers/admin";
+import { services } from "@/lib/origin/services";
+import { requestContext } from "@/lib/platform/http/request-context";
+import type { Controls } from "@/tools/inspect/controls";
+import { terminalFor } from "@/tools/inspect/terminal";
+import { findPriceCut } from "@/tools/inspect/tour";
+
+export async function controlsFor(productId: number | null): Promise<Controls> {
+  const { settings, sql } = services();
+  // The inspector is most useful when something is down, and sessions are in PostgreSQL.
+  const isAdmin = (await currentAdmin().catch(() => null)) !== null;
+  const terminal = await terminalFor(settings, { isAdmin, clientAddress: requestContext().clientAddress });
+  const cut = isAdmin && productId ? await findPriceCut(sql, productId).catch(() => null) : null;
+  return { isAdmin, publicUrl: settings.PUBLIC_URL, terminal, cut };
+}

@@ -1,0 +1,107 @@
+/** Everything that is cached: which rows make which tags stale, and which values carry those tags. */
+import { type Cache, type CacheConfig, defineConfig, EVERYTHING, type Family } from "@cho-pho/cache";
+import { drizzleRules } from "@cho-pho/cache/drizzle";
+import type { Sql } from "@/db/client";
+import { categories, pictures, products, salePrices } from "@/db/schema/catalog";
+import { type CardRecord, loadCards, loadFeaturedIds } from "@/lib/catalog/cards";
+import { type Category, loadCategories } from "@/lib/catalog/categories";
+import { dependsOnOffers } from "@/lib/catalog/listing-query";
+import type { Slice } from "@/lib/catalog/listing-sql";
+import { type Block, getListing, loadBlock } from "@/lib/catalog/listings";
+import type { Catalog } from "@/lib/catalog/pages/page";
+import { loadProducts, type ProductRecord } from "@/lib/catalog/product";
+import { createSearcher } from "@/lib/catalog/search/search";
+import { tags } from "@/lib/catalog/tags";
+import type { Locale } from "@/lib/platform/i18n/locale";
+import { loadOneByOne } from "@/lib/platform/work-queue";
+import type { PriceSource } from "@/lib/pricing/prices";
+import { loadTimelines, type Timeline } from "@/lib/pricing/timeline";
+
+const watch = drizzleRules({ casing: "snake_case" });
+
+export const CACHE_CONFIG: CacheConfig = defineConfig({
+  allPagesTag: tags.allPages,
+  tables: {
+    ...watch(
+      products,
+      // Any column that is not ignored counts, so a new one needs no change here.
+      { tags: [tags.product("{id}")], ignore: ["price", "stock", "createdAt"] },
+      // NOTIFY takes a server-wide lock at commit, which would line checkouts up. A new price notifies through `offers`.
+      { tags: [tags.price("{id}")], columns: ["price", "stock", "archived"], purge: false, notify: false },
+      {
+        tags: [tags.listings("{categoryId}"), tags.listings("all")],
+        columns: ["sku", "name", "createdAt", "archived"],
+      },
+      {
+        tags: [tags.offers("{categoryId}"), tags.offers("all")],
+        computed: { in_stock: "stock > 0" },
+        columns: ["sku", "name", "createdAt", "archived", "price", "in_stock"],
+      },
+    ),
+    ...watch(
+      salePrices,
+      { tags: [tags.price("{productId}")], purge: false },
+      {
+        tags: [tags.offers("{category_id}"), tags.offers("all")],
+        computed: { category_id: "SELECT category_id FROM products WHERE id = changed.product_id" },
+      },
+    ),
+    // Too many values hold a category's name or a shared picture to name them, and these seldom change.
+    ...watch(categories, { tags: [EVERYTHING], always: true }),
+    ...watch(pictures, { tags: [EVERYTHING], on: ["update"] }),
+  },
+});
+
+export function cachedPrices(cache: Cache, sql: Sql): PriceSource {
+  const load = (ids: number[]): Promise<Map<number, Timeline>> => loadTimelines(sql, ids);
+  return { timelines: cache.family<number, Timeline>({ version: 1, key: tags.price, load }), now: cache.now };
+}
+
+export function cachedCatalog(cache: Pick<Cache, "family">, sql: Sql): Catalog {
+  const categoryLists = cache.family<Locale, Category[]>({
+    version: 1,
+    key: () => "categories",
+    variant: (locale) => locale,
+    ...loadOneByOne((locale: Locale) => loadCategories(sql, locale)),
+  });
+  const productsIn = (locale: Locale): Family<number, ProductRecord> =>
+    cache.family({
+      version: 1,
+      key: tags.product,
+      variant: () => locale,
+      load: (ids) => loadProducts(sql, ids, locale),
+    });
+  const records = { en: productsIn("en"), vi: productsIn("vi") };
+  const cards = cache.family<number, CardRecord>({
+    version: 1,
+    key: tags.product,
+    variant: () => "card",
+    load: (ids) => loadCards(sql, ids),
+  });
+  const featured = cache.family<"all", number[]>({
+    version: 1,
+    key: tags.listings,
+    variant: () => "featured",
+    ...loadOneByOne<"all", number[]>(() => loadFeaturedIds(sql)),
+  });
+  // A block holds ids alone, because a listing's tag is not invalidated when a product's picture changes.
+  const blocks = cache.family<Block, Slice>({
+    version: 1,
+    key: (block) => (dependsOnOffers(block) ? tags.offers(block.scope) : tags.listings(block.scope)),
+    variant: ({ sort, band, sale, stock, offset }) => [sort, band, sale, stock, offset].join(),
+    validUntil: ({ validUntil }) => validUntil,
+    ...loadOneByOne((block: Block) => loadBlock(sql, block)),
+  });
+
+  return {
+    ...createSearcher(sql),
+    categories: async (locale) => (await categoryLists.get(locale)) ?? [],
+    product: (id, locale) => records[locale].get(id),
+    cards: async (ids, categoryId) =>
+      (await cards.getMany(ids)).values.flatMap((record) =>
+        record && record.categoryId === (categoryId ?? record.categoryId) ? record.card : [],
+      ),
+    featuredIds: async () => (await featured.get("all")) ?? [],
+    listing: (scope, query) => getListing(blocks, scope, query),
+  };
+}

@@ -1,0 +1,46 @@
+import type { Locale } from "@/lib/platform/i18n/locale";
+import type { Category } from "../categories";
+import type { Slice } from "../listing-sql";
+import type { ProductRecord } from "../product";
+import type { Searcher } from "../search/search";
+import type { Scope } from "../tags";
+import type { Card, ListingQuery } from "../views";
+
+/** What the loaders of public pages read. `lib/cached.ts` puts the cache behind it. */
+export interface Catalog extends Searcher {
+  categories(locale: Locale): Promise<Category[]>;
+  product(id: number, locale: Locale): Promise<ProductRecord | null>;
+  /** In the order asked, without the products that are gone or, given `categoryId`, have left that category. */
+  cards(ids: number[], categoryId?: number): Promise<Card[]>;
+  featuredIds(): Promise<number[]>;
+  listing(scope: Scope, query: ListingQuery): Promise<Slice>;
+}
+
+export interface PageRequest {
+  locale: Locale;
+  /** The id or slug in the path. */
+  param: string;
+  query: URLSearchParams;
+}
+
+/** All that a public page shows, and what makes it stale. */
+export interface Page<View> {
+  view: View;
+  /** What the edge can purge the page by. */
+  tags: string[];
+  /** When the view stops being true because a sale starts or ends, in epoch milliseconds. */
+  validUntil?: number | null;
+}
+
+/** It throws a 400 or 404 `Problem` for a bad address, and `Moved` for one that has a better form. */
+export type PageLoader = (catalog: Catalog, request: PageRequest) => Promise<Page<unknown>>;
+
+/** What was asked for is on the same route, under another parameter or query. */
+export class Moved extends Error {
+  constructor(
+    readonly to: PageRequest,
+    readonly status: 307 | 308 = 307,
+  ) {
+    super("The page is at another address");
+  }
+}
