@@ -54,7 +54,7 @@ export const CACHE_CONFIG: CacheConfig = defineConfig({
 
 export function cachedPrices(cache: Cache, sql: Sql): PriceSource {
   const load = (ids: number[]): Promise<Map<number, Timeline>> => loadTimelines(sql, ids);
-  return { timelines: cache.family<number, Timeline>({ version: 1, key: tags.price, load }), now: cache.now };
+  return { timelines: cache.family<number, Timeline>({ version: 2, key: tags.price, load }), now: cache.now };
 }
 
 export function cachedCatalog(cache: Pick<Cache, "family">, sql: Sql): Catalog {

@@ -17,7 +17,7 @@ import type { Services } from "./services";
 import { streamFromNext } from "./stream";
 
 /** The routes that never enter Next.js. */
-const OWN: Partial<Record<RouteName, (exchange: Exchange) => Promise<void>>> = {
+const OWN: Partial<Record<RouteName, (exchange: Exchange) => Promise<void> | void>> = {
   price: servePrices,
   prices: servePrices,
   built: serveAsset,
@@ -37,12 +37,12 @@ export function createHandler(services: Services, app: NextApp): RequestListener
   }
 
   /** Not async: once Next.js has rendered, Node.js 20 runs its async hooks for every promise, a price's included. */
-  function answer(exchange: Exchange): Promise<void> {
+  function answer(exchange: Exchange): Promise<void> | void {
     const { request, path, match } = exchange;
     if (DEV && /^\/__?next/.test(path))
       return streamFromNext({ ...exchange, policy: "private" }, app, privateContext(exchange));
     if (!isRead(request.method) && (match || !path.startsWith("/api/")))
-      return Promise.reject(new Problem(405, `This address does not take ${request.method}.`));
+      throw new Problem(405, `This address does not take ${request.method}.`);
 
     const own = match && OWN[match.name];
     if (own) return own(exchange);
@@ -81,7 +81,11 @@ export function createHandler(services: Services, app: NextApp): RequestListener
       match,
       policy: match?.route.policy ?? "private",
     };
-    answer(exchange).catch((error) => fail(exchange, error));
+    try {
+      answer(exchange)?.catch((error) => fail(exchange, error));
+    } catch (error) {
+      void fail(exchange, error);
+    }
   };
 }
 

@@ -1,26 +1,45 @@
 import { parseId } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
-import { getPrices } from "@/lib/pricing/prices";
+import { getPrices, joinPrices } from "@/lib/pricing/prices";
 import { type Exchange, send } from "./exchange";
 
 const MAX_IDS = 200;
 
-/** The one request that every page view sends to the origin, which is why it does not go through Next.js. */
-export async function servePrices(exchange: Exchange): Promise<void> {
+/** How pages write the query. Each number is short enough to be a valid id, so it needs no decoding and no check. */
+const USUAL_QUERY = new RegExp(`^ids=[1-9]\\d{0,8}(?:,[1-9]\\d{0,8}){0,${MAX_IDS - 1}}$`);
+
+/**
+ * The one request that every page view sends to the origin, which is why it does not go through Next.js. An answer from
+ * memory makes no promise either: once Next.js has rendered, Node.js 20 runs its async hooks for each one.
+ */
+export function servePrices(exchange: Exchange): Promise<void> | void {
   const single = exchange.match?.param;
   const ids = single ? [parseId(single)] : parseIds(exchange.query);
-  const { prices, source } = await getPrices(exchange.services.prices, ids);
-  const headers = {
-    "Content-Type": "application/json",
-    "Cache-Status": source === "miss" ? "redis; fwd=miss" : "redis; hit",
-  };
-  if (!single) return send(exchange, 200, headers, JSON.stringify({ prices }));
-  if (prices[0]) return send(exchange, 200, headers, JSON.stringify(prices[0]));
-  const unknown = new Problem(404, `There is no product ${single}.`);
-  send(exchange, 404, { ...headers, ...unknown.headers }, JSON.stringify(unknown));
+  const { prices } = exchange.services;
+  const timelines = prices.timelines.fromMemory(ids);
+  if (timelines) return sendPrices(exchange, joinPrices(timelines, prices.now()), "redis; hit; detail=memory");
+  return getPrices(prices, ids).then((read) =>
+    sendPrices(
+      exchange,
+      JSON.stringify(read.prices).slice(1, -1),
+      read.source === "miss" ? "redis; fwd=miss" : "redis; hit",
+    ),
+  );
+}
+
+function sendPrices(exchange: Exchange, joined: string, cacheStatus: string): void {
+  const single = exchange.match?.param;
+  const headers = { "Content-Type": "application/json", "Cache-Status": cacheStatus };
+  if (single && !joined) {
+    const unknown = new Problem(404, `There is no product ${single}.`);
+    send(exchange, 404, { ...headers, ...unknown.headers }, JSON.stringify(unknown));
+  } else {
+    send(exchange, 200, headers, single ? joined : `{"prices":[${joined}]}`);
+  }
 }
 
 function parseIds(query: string): number[] {
+  if (USUAL_QUERY.test(query)) return JSON.parse(`[${query.slice("ids=".length)}]`);
   const list = new URLSearchParams(query).get("ids");
   if (!list) throw new Problem(400, "The ids parameter is missing. Ask for ?ids=1,2,3.");
   const parts = list.split(",");

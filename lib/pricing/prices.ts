@@ -1,17 +1,7 @@
 import type { Family, Read } from "@cho-pho/cache";
-import { stepAt, type Timeline } from "./timeline";
+import { jsonAt, type Price, type Timeline } from "./timeline";
 
-/** A product's price at this moment, as the price API gives it. */
-export interface Price {
-  id: number;
-  price: number;
-  listPrice: number;
-  currency: "VND";
-  stock: number;
-  saleEndsAt: string | null;
-  /** PostgreSQL could not be reached, so this is the last price that Redis saw. */
-  unconfirmed?: true;
-}
+export type { Price };
 
 /** What prices are read from. `now` is PostgreSQL's time, by which sales start and end. */
 export interface PriceSource {
@@ -25,19 +15,16 @@ export async function getPrices(
   ids: number[],
 ): Promise<{ prices: Price[]; source: Read<never>["source"] }> {
   const { values, source } = await timelines.getMany(ids);
-  const moment = now();
-  const prices = values.flatMap((timeline, i): Price[] => {
-    if (!timeline) return [];
-    const [, price, saleEndsAt] = stepAt(timeline, moment);
-    const found: Price = {
-      id: ids[i] as number,
-      price,
-      listPrice: timeline[0],
-      currency: "VND",
-      stock: timeline[1],
-      saleEndsAt,
-    };
-    return [source === "unconfirmed" ? { ...found, unconfirmed: true } : found];
-  });
-  return { prices, source };
+  const prices: Price[] = JSON.parse(`[${joinPrices(values, now())}]`);
+  return {
+    prices: source === "unconfirmed" ? prices.map((price) => ({ ...price, unconfirmed: true })) : prices,
+    source,
+  };
+}
+
+/** The prices at a moment as JSON, with commas between them. */
+export function joinPrices(timelines: (Timeline | null)[], moment: number): string {
+  let joined = "";
+  for (const timeline of timelines) if (timeline) joined += (joined && ",") + jsonAt(timeline, moment);
+  return joined;
 }

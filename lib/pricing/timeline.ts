@@ -1,10 +1,24 @@
 import type { Queryable } from "@/db/client";
 
-/** From this moment (epoch milliseconds) on: the price, and when the sale that gives it ends. */
-export type Step = [from: number, price: number, saleEndsAt: string | null];
+/** A product's price at one moment, as the price API gives it. */
+export interface Price {
+  id: number;
+  price: number;
+  listPrice: number;
+  currency: "VND";
+  stock: number;
+  saleEndsAt: string | null;
+  /** PostgreSQL could not be reached, so this is the last price that the cache saw. */
+  unconfirmed?: true;
+}
 
-/** A product's price from now on, so that a sale can start and end with no write and no miss. Tuples parse fastest. */
-export type Timeline = [listPrice: number, stock: number, ...steps: Step[]];
+/**
+ * A product's `Price` from now on, so that a sale can start and end with no write and no miss. Each price is kept as
+ * JSON, ready to send. Most products have only one, and then the timeline is just that text.
+ */
+export type Timeline = string | { from: number; json: string }[];
+
+type Step = [from: number, price: number, saleEndsAt: string | null];
 
 /** Evaluates the pricing rule now and at each later start or end of a sale. The first step has no beginning. */
 export async function loadTimelines(sql: Queryable, ids: number[]): Promise<Map<number, Timeline>> {
@@ -24,11 +38,18 @@ export async function loadTimelines(sql: Queryable, ids: number[]): Promise<Map<
     ) AS steps
     FROM products p
     WHERE p.id = ANY(${ids}) AND NOT p.archived`;
-  return new Map(rows.map(({ id, price, stock, steps }) => [id, [price, stock, ...steps]]));
+  return new Map(
+    rows.map(({ id, price: listPrice, stock, steps }) => {
+      const timeline = steps.map(([from, price, saleEndsAt]) => ({
+        from,
+        json: JSON.stringify({ id, price, listPrice, currency: "VND", stock, saleEndsAt } satisfies Price),
+      }));
+      return [id, timeline.length > 1 ? timeline : jsonAt(timeline, 0)];
+    }),
+  );
 }
 
-export function stepAt(timeline: Timeline, now: number): Step {
-  let index = timeline.length - 1;
-  while (index > 2 && (timeline[index] as Step)[0] > now) index--;
-  return timeline[index] as Step;
+/** The price at a moment, in epoch milliseconds. */
+export function jsonAt(timeline: Timeline, moment: number): string {
+  return typeof timeline === "string" ? timeline : (timeline.findLast(({ from }) => from <= moment)?.json as string);
 }

@@ -242,7 +242,7 @@ describe("a sale", () => {
     const redis = new Redis(stack.redisUrl);
     onTestFinished(() => redis.disconnect());
     // A miss would store the record anew, with another expiry.
-    const expiry = () => redis.pexpiretime(`cho-pho:${tags.price(A)}#1`);
+    const expiry = () => redis.pexpiretime(`cho-pho:${tags.price(A)}#2`);
     const [written, cachedUntil] = [[...(await versions())], await expiry()];
     expect(cachedUntil).toBeGreaterThan(0);
 

@@ -35,6 +35,7 @@ test("the answer says where it came from, and both origins share one Redis", asy
   const source = async (origin) => (await viaOrigin("/api/prices?ids=888888", {}, origin)).headers.get("cache-status");
   expect(await source(0)).toBe("redis; fwd=miss");
   await eventually(async () => expect(await source(1)).toBe("redis; hit"));
+  await eventually(async () => expect(await source(1)).toBe("redis; hit; detail=memory"));
 });
 
 test.each([
@@ -45,6 +46,7 @@ test.each([
   ["/api/prices/%E0%A4%A", 400, "whole number"],
   ["/api/prices/777777", 404, "777777"],
   ["/api/prices", 400, "ids"],
+  ["/api/prices?ids=1,2147483648", 400, "2147483647"],
   ["/api/prices?ids=1,,2", 400, '""'],
   ["/api/prices?ids=1,đ", 400, '"đ"'],
   [`/api/prices?ids=${"1,".repeat(200)}1`, 400, "at most 200"],

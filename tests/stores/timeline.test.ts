@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
-import { loadTimelines, stepAt } from "@/lib/pricing/timeline";
+import { jsonAt, loadTimelines } from "@/lib/pricing/timeline";
 import { addCategory, startStores } from "../support/stores";
 
 const { sql, stop } = await startStores();
@@ -35,7 +35,8 @@ test("at every moment the timeline gives the lowest active price, and when its u
       let end = best?.to ?? 0;
       while (sales.some(({ price, from, to }) => price === best?.price && from <= end && end < to)) end += HOUR;
       const expected = best ? [best.price, new Date(end).toISOString().replace(".000", "")] : [6, null];
-      expect(stepAt(timeline, moment).slice(1)).toEqual(expected);
+      const { price, saleEndsAt } = JSON.parse(jsonAt(timeline, moment));
+      expect([price, saleEndsAt]).toEqual(expected);
     }
   });
   await fc.assert(property, { seed: 2027, numRuns: 100 });
