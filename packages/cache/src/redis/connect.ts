@@ -38,9 +38,6 @@ function connectCluster(nodes: NonNullable<RedisTarget["nodes"]>, options: Redis
     enableOfflineQueue,
     enableReadyCheck: false,
     clusterRetryStrategy: REDIS_OPTIONS.retryStrategy,
-    // A batch leaves as one pipeline a node. The feed's commands go alone, so that they follow their own redirections.
-    enableAutoPipelining: true,
-    autoPipeliningIgnoredCommands: ["eval", "evalsha", "hget"],
     // A shard that is away must cost a miss at once, and not a wait for its failover.
     maxRedirections: 3,
     retryDelayOnFailover: 20,

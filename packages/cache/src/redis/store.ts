@@ -41,10 +41,8 @@ export class Store {
     private readonly now: () => number,
     private readonly onError: () => void,
   ) {
-    // A cluster's client picks the pipeline by a command's first argument, so there it must be the key and not a count.
-    const numberOfKeys = redis.isCluster ? 1 : undefined;
-    redis.defineCommand("cacheClaim", { lua: CLAIM, numberOfKeys });
-    redis.defineCommand("cacheFill", { lua: FILL, numberOfKeys });
+    redis.defineCommand("cacheClaim", { lua: CLAIM });
+    redis.defineCommand("cacheFill", { lua: FILL });
   }
 
   /** Reads values. With `leaseMs`, it takes the lease on each one that is missing, unless someone holds it. */
@@ -65,7 +63,8 @@ export class Store {
 
   /**
    * One server runs a batch as one script. A cluster's script may touch only one slot, so there each key gets a call
-   * of its own, and the client pipelines them by node. A node that fails costs only its own keys.
+   * of its own, which follows its own redirections.
+   * The calls still leave as one write a node, and a node that fails costs only its own keys.
    */
   async #run<Item extends { name: string }>(
     script: Script,
@@ -75,15 +74,17 @@ export class Store {
   ): Promise<(Buffer | null)[]> {
     const head = [this.current.epoch, this.now(), ...shared];
     const groups = this.redis.isCluster ? items.map((item) => [item]) : [items];
+    const sockets = "nodes" in this.redis ? this.redis.nodes("master").map((node) => node.stream) : [];
+    for (const socket of sockets) socket?.cork();
     const replies = groups.map((group) => {
       const keys = group.map(({ name }) => `${this.namespace}:${name}`);
-      const count = this.redis.isCluster ? [] : [keys.length];
       const call = (this.redis as RedisClient & Scripts)[script];
-      return call.call(this.redis, ...count, ...keys, ...head, ...group.flatMap(argumentsOf)).catch(() => {
+      return call.call(this.redis, keys.length, ...keys, ...head, ...group.flatMap(argumentsOf)).catch(() => {
         this.onError();
         return group.map(() => null);
       });
     });
+    for (const socket of sockets) socket?.uncork();
     return (await Promise.all(replies)).flat();
   }
 }
