@@ -1,8 +1,9 @@
-import { boolean, pgTable, text, timestamp } from "drizzle-orm/pg-core";
+import { boolean, cidr, integer, pgTable, text } from "drizzle-orm/pg-core";
+import { timestamptz } from "./columns";
 
 const timestamps = {
-  createdAt: timestamp({ withTimezone: true }).notNull().defaultNow(),
-  updatedAt: timestamp({ withTimezone: true }).notNull().defaultNow(),
+  createdAt: timestamptz().notNull().defaultNow(),
+  updatedAt: timestamptz().notNull().defaultNow(),
 };
 
 export const users = pgTable("users", {
@@ -18,7 +19,7 @@ export const sessions = pgTable("sessions", {
   id: text().primaryKey(),
   userId: text().notNull(),
   token: text().notNull(),
-  expiresAt: timestamp({ withTimezone: true }).notNull(),
+  expiresAt: timestamptz().notNull(),
   ipAddress: text(),
   userAgent: text(),
   ...timestamps,
@@ -31,4 +32,19 @@ export const credentials = pgTable("credentials", {
   providerId: text().notNull(),
   password: text(),
   ...timestamps,
+});
+
+/** One row, which the migration makes. */
+export const authSecret = pgTable("auth_secret", {
+  single: boolean().primaryKey(),
+  secret: text().notNull(),
+  adminPasswordHash: text(),
+});
+
+export const signInFailures = pgTable("sign_in_failures", {
+  /** A realm, or a realm and the hash of an account's e-mail address. */
+  counter: text("realm").notNull(),
+  network: cidr().notNull(),
+  failures: integer().notNull().default(1),
+  resetsAt: timestamptz().notNull(),
 });

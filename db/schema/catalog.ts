@@ -1,12 +1,11 @@
-import { bigint, boolean, customType, integer, pgTable, text, timestamp } from "drizzle-orm/pg-core";
-
-const bytea = customType<{ data: Buffer }>({ dataType: () => "bytea" });
+import { boolean, integer, pgTable, text } from "drizzle-orm/pg-core";
+import { bytea, int8, timestamptz } from "./columns";
 
 export const assets = pgTable("assets", {
   path: text().primaryKey(),
   contentType: text().notNull(),
   body: bytea().notNull(),
-  usedAt: timestamp({ withTimezone: true }).notNull().defaultNow(),
+  usedAt: timestamptz().notNull().defaultNow(),
 });
 
 export const pictures = pgTable("pictures", {
@@ -31,17 +30,49 @@ export const products = pgTable("products", {
   descriptionVi: text().notNull().default(""),
   categoryId: integer().notNull(),
   pictureId: integer(),
-  price: bigint({ mode: "number" }).notNull(),
+  price: int8().notNull(),
   stock: integer().notNull().default(0),
   archived: boolean().notNull().default(false),
-  createdAt: timestamp({ withTimezone: true }).notNull().defaultNow(),
+  createdAt: timestamptz().notNull().defaultNow(),
 });
 
 export const salePrices = pgTable("sale_prices", {
-  id: bigint({ mode: "number" }).primaryKey().generatedAlwaysAsIdentity(),
+  id: int8().primaryKey().generatedAlwaysAsIdentity(),
   productId: integer().notNull(),
-  price: bigint({ mode: "number" }).notNull(),
-  startsAt: timestamp({ withTimezone: true }).notNull(),
-  endsAt: timestamp({ withTimezone: true }).notNull(),
+  price: int8().notNull(),
+  startsAt: timestamptz().notNull(),
+  endsAt: timestamptz().notNull(),
   jobId: integer(),
+});
+
+/** Has a row once the sample catalogue has been loaded. */
+export const catalogSeeded = pgTable("catalog_seeded", { single: boolean().primaryKey().default(true) });
+
+/** The names and pictures that social images were once drawn from. Triggers write it. */
+export const socialImageHistory = pgTable("former_looks", {
+  subject: text().notNull(),
+  name: text().notNull(),
+  pictureId: integer().notNull(),
+  replacedAt: timestamptz().notNull().defaultNow(),
+});
+
+/** What listings and search read of each product. Triggers write it. */
+export const productIndex = pgTable("product_index", {
+  id: integer().primaryKey(),
+  categoryId: integer().notNull(),
+  price: int8().notNull(),
+  createdAt: timestamptz().notNull(),
+  archived: boolean().notNull(),
+  inStock: boolean().notNull(),
+  sku: text().notNull(),
+  name: text().notNull(),
+  gist: text().notNull(),
+  nameAccented: text().notNull(),
+  gistAccented: text().notNull(),
+});
+
+export const searchWords = pgTable("search_words", {
+  word: text().notNull(),
+  spelling: text().notNull().default(""),
+  accents: text().notNull().default(""),
 });

@@ -1,4 +1,7 @@
+import { and, eq } from "drizzle-orm";
 import type { Sql, Transaction } from "@/db/client";
+import { expr, orm } from "@/db/orm";
+import { cartLines, carts } from "@/db/schema/checkout";
 import { transaction } from "@/db/transaction";
 import { CART_DAYS, MAX_LINES, MAX_QUANTITY } from "./limits";
 import { type Cart, readCart } from "./read";
@@ -51,7 +54,9 @@ export async function updateCart(writer: Sql, owner: string, ...items: Item[]): 
     await lockCart(tx, owner);
     for (const { productId, quantity } of items) {
       if (quantity === 0) {
-        await tx`DELETE FROM cart_lines WHERE owner = ${owner} AND product_id = ${productId}`;
+        await orm(tx)
+          .delete(cartLines)
+          .where(and(eq(cartLines.owner, owner), eq(cartLines.productId, productId)));
       } else {
         await tx`
           UPDATE cart_lines SET quantity = ${quantity}, seen_price = offer.price, last_tap = NULL
@@ -70,20 +75,22 @@ export async function updateCart(writer: Sql, owner: string, ...items: Item[]): 
 /** Moves a guest's lines into an account's cart. It may pass the limit on lines, so that nothing is dropped. */
 export function mergeCarts(writer: Sql, guest: string, account: string): Promise<void> {
   return transaction(writer, async (tx) => {
-    const { count } = await tx`SELECT FROM carts WHERE owner = ${guest} FOR UPDATE`;
-    if (count === 0) return;
+    const [held] = await orm(tx).select().from(carts).where(eq(carts.owner, guest)).for("update");
+    if (!held) return;
     await lockCart(tx, account);
     await tx`
       INSERT INTO cart_lines AS kept (owner, product_id, quantity, name, seen_price, added_at)
       SELECT ${account}, product_id, quantity, name, seen_price, added_at FROM cart_lines WHERE owner = ${guest}
       ON CONFLICT (owner, product_id) DO UPDATE SET quantity = least(kept.quantity + excluded.quantity, ${MAX_QUANTITY})`;
-    await tx`DELETE FROM carts WHERE owner = ${guest}`;
+    await orm(tx).delete(carts).where(eq(carts.owner, guest));
   });
 }
 
 /** Makes the cart if need be, renews it, and holds it until the transaction ends. */
 export async function lockCart(tx: Transaction, owner: string): Promise<void> {
-  await tx`
-    INSERT INTO carts (owner, expires_at) VALUES (${owner}, now() + make_interval(days => ${CART_DAYS}))
-    ON CONFLICT (owner) DO UPDATE SET expires_at = excluded.expires_at`;
+  const expiresAt = expr`now() + make_interval(days => ${CART_DAYS})`;
+  await orm(tx)
+    .insert(carts)
+    .values({ owner, expiresAt })
+    .onConflictDoUpdate({ target: carts.owner, set: { expiresAt } });
 }

@@ -1,5 +1,8 @@
+import { and, eq, inArray } from "drizzle-orm";
 import { z } from "zod";
 import type { Transaction } from "@/db/client";
+import { onlyRow, orm } from "@/db/orm";
+import { orders } from "@/db/schema/checkout";
 import { wholeNumber } from "@/lib/platform/http/fields";
 import { Problem } from "@/lib/platform/http/problem";
 import { type Log, report } from "@/lib/platform/log";
@@ -23,10 +26,8 @@ export const checkoutRequest = delivery.extend({
 
 type CheckoutRequest = z.output<typeof checkoutRequest>;
 
-interface Placed {
-  id: number;
-  total: number;
-}
+const PLACED = { id: orders.id, total: orders.total };
+type Placed = Pick<typeof orders.$inferSelect, keyof typeof PLACED>;
 
 interface Outcome {
   order: Placed;
@@ -41,8 +42,10 @@ export function checkOut(write: Write, log: Log, shopper: Shopper, request: Chec
   const work = async (tx: Transaction): Promise<Outcome> => {
     // A repeat waits here for the first submission, and then finds its order.
     await lockCart(tx, owner);
-    const [earlier] = await tx<Placed[]>`
-      SELECT id, total FROM orders WHERE owner = ANY(${ownersOf(shopper)}) AND idempotency_key = ${request.idempotencyKey}`;
+    const [earlier] = await orm(tx)
+      .select(PLACED)
+      .from(orders)
+      .where(and(inArray(orders.owner, ownersOf(shopper)), eq(orders.idempotencyKey, request.idempotencyKey)));
     mayExist = Boolean(earlier);
     if (earlier) return { order: earlier, cart: await readCart(tx, owner) };
 
@@ -84,10 +87,11 @@ function refuseIfChanged(cart: Cart, { expectedTotal, expectedLines }: CheckoutR
 
 async function placeOrder(tx: Transaction, owner: string, cart: Cart, request: CheckoutRequest): Promise<Placed> {
   const { idempotencyKey, name, phone, address } = request;
-  const [order] = await tx<[Placed]>`
-    INSERT INTO orders (owner, idempotency_key, name, phone, address, total)
-    VALUES (${owner}, ${idempotencyKey}, ${name}, ${phone}, ${address}, ${cart.total})
-    RETURNING id, total`;
+  const order = await orm(tx)
+    .insert(orders)
+    .values({ owner, idempotencyKey, name, phone, address, total: cart.total })
+    .returning(PLACED)
+    .then(onlyRow);
   const lines = cart.lines.map(({ productId, sku, name, quantity, price }, position) => {
     return { order_id: order.id, position, product_id: productId, sku, name, quantity, price };
   });
