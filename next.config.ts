@@ -1,6 +1,6 @@
 import type { NextConfig } from "next";
 
-/** No headers() here: it matches on the path alone, and would mark a 500 as public. See lib/platform/http/policy.ts. */
+/** No headers() here: it matches on the path alone, and would mark a 500 as public. See lib/routes.ts. */
 const config: NextConfig = {
   poweredByHeader: false,
   // The edge compresses a page once, and the origin derives ETags from view models.

@@ -49,6 +49,10 @@ export async function checkPrices(sql: Sql, base: string, ids: number[]): Promis
 
 export const idsFrom = (first: number, length: number): number[] => Array.from({ length }, (_, n) => first + n);
 
+/** Ids at even steps over the whole catalogue. */
+export const spreadIds = (size: number, length: number): number[] =>
+  idsFrom(1, length).map((n) => n * Math.floor(size / length));
+
 /** Fills a server's price cache. */
 export async function warmPrices(base: string, size: number): Promise<void> {
   for (let id = 1; id <= size; id += 200) await readPrices(base, idsFrom(id, Math.min(200, size + 1 - id)));

@@ -5,10 +5,11 @@ import { wholeNumber } from "@/lib/platform/http/fields";
 import { hardware, table } from "./report";
 import { Rig } from "./rig";
 import { measureBrowser } from "./suites/browser";
+import { measureBuilds } from "./suites/builds";
 import { measureEdges } from "./suites/edge";
 import { measureFreshness } from "./suites/freshness";
 import { measureOrigin } from "./suites/origin";
-import { measureHotPages, measurePageViews } from "./suites/page-views";
+import { measureHotPages, measureLongTail } from "./suites/page-views";
 import { measureSoak } from "./suites/soak";
 import { measureWide } from "./suites/wide";
 
@@ -17,7 +18,8 @@ const SUITES: Record<string, (rig: Rig) => Promise<object[]>> = {
   edge: measureEdges,
   freshness: measureFreshness,
   browser: measureBrowser,
-  views: measurePageViews,
+  builds: measureBuilds,
+  tail: measureLongTail,
   hot: measureHotPages,
   wide: measureWide,
   soak: measureSoak,

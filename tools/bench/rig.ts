@@ -1,4 +1,4 @@
-import { rm } from "node:fs/promises";
+import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type Part, startPart } from "@/cli/stack/part";
 import { answers, startEdge } from "@/cli/stack/servers";
@@ -7,6 +7,8 @@ import { runProgram } from "@/cli/system/run";
 import { connect, type Sql } from "@/db/client";
 import { ROOT } from "@/lib/platform/paths";
 import { cleanEnv, type OwnStack, startStack } from "@/tests/support/launch";
+import type { Build } from "./baseline/builds";
+import { recordAnswer, type Sample } from "./limit";
 
 /** Room for every page of the catalogue, for the shop and the baseline alike. */
 const EDGE_MEMORY_MB = "2048";
@@ -19,6 +21,7 @@ export class Rig {
   readonly origin: string;
   readonly sql: Sql;
   readonly #parts: Part[] = [];
+  #baseline: Part | undefined;
 
   private constructor(
     readonly stack: OwnStack,
@@ -35,27 +38,44 @@ export class Rig {
   /** Another edge, of the same configuration as the shop's own. */
   async edge(kind: "embedded" | "varnish", origin: string): Promise<string> {
     const port = await freePort();
-    const env = { EDGE: kind, EDGE_MEMORY_MB, HOST: "127.0.0.1", PORT: String(port), ORIGIN_URLS: origin };
+    const env = {
+      EDGE: kind,
+      EDGE_MEMORY_MB,
+      HOST: "127.0.0.1",
+      PORT: String(port),
+      ORIGIN_URLS: origin,
+      PURGE_TOKEN: this.stack.purgeToken,
+    };
     this.#parts.push(await startEdge(env, {}, join(this.stack.dataDir, `edge-${port}.log`)));
     return `http://127.0.0.1:${port}`;
   }
 
-  /** The fastest that Node.js answers at all. */
-  emptyHandler(): Promise<string> {
-    return this.#serve("empty", (port) => [
-      "-e",
-      `http.createServer((_, res) => res.end()).listen(${port}, "127.0.0.1")`,
+  /** The limit of any origin: a server that does no work, and repeats the shop's own answers to these requests. */
+  async limit(...samples: Sample[]): Promise<string> {
+    const file = join(this.stack.dataDir, `limit-${this.#parts.length}.json`);
+    await writeFile(
+      file,
+      JSON.stringify(await Promise.all(samples.map((sample) => recordAnswer(this.origin, sample)))),
+    );
+    return this.#serve("limit", (port) => [
+      "--import",
+      "tsx",
+      join(import.meta.dirname, "limit-server.ts"),
+      file,
+      `${port}`,
     ]);
   }
 
-  /** The usual Next.js shop, on the same database and Redis. A new build leaves it no pages from an earlier run. */
-  async baseline(): Promise<string> {
+  /** A shop on plain Next.js, on the same database and Redis. It replaces the one before, with its pages. */
+  async baseline(build: Build = "usual"): Promise<string> {
+    await this.#baseline?.stop();
     const { databaseUrl, redisUrl, edgeUrl } = this.stack;
     const env = cleanEnv({
       DATABASE_URL: databaseUrl,
       REDIS_URL: redisUrl,
       PUBLIC_URL: edgeUrl,
       NEXT_TELEMETRY_DISABLED: "1",
+      BASELINE_BUILD: build,
     });
     await runProgram(NEXT, ["build", BASELINE], { env });
     const args = (port: number): string[] => [
@@ -69,7 +89,9 @@ export class Rig {
       "--keepAliveTimeout",
       "75000",
     ];
-    return this.#serve("baseline", args, env);
+    const url = await this.#serve("baseline", args, env);
+    this.#baseline = this.#parts.at(-1);
+    return url;
   }
 
   async stop(): Promise<void> {

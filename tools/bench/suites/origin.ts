@@ -1,13 +1,11 @@
 import assert from "node:assert/strict";
 import { randomInt } from "node:crypto";
-import { Redis } from "ioredis";
-import { checkPrices, idsFrom, readPage, warmPages, warmPrices } from "../answers";
+import { checkPrices, idsFrom, readPage, spreadIds, warmPages, warmPrices } from "../answers";
 import { median, ms, type Row, times, whole } from "../report";
 import type { Rig } from "../rig";
-import { type Load, race, wrk } from "../wrk";
+import { type Load, race } from "../wrk";
 
-/** Few enough for the baseline to keep them all in memory. */
-const REVALIDATED_PAGES = 200;
+const PAGES = 2000;
 
 /** The same cold pages on each server in turn, one request at a time. The first 500 only warm the code up. */
 async function firstRenders(servers: string[], size: number): Promise<number[]> {
@@ -22,9 +20,8 @@ async function firstRenders(servers: string[], size: number): Promise<number[]> 
   return timings.map((all) => median(all.slice(500)));
 }
 
-async function revalidations(url: string): Promise<Load> {
-  const ids = idsFrom(1, REVALIDATED_PAGES);
-  await warmPages(url, ids);
+/** Each page as a conditional request that gets a 304. */
+async function revalidations(url: string, ids: number[]): Promise<string[][]> {
   const visits: string[][] = [];
   for (const path of ids.map((id) => `/products/${id}`)) {
     const etag = (await fetch(url + path, { method: "HEAD" })).headers.get("etag") as string;
@@ -33,66 +30,71 @@ async function revalidations(url: string): Promise<Load> {
     assert.equal(again.status, 304);
     visits.push([`${path} ${etag}`]);
   }
-  return { url, visits };
+  return visits;
 }
 
-/** The time that Redis's one thread spends in scripts for each request of a load. */
-async function redisMicroseconds({ stack }: Rig, load: Load): Promise<number> {
-  const redis = new Redis(stack.redisUrl);
-  await redis.config("RESETSTAT");
-  const requests = 4 * (await wrk(load, 4)).perSecond;
-  const stats = await redis.info("commandstats").finally(() => redis.disconnect());
-  return Number(/cmdstat_evalsha:calls=\d+,usec=(\d+)/.exec(stats)?.[1]) / requests;
-}
-
-/** The origin on its own, beside the baseline's and beside an empty handler. */
+/** The origin on its own, after it has rendered pages, beside a server that repeats the same bytes. */
 export async function measureOrigin(rig: Rig): Promise<Row[]> {
   const { origin, size, sql } = rig;
-  const [baseline, empty] = [await rig.baseline(), await rig.emptyHandler()];
+  const baseline = await rig.baseline();
   const anyIds = (length: number): number[] => Array.from({ length }, () => randomInt(1, size + 1));
-  const one = anyIds(size).map((id) => [`/api/prices/${id}`]);
-  const many = Array.from({ length: 4000 }, () => [`/api/prices?ids=${anyIds(24)}`]);
+  const [renderMs = 0, baselineRenderMs = 0] = await firstRenders([origin, baseline], size);
+  const pages = spreadIds(size - 1000, Math.min(PAGES, size - 1000));
+  const startedAt = performance.now();
+  await warmPages(origin, pages);
+  const rendersPerSecond = (1000 * pages.length) / (performance.now() - startedAt);
   for (const url of [origin, baseline]) {
     await warmPrices(url, size);
     await checkPrices(sql, url, anyIds(200));
   }
-  // From Next.js's first render on, Node.js 20 runs async hooks for every request. This shows what they cost.
-  const unhooked = await race({ empty: { url: empty, visits: one }, one: { url: origin, visits: one } });
-  const [renderMs = 0, baselineRenderMs = 0] = await firstRenders([origin, baseline], size);
-  const price = await race({
-    empty: { url: empty, visits: one },
-    one: { url: origin, visits: one },
-    baselineOne: { url: baseline, visits: one },
-    many: { url: origin, visits: many },
-    baselineMany: { url: baseline, visits: many },
-  });
-  const redisUs = await redisMicroseconds(rig, { url: origin, visits: many });
-  // This race ends within the minute for which the baseline's pages are fresh.
-  const ours = await revalidations(origin);
-  const page = await race({ baseline: await revalidations(baseline), ours, empty: { ...ours, url: empty } });
 
-  const versus = (rate: number, other: number, whose: string): string =>
-    `${times(rate / other)} ${whose} ${whole(other)}`;
+  async function versusLimit(
+    measure: string,
+    target: string,
+    load: Omit<Load, "url">,
+    others: Record<string, Load> = {},
+  ): Promise<Row> {
+    const [path = "", etag] = (load.visits[0]?.[0] ?? "").split(" ");
+    const sample = { path: path.replace("{n}", "0"), headers: etag ? { "if-none-match": etag } : {} };
+    const rates = await race({
+      ours: { ...load, url: origin },
+      limit: { ...load, url: await rig.limit(sample) },
+      ...others,
+    });
+    const { ours, ...rest } = rates;
+    const ratios = Object.entries(rest).map(([name, rate]) => `${times(ours / rate)} the ${name}'s ${whole(rate)}`);
+    return { measure, target, result: `${whole(ours)}/s: ${ratios.join("; ")}` };
+  }
+
+  const one = anyIds(size).map((id) => [`/api/prices/${id}`]);
+  const many = Array.from({ length: 4000 }, () => [`/api/prices?ids=${anyIds(24)}`]);
+  const rows = [
+    await versusLimit(
+      "Price API, 1 id",
+      "0.85× the limit",
+      { visits: one },
+      { baseline: { url: baseline, visits: one } },
+    ),
+    await versusLimit(
+      "Price API, 24 ids",
+      "0.7× the limit",
+      { visits: many },
+      { baseline: { url: baseline, visits: many } },
+    ),
+    await versusLimit("Revalidating an unchanged page", "0.5× the limit", {
+      visits: await revalidations(origin, pages),
+    }),
+    await versusLimit("An unknown URL", "0.25× the limit", { visits: [["/no-such-page-{n}"]], expectRefusals: true }),
+  ];
+  const { live } = await race({
+    live: { url: origin, visits: pages.slice(-200).map((id) => [`/products/${id}/live`]) },
+  });
   return [
+    ...rows,
     {
-      measure: "Price API, 1 id",
-      target: "15× the baseline; 0.5× an empty handler",
-      result: `${whole(price.one)}/s: ${versus(price.one, price.baselineOne, "the baseline's")}; ${versus(price.one, price.empty, "the empty handler's")}`,
-    },
-    {
-      measure: "The same, before the origin's first render",
-      target: "",
-      result: `${whole(unhooked.one)}/s: ${versus(unhooked.one, unhooked.empty, "the empty handler's")}`,
-    },
-    {
-      measure: "Price API, 24 ids",
-      target: "15× the baseline",
-      result: `${whole(price.many)}/s: ${versus(price.many, price.baselineMany, "the baseline's")}; ${whole(redisUs)} µs each in Redis`,
-    },
-    {
-      measure: "Revalidating an unchanged page",
-      target: "10× the baseline; 0.25× an empty handler",
-      result: `${whole(page.ours)}/s: ${versus(page.ours, page.baseline, "the baseline's")}; ${versus(page.ours, page.empty, "the empty handler's")}`,
+      measure: "A product page with its live price",
+      target: "10× a render",
+      result: `${whole(live)}/s: ${times(live / rendersPerSecond)} the ${whole(rendersPerSecond)} renders`,
     },
     {
       measure: "First render of a page",

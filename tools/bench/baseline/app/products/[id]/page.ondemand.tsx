@@ -1,0 +1,3 @@
+export { generateMetadata, generateStaticParams, ProductPage as default } from "../../../product-page";
+
+export const revalidate = 31_536_000;
