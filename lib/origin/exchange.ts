@@ -24,6 +24,15 @@ export function cachingHeaders(exchange: Exchange, status: number, setsCookie: b
   return policyHeaders(exchange.policy, { method, status, setsCookie, ttl, swr, validFor });
 }
 
+let lastDate = { second: 0, text: "" };
+
+/** A page times a sale's end by the Date header, so that gives PostgreSQL's time. It is formatted once a second. */
+function httpDate(now: number): string {
+  const second = Math.floor(now / 1000);
+  if (second !== lastDate.second) lastDate = { second, text: new Date(now).toUTCString() };
+  return lastDate.text;
+}
+
 /** Sends a whole response. It takes `headers` over. */
 export function send(
   exchange: Exchange,
@@ -33,6 +42,7 @@ export function send(
   validFor?: number,
 ): void {
   Object.assign(headers, cachingHeaders(exchange, status, "set-cookie" in headers, validFor));
+  headers.Date = httpDate(exchange.services.cache.now());
   if (body !== undefined) headers["Content-Length"] = Buffer.byteLength(body);
   exchange.response.writeHead(status, headers).end(body);
 }

@@ -1,3 +1,4 @@
+import { expect } from "vitest";
 import { connect } from "@/db/client";
 import { eventually } from "../support/eventually";
 import { type Env, type Launched, type LaunchOptions, launch } from "../support/launch";
@@ -32,4 +33,13 @@ export async function startServer(command: "serve" | "edge", env: Env, options?:
     await launched.exited;
   }
   return { ...launched, url, stop };
+}
+
+/** Waits until the cache itself serves this list price, so that a miss cannot hide a lost invalidation. */
+export function cachedPrice(baseUrl: string, id: number, listPrice: number): Promise<void> {
+  return eventually(async () => {
+    const response = await fetch(`${baseUrl}/api/prices/${id}`);
+    expect(await response.json()).toMatchObject({ listPrice });
+    expect(response.headers.get("cache-status")).toContain("redis; hit");
+  });
 }

@@ -46,11 +46,10 @@ export function editExportedSale(
   { entry, product }: Match,
   { sale: exported }: Baseline,
   stored: StoredSale[],
-  { from, timeZone, report }: { from: number; timeZone: string; report: Report },
+  { from, now, timeZone, report }: { from: number; now: number; timeZone: string; report: Report },
 ): SaleEdit {
   const edited = entry.sale;
   if (edited === undefined) return { changes: [], clash: null };
-  const now = Date.now();
   const original = stored.find((sale) => exported && isSameSale(sale, exported, now));
   const unfinished = [exported, edited].filter((sale): sale is FileSale => sale !== null && +sale.endsAt > now);
   const newer = original ? undefined : stored.find((sale) => unfinished.some((other) => overlap(sale, other)));

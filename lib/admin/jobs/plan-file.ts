@@ -36,14 +36,14 @@ function asListPrice({ entry, product }: Match, { startsAt }: Timing): Change[] 
 
 /** Plans a price file, or refuses it whole. */
 export async function planFile(sql: Sql, file: Buffer, name: string, timing: Timing, timeZone: string): Promise<Plan> {
-  const { startsAt, endsAt } = timing;
+  const { startsAt, endsAt, now } = timing;
   const report = new Report();
   const entries = await readPriceFile(file, timeZone, report);
   // Unedited rows are not even matched, so a product that was renamed or deleted since is no fault.
   const edited = entries.flatMap((entry) => keepEdits(entry) ?? []);
   const matches = await matchEntries(sql, edited, report);
   const stored = await unfinishedSales(sql, matches);
-  const from = startsAt?.getTime() ?? Date.now();
+  const from = startsAt?.getTime() ?? now;
   const clashes: Clash[] = [];
 
   function changesOf(match: Match): Change[] {
@@ -51,15 +51,15 @@ export async function planFile(sql: Sql, file: Buffer, name: string, timing: Tim
     const { baseline, price, sale } = match.entry;
     const sales = stored.get(id) ?? [];
     if (!baseline) {
-      if (endsAt) return asSale(match, { startsAt, endsAt }, report);
+      if (endsAt) return asSale(match, { ...timing, endsAt }, report);
       return [...asListPrice(match, timing), ...saleChanges(match, sales, from, report)];
     }
     // A sale price that was typed into an export with no end takes the job's.
     const takesJobEnd =
       endsAt && price === null && sale && +sale.endsAt === +OPEN_END && Number(sale.startsAt) < +endsAt;
     const row = takesJobEnd ? { ...match, entry: { ...match.entry, sale: { ...sale, endsAt } } } : match;
-    const prices = endsAt && !takesJobEnd ? asSale(row, { startsAt, endsAt }, report) : asListPrice(row, timing);
-    const saleEdit = editExportedSale(row, baseline, sales, { from, timeZone, report });
+    const prices = endsAt && !takesJobEnd ? asSale(row, { ...timing, endsAt }, report) : asListPrice(row, timing);
+    const saleEdit = editExportedSale(row, baseline, sales, { from, now, timeZone, report });
     const reasons = [prices.length > 0 && priceClash(match), saleEdit.clash].filter(Boolean);
     if (reasons.length > 0) clashes.push({ id, sku, reason: reasons.join(". It ") });
     return [...prices, ...saleEdit.changes];

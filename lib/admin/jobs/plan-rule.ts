@@ -1,7 +1,7 @@
 import type { Sql } from "@/db/client";
 import { Problem } from "@/lib/platform/http/problem";
 import { MAX_PRICE } from "@/lib/pricing/money";
-import { type JobRequest, readTiming } from "./request";
+import type { JobRequest, Timing } from "./request";
 import { roundingFault } from "./rounding";
 import { choose } from "./select";
 import type { Change, Plan, PriceChange, Rule, Skipped } from "./types";
@@ -23,8 +23,8 @@ function refuseImpossible(changes: PriceChange[]): void {
 }
 
 /** Plans a percentage, an amount or a set price on a selection. The products are fixed now, as previewed. */
-export async function planRule(sql: Sql, request: JobRequest, timeZone: string): Promise<Plan> {
-  const { startsAt, endsAt } = readTiming(request, timeZone);
+export async function planRule(sql: Sql, request: JobRequest, timing: Timing): Promise<Plan> {
+  const { startsAt, endsAt } = timing;
   const rule = { ...request.change, roundTo: request.roundTo ?? 1 } as Rule;
   const { where, label } = await choose(sql, request.select);
   const selected = await sql<PriceChange[]>`

@@ -39,10 +39,12 @@ export interface Timing {
   startsAt: Date | null;
   /** Null makes a permanent change. */
   endsAt: Date | null;
+  /** PostgreSQL's time, in epoch milliseconds. */
+  now: number;
 }
 
 /** A start that has passed means now. */
-export function readTiming(given: Pick<JobRequest, "startsAt" | "endsAt">, timeZone: string): Timing {
+export function readTiming(given: Pick<JobRequest, "startsAt" | "endsAt">, timeZone: string, now: number): Timing {
   function read(field: keyof typeof given, edge: Edge): Date | null {
     const text = given[field];
     if (typeof text !== "string") return null;
@@ -51,8 +53,7 @@ export function readTiming(given: Pick<JobRequest, "startsAt" | "endsAt">, timeZ
     return moment;
   }
   const [start, endsAt] = [read("startsAt", "start"), read("endsAt", "end")];
-  const now = new Date();
-  if (endsAt && endsAt <= now) throw new Problem(422, "endsAt: the sale's end has already passed.");
+  if (endsAt && +endsAt <= now) throw new Problem(422, "endsAt: the sale's end has already passed.");
   if (endsAt && start && endsAt <= start) throw new Problem(422, "endsAt: a sale must end after it starts.");
-  return { startsAt: start && start > now ? start : null, endsAt };
+  return { startsAt: start && +start > now ? start : null, endsAt, now };
 }

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import type { Cache } from "@cho-pho/cache";
 import { z } from "zod";
 import type { Sql } from "@/db/client";
 import { readBody, readBytes } from "@/lib/platform/http/api";
@@ -18,6 +19,12 @@ export interface Submission {
   consent: Consent;
   idempotency: Author["idempotency"];
   makePlan(): Promise<Plan>;
+}
+
+interface Needs {
+  sql: Sql;
+  settings: Settings;
+  cache: Pick<Cache, "now">;
 }
 
 const JSON_LIMIT = 8 * 2 ** 20;
@@ -45,7 +52,7 @@ async function fileOf(body: Buffer<ArrayBuffer>, type: string): Promise<{ bytes:
 }
 
 /** Reads a POST to /api/admin/price-jobs. JSON is told from a price file by its content. */
-export async function readSubmission(sql: Sql, settings: Settings, request: Request): Promise<Submission> {
+export async function readSubmission({ sql, settings, cache }: Needs, request: Request): Promise<Submission> {
   const timeZone = settings.SHOP_TIME_ZONE;
   const { searchParams } = new URL(request.url);
   const query = Object.fromEntries(searchParams);
@@ -61,7 +68,12 @@ export async function readSubmission(sql: Sql, settings: Settings, request: Requ
   if (/^\s*(?:\{|\[\s*[{\]])/.test(body.toString("utf8", 0, 256))) {
     const { dryRun, ...consent } = parseInput(jobQuery, query);
     const job = await readBody(new Request(request.url, { method: "POST", body }), jobRequest, JSON_LIMIT);
-    return { dryRun, consent, idempotency: idempotencyOf(body), makePlan: () => planRule(sql, job, timeZone) };
+    return {
+      dryRun,
+      consent,
+      idempotency: idempotencyOf(body),
+      makePlan: () => planRule(sql, job, readTiming(job, timeZone, cache.now())),
+    };
   }
   const { dryRun, fingerprint, overwrite, name, ...times } = parseInput(fileQuery, query);
   const file = await fileOf(body, request.headers.get("content-type") ?? "");
@@ -69,6 +81,6 @@ export async function readSubmission(sql: Sql, settings: Settings, request: Requ
     dryRun,
     consent: { fingerprint, overwrite },
     idempotency: idempotencyOf(file.bytes),
-    makePlan: () => planFile(sql, file.bytes, name ?? file.name, readTiming(times, timeZone), timeZone),
+    makePlan: () => planFile(sql, file.bytes, name ?? file.name, readTiming(times, timeZone, cache.now()), timeZone),
   };
 }

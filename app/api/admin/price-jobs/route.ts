@@ -13,7 +13,7 @@ export const GET = adminApi(async () => {
 });
 
 export const POST = adminApi(async (request, _, { name }) => {
-  const { dryRun, consent, idempotency, makePlan } = await readSubmission(services().sql, services().settings, request);
+  const { dryRun, consent, idempotency, makePlan } = await readSubmission(services(), request);
   if (dryRun) return Response.json(await previewPlan(services().sql, await makePlan()));
   const job = await startJob(services(), makePlan, { name, idempotency }, consent);
   services().wakeJobs();
