@@ -1,10 +1,23 @@
 import { Problem } from "./problem";
 
-/** Network errors, postgres.js's own, and the SQLSTATE classes for connections, resources and shutdown. */
-const DATABASE_AWAY =
-  /^(ECONN|EPIPE|ETIMEDOUT|ENOTFOUND|EAI_|E\w+UNREACH|CONNECT|QUERY_TIMEOUT|QUEUE_TIMEOUT|CACHE_LOAD_TIMEOUT|08|53|57|25P03)/;
-/** Load was shed, a lock was not free in time, or a deadlock was broken. */
-const BUSY = /^(CACHE_OVERLOADED|55P03|40P01)$/;
+/** Failures that are no fault of this code, by their SQLSTATE or the code of Node.js, postgres.js or the cache. */
+const OUTAGES = [
+  { cause: "disk-full", codes: /^(53100|ENOSPC|EDQUOT)$/, detail: "The shop's disk is full." },
+  { cause: "locked", codes: /^(55P03|40P01)$/, detail: "Another change has locked the data that this request needs." },
+  { cause: "pool-busy", codes: /^(QUEUE_TIMEOUT|53300)$/, detail: "All of the shop's database connections are busy." },
+  { cause: "overloaded", codes: /^CACHE_OVERLOADED$/, detail: "The shop is busy." },
+  {
+    cause: "database-slow",
+    codes: /^(QUERY_TIMEOUT|CACHE_LOAD_TIMEOUT|57014|25P03)$/,
+    detail: "The shop's database did not answer in time.",
+  },
+  { cause: "database-exhausted", codes: /^53/, detail: "The shop's database is short of memory or other resources." },
+  {
+    cause: "database-away",
+    codes: /^(ECONN|EPIPE|ETIMEDOUT|ENOTFOUND|EAI_|E\w+UNREACH|CONNECT|08|57)/,
+    detail: "The shop cannot reach its database.",
+  },
+];
 
 /** Drizzle wraps the driver's error in one whose message quotes the parameters. */
 export function rootCause(error: unknown): Error & { code?: unknown } {
@@ -12,11 +25,15 @@ export function rootCause(error: unknown): Error & { code?: unknown } {
   return error.cause instanceof Error && !("code" in error) ? rootCause(error.cause) : error;
 }
 
+export function outageOf(error: unknown): { cause: string; detail: string } | undefined {
+  const code = String(rootCause(error).code);
+  return OUTAGES.find(({ codes }) => codes.test(code));
+}
+
 /** What to tell the caller about any error. Only a 500 is a fault of this code, and it reveals nothing. */
 export function toProblem(error: unknown): Problem {
   if (error instanceof Problem) return error;
-  const code = String(rootCause(error).code);
-  if (BUSY.test(code)) return new Problem(503, "The shop is busy. Try again in a moment.");
-  if (DATABASE_AWAY.test(code)) return new Problem(503, "The shop cannot reach its database. Try again in a moment.");
+  const outage = outageOf(error);
+  if (outage) return new Problem(503, `${outage.detail} Try again in a moment.`);
   return new Problem(500, "Something went wrong on our side.");
 }
