@@ -11,6 +11,8 @@ export async function run({ dev = false }: { dev?: boolean }): Promise<void> {
     process.env.PAGE_TTL ||= "0";
     process.env.PAGE_SWR ||= "0";
   }
+  // Our output may be a file on a full disk, and an error without a listener would end every part.
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
   const settings = readSettings();
   const stopping = stopRequested();
   const undos: (() => unknown)[] = [];

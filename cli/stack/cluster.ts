@@ -1,7 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readFileSync, readlinkSync, realpathSync, rmSync, statSync } from "node:fs";
 import { mkdir, open, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { startTime } from "../system/pid-file";
 import { PROGRAMS, programPath } from "../system/programs";
 import { runProgram } from "../system/run";
 
@@ -21,6 +22,28 @@ export function postgresPrograms(folder: string): string {
     `${folder} was written by PostgreSQL ${wanted}, and this machine has version ${installed[0]?.major}. ` +
       `It is untouched. Install PostgreSQL ${wanted}, or restore a backup into a new DATA_DIR.`,
   );
+}
+
+/** A server works in its cluster's folder. A process whose folder cannot be seen may be one. */
+function mayBeServing(pid: number, folder: string): boolean {
+  if (!(pid > 0 && startTime(pid))) return false;
+  try {
+    return readlinkSync(`/proc/${pid}/cwd`) === realpathSync(folder);
+  } catch {
+    return true;
+  }
+}
+
+/**
+ * Removes the `postmaster.pid` of a killed server. PostgreSQL will not if the file is empty, or its pid is a zombie's or
+ * has been reused. It still finds that server's surviving backends, by their shared memory.
+ */
+export function clearStaleLock(folder: string): void {
+  const file = join(folder, "postmaster.pid");
+  if (!existsSync(file)) return;
+  // A server in single-user mode writes its pid as a negative number.
+  const pid = Math.abs(Number.parseInt(readFileSync(file, "utf8"), 10));
+  if (!mayBeServing(pid, folder)) rmSync(file, { force: true });
 }
 
 export interface Access {

@@ -61,6 +61,24 @@ async function endOrphan(pidFile: string): Promise<void> {
   rmSync(pidFile);
 }
 
+/** Writes files that the stack can run without. One that fails, as on a full disk, is tried again every second. */
+function writeWhenPossible(): { write(file: string, writeFile: (file: string) => void): void; stop(): void } {
+  const pending = new Map<string, (file: string) => void>();
+  function write(file: string, writeFile: (file: string) => void): void {
+    try {
+      writeFile(file);
+      pending.delete(file);
+    } catch (error) {
+      if (!pending.has(file)) console.error(`cannot write ${file}, and will keep trying: ${(error as Error).message}`);
+      pending.set(file, writeFile);
+    }
+  }
+  const timer = setInterval(() => {
+    for (const [file, writeFile] of pending) write(file, writeFile);
+  }, 1000).unref();
+  return { write, stop: () => clearInterval(timer) };
+}
+
 export interface DataFolder {
   dir: string;
   secrets: Secrets;
@@ -83,12 +101,14 @@ export async function claimDataFolder(dir: string): Promise<DataFolder> {
     throw new Error(`a stack is already running on ${dir} (pid ${holder}): stop it, or set DATA_DIR to another`);
   rmSync(info, { force: true });
   await Promise.all(readdirSync(pids).map((name) => endOrphan(join(pids, name))));
+  const records = writeWhenPossible();
   return {
     dir,
     secrets: readSecrets(dir),
-    track: (name, pid) => writePidFile(join(pids, name), pid),
-    publish: (value) => writePrivateJson(info, value),
+    track: (name, pid) => records.write(join(pids, name), (file) => writePidFile(file, pid)),
+    publish: (value) => records.write(info, (file) => writePrivateJson(file, value)),
     release() {
+      records.stop();
       for (const path of [info, pids, lock]) rmSync(path, { recursive: true, force: true });
     },
   };

@@ -1,5 +1,5 @@
 import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process";
-import { closeSync, openSync, readFileSync, rmSync } from "node:fs";
+import { closeSync, existsSync, openSync, readFileSync, rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { tether } from "../system/tether";
 
@@ -22,6 +22,10 @@ export interface PartSpec extends Supervision {
   /** Where its output goes, if not to ours. */
   logFile?: string;
   stopSignal?: NodeJS.Signals;
+  /** Runs before each new process. */
+  prepare?(): void;
+  /** Matches the log of a start that failed only because an earlier process has yet to end. */
+  retryOn?: RegExp;
   /** Resolves if the process is serving, and rejects if not yet. */
   probe(): Promise<unknown>;
   /** Runs once the process has stopped for good. */
@@ -37,9 +41,21 @@ export interface Part {
 
 const START_TIMEOUT_MS = 180_000;
 const STOP_TIMEOUT_MS = 20_000;
+const RETRY_START_MS = 20_000;
+
+/** A full disk may have no room even for an empty file, and a server without a log is better than none. */
+function openLog(file: string): number | "ignore" {
+  try {
+    return openSync(file, "a");
+  } catch {
+    return "ignore";
+  }
+}
+
+const readLog = (file?: string): string => (file && existsSync(file) ? readFileSync(file, "utf8").trim() : "");
 
 function launch({ command, args, options, openFolder, logFile, stopSignal = "SIGTERM" }: PartSpec): ChildProcess {
-  const log = logFile ? openSync(logFile, "a") : "inherit";
+  const log = logFile ? openLog(logFile) : "inherit";
   const stdio = ["ignore" as const, log, log, ...(openFolder ? [openSync(openFolder, "r")] : [])] as const;
   // Detached, so that Ctrl-C reaches only us and the parts stop in order.
   const child = spawn(command, args, { ...options, detached: true, stdio: [...stdio] });
@@ -53,10 +69,12 @@ export async function startPart(spec: PartSpec): Promise<Part> {
   let child: ChildProcess;
   let ended: Promise<string>;
   let supervised = false;
+  let stopped = false;
   let pendingRestart: NodeJS.Timeout | undefined;
 
   function begin(): void {
     const began = Date.now();
+    spec.prepare?.();
     child = launch(spec);
     ended = new Promise((resolve) => {
       child.once("error", ({ message }) => resolve(message));
@@ -64,14 +82,25 @@ export async function startPart(spec: PartSpec): Promise<Part> {
     });
     if (child.pid) spec.onSpawn?.(spec.name, child.pid);
     void ended.then((cause) => {
-      if (!supervised) return;
-      console.error(`${spec.name} stopped (${cause}); starting it again`);
-      pendingRestart = setTimeout(begin, Date.now() - began < 2000 ? 1000 : 100);
+      if (supervised) restartAfter(Date.now() - began < 2000 ? 1000 : 100, cause);
     });
+  }
+
+  /** Nothing may throw from the timer: the launcher would end, and every other part with it. */
+  function restartAfter(ms: number, cause: string): void {
+    console.error(`${spec.name} stopped (${cause}); starting it again`);
+    pendingRestart = setTimeout(() => {
+      try {
+        begin();
+      } catch (error) {
+        restartAfter(1000, (error as Error).message);
+      }
+    }, ms);
   }
 
   async function stop(): Promise<void> {
     supervised = false;
+    stopped = true;
     clearTimeout(pendingRestart);
     child.kill(spec.stopSignal);
     child.kill("SIGCONT");
@@ -96,14 +125,20 @@ export async function startPart(spec: PartSpec): Promise<Part> {
     return "no answer in time";
   }
 
-  if (spec.logFile) rmSync(spec.logFile, { force: true });
-  begin();
-  spec.defer?.(stop);
-  const cause = await whyNotServing();
-  if (cause) {
+  const retryUntil = Date.now() + RETRY_START_MS;
+  for (let tries = 0; ; tries++) {
+    if (spec.logFile) rmSync(spec.logFile, { force: true });
+    begin();
+    if (tries === 0) spec.defer?.(stop);
+    const cause = await whyNotServing();
+    if (!cause) break;
+    const log = readLog(spec.logFile);
+    if (spec.retryOn?.test(log) && Date.now() < retryUntil) {
+      await sleep(200);
+      if (!stopped) continue;
+    }
     await stop();
-    const log = spec.logFile ? `:\n${readFileSync(spec.logFile, "utf8").trim().slice(-1500)}` : "";
-    throw new Error(`${spec.name} did not start (${cause})${log}`);
+    throw new Error(`${spec.name} did not start (${cause})${log && `:\n${log.slice(-1500)}`}`);
   }
   supervised = spec.restart ?? false;
   return {

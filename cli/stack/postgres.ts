@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { connect } from "@/db/client";
 import { freePort } from "../system/ports";
-import { createCluster, DATABASE_USER, handOver, postgresPrograms } from "./cluster";
+import { clearStaleLock, createCluster, DATABASE_USER, handOver, postgresPrograms } from "./cluster";
 import { newSecret } from "./data-folder";
 import { type Part, type Supervision, startPart } from "./part";
 
@@ -59,6 +59,8 @@ export async function startPostgres(options: PostgresOptions): Promise<Part & { 
     logFile: join(dir, "postgres.log"),
     // SIGTERM would wait for every client to leave.
     stopSignal: "SIGINT",
+    prepare: () => clearStaleLock(folder),
+    retryOn: /lock file "postmaster.pid" already exists|shared memory block .* is still in use/,
     probe: () => ensureDatabase(serverUrl),
   });
   return Object.assign(part, { url: `${serverUrl}/${DATABASE}` });
