@@ -7,7 +7,14 @@ import type { CrawlSource } from "./crawl";
 import { type FeedItem, feedItem } from "./feed-item";
 import { element, XML_DECLARATION } from "./xml";
 
-const BATCH = 500;
+/** Few enough that writing their XML holds up other requests for a millisecond or two. */
+const BATCH = 200;
+
+interface Batch {
+  xml: Buffer;
+  /** Undefined after the last product. */
+  lastId: number | undefined;
+}
 
 /**
  * Every product with its price as of now, for Google Merchant Center. Each batch is one short query, made only when
@@ -15,10 +22,15 @@ const BATCH = 500;
  */
 export async function merchantFeed(source: CrawlSource, locale: Locale): Promise<ReadableStream<Uint8Array>> {
   const { publicUrl } = source;
-  const itemsAfter = (id: number): Promise<FeedItem[]> =>
-    source.queue(`feed ${locale} ${id}`, () => loadItems(source.sql, locale, id));
+  // The XML is written in the queue too, so that many readers cost the serving thread one batch at a time.
+  const batchAfter = (id: number): Promise<Batch> =>
+    source.queue(`feed ${locale} ${id}`, async () => {
+      const items = await loadItems(source.sql, locale, id);
+      const xml = Buffer.from(items.map((item) => feedItem(item, publicUrl, locale)).join(""));
+      return { xml, lastId: items.at(-1)?.id };
+    });
   // Read before the answer begins, so that an absent database is a 503 and not half a feed.
-  let items = await itemsAfter(0);
+  let batch = await batchAfter(0);
   let lastSent = 0;
 
   return new ReadableStream({
@@ -26,14 +38,13 @@ export async function merchantFeed(source: CrawlSource, locale: Locale): Promise
       stream.enqueue(Buffer.from(opening(publicUrl + pathTo("home", locale))));
     },
     async pull(stream) {
-      if (lastSent > 0) items = await itemsAfter(lastSent);
-      const last = items.at(-1);
-      if (!last) {
+      if (lastSent > 0) batch = await batchAfter(lastSent);
+      if (batch.lastId === undefined) {
         stream.enqueue(Buffer.from("</channel></rss>\n"));
         return stream.close();
       }
-      stream.enqueue(Buffer.from(items.map((item) => feedItem(item, publicUrl, locale)).join("")));
-      lastSent = last.id;
+      stream.enqueue(batch.xml);
+      lastSent = batch.lastId;
     },
   });
 }

@@ -1,5 +1,6 @@
 import { Problem } from "@/lib/platform/http/problem";
 import { LOCALES } from "@/lib/platform/i18n/locale";
+import { slices } from "@/lib/platform/slices";
 import { pathTo, type RouteName } from "@/lib/routes";
 import type { CrawlSource } from "./crawl";
 import { element, escapeXml, XML_DECLARATION } from "./xml";
@@ -30,11 +31,16 @@ export async function sitemapIndex(source: CrawlSource): Promise<string> {
   return `${XML_DECLARATION}<sitemapindex ${NAMESPACE}>\n${entries.join("")}</sitemapindex>\n`;
 }
 
-export async function sitemap(source: CrawlSource, file: string): Promise<string> {
-  const addresses = file === "pages.xml" ? await pagesOf(source) : await productsIn(source, file);
-  if (addresses.length === 0) throw new Problem(404, "There is no such sitemap. /sitemap.xml lists them all.");
-  const entries = addresses.map((address) => entriesFor(source.publicUrl, address));
-  return `${XML_DECLARATION}<urlset ${NAMESPACE} xmlns:xhtml="http://www.w3.org/1999/xhtml">\n${entries.join("")}</urlset>\n`;
+export function sitemap(source: CrawlSource, file: string): Promise<string> {
+  return source.queue(`sitemap file ${file}`, async () => {
+    const addresses = file === "pages.xml" ? await pagesOf(source) : await productsIn(source, file);
+    if (addresses.length === 0) throw new Problem(404, "There is no such sitemap. /sitemap.xml lists them all.");
+    let entries = "";
+    for await (const slice of slices(addresses, 250)) {
+      entries += slice.map((address) => entriesFor(source.publicUrl, address)).join("");
+    }
+    return `${XML_DECLARATION}<urlset ${NAMESPACE} xmlns:xhtml="http://www.w3.org/1999/xhtml">\n${entries}</urlset>\n`;
+  });
 }
 
 async function pagesOf(source: CrawlSource): Promise<Address[]> {
@@ -45,12 +51,9 @@ async function pagesOf(source: CrawlSource): Promise<Address[]> {
 async function productsIn(source: CrawlSource, file: string): Promise<Address[]> {
   const number = Number(/^products-([1-9]\d{0,5})\.xml$/.exec(file)?.[1]);
   if (!number) return [];
-  const rows = await source.queue(
-    file,
-    () => source.sql<{ id: number }[]>`
+  const rows = await source.sql<{ id: number }[]>`
     SELECT id FROM products
-    WHERE id > ${(number - 1) * IDS_A_FILE}::bigint AND id <= ${number * IDS_A_FILE}::bigint AND NOT archived ORDER BY id`,
-  );
+    WHERE id > ${(number - 1) * IDS_A_FILE}::bigint AND id <= ${number * IDS_A_FILE}::bigint AND NOT archived ORDER BY id`;
   return rows.map(({ id }) => ["product", id]);
 }
 
