@@ -1,14 +1,72 @@
+import type { Fragment } from "postgres";
 import type { Sql, Transaction } from "./client";
+import { LockQueue } from "./lock-queue";
 
-/** A transaction that a frozen process cannot hold open. The limits are set inside it, which PgBouncer allows. */
-export function transaction<T>(sql: Sql, work: (tx: Transaction) => Promise<T>): Promise<T> {
-  return sql
-    .begin(async (tx) => {
-      const limits = tx`
-      SELECT set_config('lock_timeout', '8s', true), set_config('idle_in_transaction_session_timeout', '5s', true)`;
-      // Sent together with the first statement of the work, so the limits cost no round trip.
-      const [, result] = await Promise.all([limits.execute(), work(tx)]);
-      return { result };
-    })
-    .then(({ result }) => result);
+/**
+ * Far below `deadlock_timeout`, which is a second by default. PostgreSQL aborts whoever has waited that long in a
+ * deadlock, so the shop lets go first, and another writer is never the one to be aborted.
+ */
+const LOCK_TIMEOUT = "50ms";
+/** How long a transaction keeps trying, from the first lock that it found taken. */
+const PATIENCE_MS = 8000;
+
+type Work<T> = (tx: Transaction) => Promise<T>;
+
+interface LockError {
+  code?: string;
+  /** The products that `lockProducts` found held. */
+  held?: number[];
+  cause?: unknown;
+}
+
+const queues = new WeakMap<Sql, LockQueue>();
+
+/** The driver's error, which Drizzle wraps, if it says that a lock was not free. */
+export function lockError(error: unknown): LockError | undefined {
+  if (!(error instanceof Error)) return undefined;
+  return /^(55P03|40P01)$/.test(String((error as LockError).code)) ? error : lockError(error.cause);
+}
+
+/** The limits are set inside the transaction, which PgBouncer allows. A frozen process cannot hold it open. */
+async function attempt<T>(sql: Sql, work: Work<T>, mayWait: boolean): Promise<T> {
+  const { result } = await sql.begin(async (tx) => {
+    const limits = tx`
+      SELECT set_config('lock_timeout', ${LOCK_TIMEOUT}, true), set_config('cho_pho.may_wait', ${String(mayWait)}, true),
+        set_config('idle_in_transaction_session_timeout', '5s', true)`;
+    // Sent together with the first statement of the work, so the limits cost no round trip.
+    const [, result] = await Promise.all([limits.execute(), work(tx)]);
+    return { result };
+  });
+  return result;
+}
+
+/**
+ * A transaction that yields to other writers. When a lock is taken it rolls back, gives up its connection, and tries
+ * again behind those that need the same products. So `work` may run many times, and must change nothing but `tx`.
+ */
+export async function transaction<T>(sql: Sql, work: Work<T>, patienceMs = PATIENCE_MS): Promise<T> {
+  const queue = queues.get(sql) ?? new LockQueue(Math.ceil(sql.options.max / 2));
+  queues.set(sql, queue);
+  let deadline: number | undefined;
+  let failure: unknown;
+  const isOverdue = (): boolean => performance.now() > (deadline ?? Infinity);
+  const tryInTurn = (): Promise<T> => (isOverdue() ? Promise.reject(failure) : attempt(sql, work, true));
+
+  // Every other attempt waits for no product, and so learns which ones are held now.
+  for (let mayWait = false; ; mayWait = !mayWait) {
+    try {
+      return await (mayWait ? queue.run(String(lockError(failure)?.held), tryInTurn) : attempt(sql, work, false));
+    } catch (error) {
+      if (!lockError(error) || isOverdue()) throw error;
+      failure = error;
+      deadline ??= performance.now() + patienceMs;
+    }
+  }
+}
+
+/** Locks the products whose ids a query selects. If another writer has one, `transaction` starts the work again. */
+export async function lockProducts(tx: Transaction, ids: Fragment): Promise<void> {
+  const [{ held }] = await tx<[{ held: number[] }]>`SELECT lock_products(ARRAY(${ids})) AS held`;
+  if (held.length === 0) return;
+  throw Object.assign(new Error(`Another transaction holds product ${held.join(", ")}`), { code: "55P03", held });
 }

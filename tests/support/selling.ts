@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { expect, onTestFinished } from "vitest";
+import type { Transaction } from "@/db/client";
 import { eventually } from "./eventually";
 import { sql, stack } from "./stack";
 import { Visitor } from "./visitor";
@@ -67,21 +68,23 @@ export async function breakOrders(productId: number, at: "insert" | "commit"): P
   return mend;
 }
 
-/** Holds a product's row until `count` requests of `start` wait on locks and `meanwhile` has run. */
+/** Holds a product's row until the requests of `start`, which take turns, have waited `count` times. Then `meanwhile` runs. */
 export async function whileLocked<T>(
   id: number,
   count: number,
   start: () => Promise<T>,
-  meanwhile?: () => Promise<unknown>,
+  meanwhile?: (tx: Transaction) => Promise<unknown>,
 ): Promise<T> {
   const { started } = await sql.begin(async (tx) => {
     await tx`SELECT FROM products WHERE id = ${id} FOR NO KEY UPDATE`;
     const started = start();
+    const waits = new Set<string>();
     await eventually(async () => {
-      const waiting = await sql`SELECT FROM pg_stat_activity WHERE wait_event_type = 'Lock'`;
-      expect(waiting.count).toBeGreaterThanOrEqual(count);
+      for (const row of await sql`SELECT virtualtransaction FROM pg_locks WHERE NOT granted`)
+        waits.add(row.virtualtransaction);
+      expect(waits.size).toBeGreaterThanOrEqual(count);
     });
-    await meanwhile?.();
+    await meanwhile?.(tx);
     return { started };
   });
   return started;

@@ -6,8 +6,6 @@ import type { Outcome } from "./write-for-job";
 
 /** A checkout waits for one batch at most. */
 export const BATCH_SIZE = 2000;
-/** While a batch waits for one product it holds others, so it soon lets go, and tries again. */
-const LOCK_TIMEOUT = "250ms";
 
 export const CHANGED_SINCE = "has had its price changed since";
 
@@ -35,7 +33,7 @@ export async function applyBatch(tx: Transaction, jobId: number): Promise<Outcom
     WHERE id = ${jobId} AND status IN ('scheduled', 'running') FOR NO KEY UPDATE SKIP LOCKED`;
   if (!job) return null;
   // The history trigger reads the job's id.
-  await tx`SELECT set_config('cho_pho.job_id', ${String(jobId)}, true), set_config('lock_timeout', ${LOCK_TIMEOUT}, true)`;
+  await tx`SELECT set_config('cho_pho.job_id', ${String(jobId)}, true)`;
 
   // Products are locked in id order, as at checkout, so nothing deadlocks.
   const items = await tx<Item[]>`

@@ -1,7 +1,8 @@
 import { loop, type Worker } from "@cho-pho/cache/util";
 import type { Sql } from "@/db/client";
+import { lockError } from "@/db/transaction";
 import { rootCause } from "@/lib/platform/http/failure";
-import type { Log } from "@/lib/platform/log";
+import { type Log, report } from "@/lib/platform/log";
 import type { Stores } from "@/lib/platform/stores";
 import { applyBatch } from "./batch";
 import { writeForJob } from "./write-for-job";
@@ -10,7 +11,9 @@ const POLL_MS = 250;
 
 /** SQLSTATE classes that trying again cannot mend: bad data, a broken constraint, a trigger that refuses. */
 const HOPELESS = /^(22|23|P0)/;
-const LOCK_NOT_FREE = /^(55P03|40P01)$/;
+
+/** Ends a batch that found a product held. `write` would keep trying that one, while other jobs waited. */
+const BLOCKED = new Error("The batch is blocked");
 
 /** Due jobs, less those that share a product with an earlier one: the later word on a price must be the last. */
 function readyJobs(sql: Sql): Promise<{ id: number }[]> {
@@ -29,11 +32,16 @@ function readyJobs(sql: Sql): Promise<{ id: number }[]> {
 
 /** Says whether the job moved. An outage throws, and the loop tries again. */
 async function advance(stores: Stores, log: Log, id: number): Promise<boolean> {
+  function giveWay(error: unknown): never {
+    if (!lockError(error)) throw error;
+    report(log, error);
+    throw BLOCKED;
+  }
   try {
-    return (await writeForJob(stores, (tx) => applyBatch(tx, id))) !== null;
+    return (await writeForJob(stores, (tx) => applyBatch(tx, id).catch(giveWay))) !== null;
   } catch (error) {
+    if (error === BLOCKED) return false;
     const { code, message } = rootCause(error);
-    if (LOCK_NOT_FREE.test(String(code))) return false;
     if (!HOPELESS.test(String(code))) throw error;
     log.warn({ job: id, err: error }, "price job failed");
     await stores.writer`

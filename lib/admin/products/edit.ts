@@ -1,4 +1,5 @@
 import type { Transaction } from "@/db/client";
+import { lockProducts } from "@/db/transaction";
 import { quote } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
 import type { Write } from "@/lib/platform/stores";
@@ -34,7 +35,7 @@ export function editProduct(write: Write, id: number, { was, ...fields }: Produc
 }
 
 export async function lockProduct(tx: Transaction, id: number): Promise<Product> {
-  await tx`SELECT FROM products WHERE id = ${id} FOR NO KEY UPDATE`;
+  await lockProducts(tx, tx`SELECT ${id}::integer`);
   return readProduct(tx, id);
 }
 

@@ -1,3 +1,4 @@
+import { lockProducts } from "@/db/transaction";
 import type { Write } from "@/lib/platform/stores";
 import { MAX_STOCK } from "@/lib/pricing/money";
 import { type Order, readOrder } from "./read";
@@ -7,9 +8,7 @@ export function cancelOrder(write: Write, id: number): Promise<Order> {
   return write(async (tx) => {
     const { count } = await tx`UPDATE orders SET cancelled_at = now() WHERE id = ${id} AND cancelled_at IS NULL`;
     if (count > 0) {
-      await tx`
-        SELECT FROM products WHERE id IN (SELECT product_id FROM order_lines WHERE order_id = ${id})
-        ORDER BY id FOR NO KEY UPDATE`;
+      await lockProducts(tx, tx`SELECT product_id FROM order_lines WHERE order_id = ${id}`);
       // A product with another SKU that is younger than the order has only taken over a deleted one's id.
       await tx`
         UPDATE products p SET stock = least(p.stock::bigint + l.quantity, ${MAX_STOCK})

@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { Transaction } from "@/db/client";
 import { onlyRow, orm } from "@/db/orm";
 import { orders } from "@/db/schema/checkout";
+import { lockProducts } from "@/db/transaction";
 import { wholeNumber } from "@/lib/platform/http/fields";
 import { Problem } from "@/lib/platform/http/problem";
 import { type Log, report } from "@/lib/platform/log";
@@ -49,10 +50,7 @@ export function checkOut(write: Write, log: Log, shopper: Shopper, request: Chec
     mayExist = Boolean(earlier);
     if (earlier) return { order: earlier, cart: await readCart(tx, owner) };
 
-    // In id order, like every writer of products, so that no two wait for each other.
-    await tx`
-      SELECT FROM products WHERE id IN (SELECT product_id FROM cart_lines WHERE owner = ${owner})
-      ORDER BY id FOR NO KEY UPDATE`;
+    await lockProducts(tx, tx`SELECT product_id FROM cart_lines WHERE owner = ${owner}`);
     const cart = await readCart(tx, owner);
     if (cart.lines.length === 0 && shopper.sessionEnded) throw refusal(401, "signedOut", "The session has ended.");
     refuseIfChanged(cart, request);

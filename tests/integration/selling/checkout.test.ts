@@ -50,6 +50,37 @@ test("carts with the same goods in opposite order both finish", async () => {
   expect(await Promise.all(ids.map(stockOf))).toEqual([48, 48, 48]);
 });
 
+test("while 30 buyers wait for a held product, it can be put in a cart and other goods can be bought", async () => {
+  const [held, other] = [await addProduct(), await addProduct()];
+  const buyers = await Promise.all(Array.from({ length: 30 }, () => shopperWith([[held, 1]], origin(0))));
+  const answers = await whileLocked(
+    held,
+    5,
+    () => Promise.all(buyers.map((buyer) => checkOut(buyer, 200_000))),
+    async () => {
+      await shopperWith([[held, 1]], origin(0));
+      await placeOrder(await shopperWith([[other, 1]], origin(0)));
+    },
+  );
+  expect(statuses(answers)).toEqual(Array(30).fill(201));
+  expect(await stockOf(held)).toBe(20);
+});
+
+test("a checkout gives way to a transaction that takes its products in the other order", async () => {
+  const [low, high] = [await addProduct(), await addProduct()];
+  const shopper = await shopperWith([low, high].map((id) => [id, 1]));
+  const answer = await whileLocked(
+    high,
+    1,
+    () => checkOut(shopper, 400_000),
+    async (tx) => {
+      await tx`SELECT pg_sleep_for(current_setting('deadlock_timeout')::interval)`;
+      await tx`UPDATE products SET stock = 10 WHERE id = ${low}`;
+    },
+  );
+  expect([answer.status, await stockOf(low)]).toEqual([201, 9]);
+});
+
 test("one key gives one order, at once or later, and only for that visitor", async () => {
   const id = await addProduct();
   const shopper = await shopperWith([[id, 1]]);
