@@ -1,5 +1,6 @@
 import type { Worker } from "@cho-pho/cache/util";
 import { startSessionSweeper } from "@/lib/accounts/sweeper";
+import { startSaleSweeper } from "@/lib/admin/jobs/sweeper";
 import { startJobWorker } from "@/lib/admin/jobs/worker";
 import { startLookSweeper } from "@/lib/catalog/social/images";
 import { startCartSweeper } from "@/lib/checkout/cart/sweeper";
@@ -13,6 +14,8 @@ export function startWorkers(services: Services): Worker[] {
   services.wakeJobs = jobs.wake;
   return [
     jobs,
-    ...[startAssetKeeper, startLookSweeper, startSessionSweeper, startCartSweeper].map((start) => start(sql, log)),
+    ...[startAssetKeeper, startLookSweeper, startSessionSweeper, startCartSweeper, startSaleSweeper].map((start) =>
+      start(sql, log),
+    ),
   ];
 }

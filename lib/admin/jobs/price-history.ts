@@ -17,7 +17,7 @@ export interface PriceStep {
   price: number;
 }
 
-const EVENTS = 200;
+export const EVENTS = 200;
 
 /** A product's latest changes and sales, newest first, with sales still to come. */
 export function priceEvents(sql: Queryable, productId: number): Promise<PriceEvent[]> {

@@ -7,6 +7,9 @@ import { picturedProducts } from "../cards";
 import { paint } from "./painter";
 import { type Look, socialImagePath } from "./path";
 
+/** Room for about 2,000 images. One that was dropped is drawn again when it is next asked for. */
+const MAX_STORED_BYTES = 256 * 2 ** 20;
+
 /** Draws and stores the image at `path`, if some product or category has, or lately had, that very look. */
 export async function drawSocialImage(sql: Queryable, queue: WorkQueue, path: string): Promise<Asset | undefined> {
   const look = (await looksFor(sql, path)).find((candidate) => socialImagePath(candidate) === path);
@@ -18,9 +21,24 @@ export async function drawSocialImage(sql: Queryable, queue: WorkQueue, path: st
     await keepAssets(sql, [
       { path, contentType: "image/png", body: await paint({ name: look.name, picture: picture.body }) },
     ]);
+    await trimSocialImages(sql);
     // If another origin stored it first, its bytes are the ones that this URL has.
     return readAsset(sql, path);
   });
+}
+
+/** Drops some of the oldest images beyond the limit, and says whether there were any. */
+export async function trimSocialImages(sql: Queryable, maxBytes = MAX_STORED_BYTES): Promise<boolean> {
+  const { count } = await sql`
+    DELETE FROM assets WHERE path IN (
+      SELECT path FROM assets WHERE path IN (
+        SELECT path FROM (
+          SELECT path, sum(octet_length(body)) OVER (ORDER BY used_at DESC, path) AS bytes
+          FROM assets WHERE path LIKE '/og/%'
+        ) AS newest_first WHERE bytes > ${maxBytes} ORDER BY bytes DESC LIMIT 100
+      ) FOR UPDATE SKIP LOCKED
+    )`;
+  return count > 0;
 }
 
 async function looksFor(sql: Queryable, path: string): Promise<Look[]> {
@@ -41,5 +59,6 @@ async function looksFor(sql: Queryable, path: string): Promise<Look[]> {
 export function startLookSweeper(sql: Queryable, log: Log): Worker {
   return loop(log, "look sweeper", 3_600_000, async () => {
     await sql`DELETE FROM former_looks WHERE replaced_at < now() - make_interval(days => ${RETENTION_DAYS})`;
+    return trimSocialImages(sql);
   });
 }
