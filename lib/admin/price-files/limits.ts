@@ -5,6 +5,8 @@ export const MAX_ROWS = 500_000;
 export const MAX_COLUMNS = 16_384;
 /** Characters in a row of a text file, or in one value of a workbook or a feed. */
 export const MAX_ROW_LENGTH = 1_000_000;
+/** Characters in the SKU of a row or a job. */
+export const MAX_KEY_LENGTH = 1000;
 export const MAX_FILE_BYTES = 64 * 2 ** 20;
 /** A workbook's XML is several times the size of the same cells as text. */
 export const MAX_UNPACKED_BYTES = 320 * 2 ** 20;

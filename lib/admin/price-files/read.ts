@@ -3,6 +3,7 @@ import { OPEN_END } from "@/lib/pricing/moments";
 import { isDong, readAmount, readPrice } from "./amount";
 import { type Baseline, readBaseline } from "./baseline";
 import { type DateReader, dateReader } from "./dates";
+import { MAX_KEY_LENGTH } from "./limits";
 import { type Line, readLines } from "./lines";
 import { openSheets } from "./open";
 import { type Place, type Report, Unreadable } from "./report";
@@ -66,6 +67,7 @@ function entryOf(line: Line, readDate: DateReader, report: Report): Entry | null
     report.skip(line, key, "has no price");
     return null;
   }
+  if (key.length > MAX_KEY_LENGTH) throw new Unreadable(key, "is too long for a SKU");
   const entry = { sheet: line.sheet, row: line.row, key, mayBeId: line.sku === undefined, price, baseline };
   const [starts, ends] = datesOf(line);
   if (salePrice === null) {

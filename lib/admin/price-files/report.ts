@@ -36,7 +36,7 @@ export function describePlace({ sheet, row }: Place): string {
 export class Report {
   readonly skipped: Remark[] = [];
   readonly unusedColumns = new Set<string>();
-  private readonly faults: Remark[] = [];
+  readonly faults: Remark[] = [];
 
   skip({ sheet, row }: Place, value: string, reason: string): void {
     this.skipped.push({ sheet, row, value: excerpt(value), reason });
