@@ -19,4 +19,6 @@ export function loadConfigSync(file: string): CacheConfig {
   return defineConfig(loaded.default ?? loaded);
 }
 
-const loaderOf = (file: string) => createJiti(resolve(file), { fsCache: false, tsconfigPaths: true });
+/** Only the app's own files need compiling. */
+const loaderOf = (file: string) =>
+  createJiti(resolve(file), { fsCache: false, tsconfigPaths: true, nativeModules: ["@cho-pho/cache", "drizzle-orm"] });

@@ -7,11 +7,11 @@ import { CACHE_CONTROL } from "../http/policy.ts";
 import { edgeTag, tagHeaders } from "../http/tags.ts";
 import type { Entry } from "../read/entry.ts";
 import { staleTag } from "../stale-tags.ts";
+import { buildShell } from "./build-shells.ts";
 import {
   type CacheHandler,
   type CacheHandlerContext,
   type CacheHandlerValue,
-  FileSystemCache,
   isNested,
   isOnDemand,
   nextNow,
@@ -35,7 +35,7 @@ interface Stored extends Pick<CacheHandlerValue, "value" | "cacheControl"> {
 }
 
 const FOREVER = Number.POSITIVE_INFINITY;
-const NO_DEMAND: Demand = { tags: [] };
+const NO_DEMAND: Demand = {};
 
 /** The kinds whose stored headers Next.js sends. */
 const hasHeaders = (data: Data): data is Data & { headers: OutgoingHttpHeaders | undefined } =>
@@ -72,10 +72,9 @@ export function incrementalHandler(
 
     async get(key: string, context: GetContext): Promise<CacheHandlerValue | null> {
       if (context.kind === "FETCH") return this.#getData(key, context);
-      // The Pages Router's loading page holds no data, and only the build can make it.
-      if (context.kind === "PAGES" && context.isFallback) return new FileSystemCache(this.#context).get(key, context);
-
       const hit = values.fromMemory(key, NO_DEMAND);
+      const shell = hit ? undefined : await buildShell(key, context, this.#context);
+      if (shell) return shell;
       const found = hit ? { entry: hit, state: "fresh" } : await values.read(key, NO_DEMAND, this, true);
       if (!found) return null;
       const { entry, state } = found;
@@ -89,8 +88,8 @@ export function incrementalHandler(
     }
 
     async #getData(key: string, context: GetContext & { kind: "FETCH" }): Promise<CacheHandlerValue | null> {
-      const { tags = [], softTags = [], revalidate } = context;
-      const demand = { tags: tags.concat(softTags), revalidate: revalidate || undefined };
+      const { tags = [], softTags, revalidate } = context;
+      const demand = { tags, softTags, revalidate: revalidate || undefined };
       noteCommas(tags);
       const hit = values.fromMemory(key, demand);
       const found = hit ? { entry: hit, state: "fresh" } : await values.read(key, demand, this, !isNested());

@@ -52,6 +52,10 @@ export const pathOf = (key: string): string => key.slice(key.indexOf("/$/") + 2)
 export const pathTag = (path: string): string =>
   `_N_T_${path.replace(/[^\t\x20-\x7e]+/g, (run) => encodeURIComponent(run))}`;
 
+/** A shell's postponed state is `<length>:<React's state>`, and then the cached values that its render had read. */
+export const withoutResumeData = (postponed: string): string =>
+  `${postponed.slice(0, postponed.indexOf(":") + 1 + Number.parseInt(postponed, 10))}null`;
+
 export const TAGS_HEADER = "x-next-cache-tags";
 
 /** Next.js's clock, in epoch milliseconds. */

@@ -40,7 +40,7 @@ export function createUseCacheHandler(values: Values, dev: boolean): UseCacheHan
 
   return {
     async get(key, softTags) {
-      const demand = { tags: softTags };
+      const demand = { softTags };
       const hit = values.fromMemory(key, demand);
       if (hit) return answer(hit, false);
       const scope = currentHandler();
@@ -48,7 +48,7 @@ export function createUseCacheHandler(values: Values, dev: boolean): UseCacheHan
       if (!found) return undefined;
       const { entry, state } = found;
       const result = answer(entry, state !== "fresh");
-      return values.isUntouched(entry, softTags) ? result : { ...result, tags: [...result.tags, stampTag(entry)] };
+      return values.isUntouched(entry, demand) ? result : { ...result, tags: [...result.tags, stampTag(entry)] };
     },
 
     async set(key, pending) {

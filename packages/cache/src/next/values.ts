@@ -15,11 +15,15 @@ import { bothSpellings } from "./tags.ts";
 const TUNING = { leaseMs: 5000, waitMs: 5500 };
 /** An old build's values leave Redis after this, even if Redis evicts nothing. */
 const MAX_LIFETIME_MS = 7 * 86_400_000;
+/** After a read has timed out, Redis is left alone for this long, so that a page's other reads do not wait in turn. */
+const PAUSE_MS = 250;
 
 /** What a reader asks of a value, beyond the value's own tags. */
 export interface Demand {
-  /** The tags of the reading route, and those that this `fetch` names. */
-  tags: readonly string[];
+  /** The tags of the reading route. */
+  softTags?: readonly string[];
+  /** The tags that this `fetch` names, which another with the same key may not. */
+  tags?: readonly string[];
   /** Seconds after which this reader wants the value loaded again, in place of the value's own. */
   revalidate?: number;
 }
@@ -45,6 +49,9 @@ export class Values {
   readonly #claims: Claims;
   /** Keys whose last miss stored nothing, such as a `fetch` that got a 404. Their readers do not queue for a lease. */
   readonly #unstored = new LRUCache<string, true>({ max: 10_000, maxSize: 4_000_000, sizeCalculation: sizeOfKey });
+  /** A list of tags needs no second look until the next invalidation. A request's reads share one list of soft tags. */
+  readonly #touches = new WeakMap<readonly string[], Stamp & { last: number }>();
+  #redisPausedUntil = 0;
   readonly #root = new AsyncResource("cho-pho-cache");
 
   constructor(cache: Cache) {
@@ -72,21 +79,30 @@ export class Values {
     if (!context.isFresh()) return undefined;
     const now = this.now();
     const entry = context.memory.get(key, now);
-    if (!entry || isDue(entry, demand, now) || !this.isUntouched(entry, demand.tags)) return undefined;
+    if (!entry || isDue(entry, demand, now) || !this.isUntouched(entry, demand)) return undefined;
     context.observer?.hit(1, now - entry.loadedAt, "memory");
     return entry;
   }
 
-  /** Whether no invalidation, hard or soft, has named the entry's tags or these since its load began. */
-  isUntouched(entry: Entry, tags: readonly string[] = []): boolean {
+  /** Whether no invalidation, hard or soft, has named the entry's tags or the reader's since its load began. */
+  isUntouched({ epoch, position, tags }: Entry, demand?: Demand): boolean {
     const { history } = this.context;
-    if (entry.epoch !== history.epoch) return false;
-    if (entry.position >= history.position) return true;
-    const known = verdicts.get(entry);
-    if (known?.position === history.position && isSameList(known.tags, tags)) return true;
-    if (history.lastChange(withStaleTags(tagsOf(entry, tags))) > entry.position) return false;
-    verdicts.set(entry, { position: history.position, tags });
-    return true;
+    if (epoch !== history.epoch) return false;
+    if (position >= history.position) return true;
+    return (
+      position >= Math.max(this.#lastTouch(tags), this.#lastTouch(demand?.softTags), this.#lastTouch(demand?.tags))
+    );
+  }
+
+  #lastTouch(tags: readonly string[] | undefined): number {
+    if (!tags) return 0;
+    const { history } = this.context;
+    let known = this.#touches.get(tags);
+    if (known?.position !== history.position || known.epoch !== history.epoch) {
+      known = { ...this.stamp(), last: history.lastChange(withStaleTags(bothSpellings(tags))) };
+      this.#touches.set(tags, known);
+    }
+    return known.last;
   }
 
   /** Goes to Redis, and waits if another request is loading the value. Undefined tells Next.js to load it. */
@@ -129,23 +145,24 @@ export class Values {
   async #read(key: string, demand: Demand, scope: RequestScope, mayBeStale: boolean): Promise<Found | undefined> {
     const { memory, store, observer, now } = this.context;
     const [claims, name, start, startedAt] = [this.#claims, nameOf(key, scope), this.stamp(), now()];
-    const trusted = this.context.isFresh();
+    const trusted = this.context.isFresh() && startedAt >= this.#redisPausedUntil;
     let known = trusted ? memory.get(key, startedAt) : undefined;
     let [lease, awaited]: (Lease | undefined)[] = [];
 
     const wanted = (refused = known) => {
       const goodAt = refused && isDue(refused, demand, now()) ? refused.expiresAt : now();
-      return claims.wanted(name, withStaleTags(tagsOf(refused, demand.tags)), start, goodAt);
+      return claims.wanted(name, withStaleTags(tagsOf(refused, demand)), start, goodAt);
     };
     const stale = (): Entry | undefined =>
       mayBeStale && known && this.#mayServeStale(known, demand, start) ? known : undefined;
     const queues = !this.#unstored.has(key) && !scope.fills.has(key);
     const [first = null] = trusted ? await (queues ? claims.claim([wanted()]) : store.claim([wanted()], 0)) : [];
+    if (!first && now() - startedAt >= PAUSE_MS) this.#redisPausedUntil = now() + PAUSE_MS;
     const fresh = await claims.follow(first, start, {
       wanted,
       accepts: (entry) => {
         known = entry;
-        const tags = withStaleTags(tagsOf(entry, demand.tags));
+        const tags = withStaleTags(tagsOf(entry, demand));
         return !isDue(entry, demand, now()) && claims.isGood({ ...entry, tags }, start);
       },
       onLease: (found, granted) => {
@@ -174,7 +191,7 @@ export class Values {
 
   /** The soft invalidation came after the load, so a value that is younger than the allowance is surely within it. */
   #mayServeStale(entry: Entry, demand: Demand, start: Stamp): boolean {
-    const tags = tagsOf(entry, demand.tags);
+    const tags = tagsOf(entry, demand);
     const now = this.context.now();
     const spent = STALE_SECONDS.filter((seconds) => now - entry.loadedAt >= seconds * 1000);
     return now < entry.expiresAt && this.#claims.isGood({ ...entry, tags: withStaleTags(tags, spent) }, start);
@@ -219,18 +236,12 @@ export function storedIn<Value>(entry: Entry): Value {
   return entry.frozen as Value;
 }
 
-/** The position at which an entry was last found untouched, and for which reader's tags. */
-const verdicts = new WeakMap<Entry, { position: number; tags: readonly string[] }>();
-
-const isSameList = (a: readonly string[], b: readonly string[]): boolean =>
-  a === b || (a.length === b.length && a.every((tag, at) => tag === b[at]));
-
-const tagsOf = (entry: Entry | undefined, more: readonly string[]): string[] => [
+const tagsOf = (entry: Entry | undefined, { tags = [], softTags = [] }: Demand): string[] => [
   ...(entry?.tags ?? []),
-  ...bothSpellings(more),
+  ...bothSpellings([...tags, ...softTags]),
 ];
 
-const withStaleTags = (tags: string[], allowances = STALE_SECONDS): string[] =>
+const withStaleTags = (tags: readonly string[], allowances = STALE_SECONDS): string[] =>
   tags.concat(...allowances.map((seconds) => tags.map((tag) => staleTag(tag, seconds))));
 
 function isDue(entry: Entry, { revalidate }: Demand, now: number): boolean {

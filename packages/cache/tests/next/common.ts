@@ -41,7 +41,6 @@ export function commonTests({ instances, source, varnish, redis, write, routes, 
       const release = source.hold(id);
       const answers = Promise.all(range(60).map((n) => instances[n % 3].title(`${route}/${id}`)));
       await source.loaded(id);
-      // The other instances have had their turn by the time that they have answered this.
       await eventually(async () => expect(await total("cache_misses_total")).toBeGreaterThan(misses));
       release();
       expect(new Set(await answers)).toEqual(new Set(["first"]));

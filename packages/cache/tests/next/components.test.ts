@@ -105,6 +105,17 @@ test("a partly prerendered page follows in its shell and in its holes, and nobod
     await eventually(async () => expect((await instance.get(path)).text).toMatch(/<h1>new shell.*<h2>new hole/s));
 });
 
+test("an empty shell, which only the build can make, is served without the build's data", async () => {
+  await update("frame", "the new frame");
+  await fetch(`${a.url}/api/settle`, { method: "POST" });
+  for (const id of ["built", newId()]) {
+    const { status, text } = await a.get(`/streamed/${id}`);
+    expect([status, text]).toEqual([200, expect.stringContaining("the new frame")]);
+    expect(text).not.toContain("from the build");
+    await eventually(async () => expect((await b.get(`/streamed/${id}`)).headers["x-nextjs-cache"]).toBe("HIT"));
+  }
+});
+
 test("revalidateTag while Redis is away is kept", async () => {
   const { id, path, tag } = await edited("/posts");
   const thaw = freezeRedis();
@@ -139,7 +150,6 @@ test("next dev caches, and follows plain SQL", async () => {
     expect([await dev.title(path), source.loads(id)]).toEqual(["first", loads]);
   });
   await update(id, "second");
-  // This returns once every process has applied the feed, and so the update before it.
-  await a.revalidate({ tag: "unrelated" });
+  await fetch(`${a.url}/api/settle`, { method: "POST" });
   expect(await dev.title(path)).toBe("second");
 });
