@@ -20,9 +20,18 @@ export async function sendPurge(edge: Edge, tags: readonly string[]): Promise<{ 
   const response = await fetch(edge.url, { ...edge.request(tags), redirect: "manual", signal });
   const text = await response.text();
   // A page in place of a receipt means that the request reached the app. Cloudflare can report a failure with a 200.
-  const receipt = response.ok && (JSON.parse(text) as { success?: unknown; fenced?: unknown } | null);
+  const receipt = response.ok && parseReceipt(text);
   if (receipt && receipt.success !== false) return { fenced: receipt.fenced === true };
-  throw new PurgeRefused(`The edge answered ${response.status}: ${text.slice(0, 200)}`, askedWaitMs(response));
+  const lack = response.ok && !receipt ? " without a receipt in JSON" : "";
+  throw new PurgeRefused(`The edge answered ${response.status}${lack}: ${text.slice(0, 200)}`, askedWaitMs(response));
+}
+
+function parseReceipt(text: string): { success?: unknown; fenced?: unknown } | null {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
+  }
 }
 
 function askedWaitMs({ status, headers }: Response): number {

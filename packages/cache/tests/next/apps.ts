@@ -63,7 +63,14 @@ export async function launch(command, args, cwd, env, wantedPort?) {
       const bytes = Buffer.from(await response.arrayBuffer());
       const text = String(bytes);
       const title = /<h1>(.*?)<\/h1>/.exec(text)?.[1] ?? text;
-      return { status: response.status, headers: Object.fromEntries(response.headers), bytes, text, title };
+      return {
+        url: response.url,
+        status: response.status,
+        headers: Object.fromEntries(response.headers),
+        bytes,
+        text,
+        title,
+      };
     },
     title: async (path) => (await server.get(path)).title,
     revalidate: (body) => fetch(`${server.url}/api/revalidate`, { method: "POST", body: JSON.stringify(body) }),
@@ -78,7 +85,8 @@ export async function launch(command, args, cwd, env, wantedPort?) {
   return server;
 }
 
-export const launchNode = (args, cwd, env) => launch(process.execPath, args, cwd, { METRICS_TOKEN: "scraper", ...env });
+export const launchNode = (args, cwd, env) =>
+  launch(process.execPath, args, cwd, { METRICS_TOKEN: "scraper", PURGE_TOKEN: "purger", ...env });
 
 /** Starts instances that last as long as the calling file. */
 export async function useInstances(count, args, cwd, env) {

@@ -20,7 +20,7 @@ const instances = await useInstances(3, START, app.dir, env);
 const [a, b] = instances;
 const varnish = await useVarnish(edgePort, a);
 const pages = ["/posts", "/feeds"];
-const { titles, everywhere, cached, edited, freezeRedis } = commonTests({
+const { titles, everywhere, cached, edited, atEdge, freezeRedis } = commonTests({
   ...{ instances, source, varnish, redis, write, pages },
   routes: [...pages, "/api/posts", "/api/fetched"],
 });
@@ -40,7 +40,7 @@ test("a route keeps its own surrogate keys", async () => {
 
 test("a page with hundreds of tags has short headers, and its last tag still purges it", async () => {
   const { path, tag } = await edited("/crowded");
-  await eventually(async () => expect((await varnish.get(path)).headers["edge-hits"]).not.toBe("0"));
+  await atEdge(path);
   const keys = (await a.get(path)).headers["surrogate-key"];
   expect(keys.length).toBeLessThan(4100);
   expect(keys).not.toContain(tag);
@@ -57,7 +57,7 @@ test("the Pages Router keeps its loading page, and res.revalidate reaches every 
   expect(await a.title(path)).toBe("loading");
   await a.get(path, CRAWLER);
   await cached(path, id, "first");
-  await eventually(async () => expect((await varnish.get(path)).headers["edge-hits"]).not.toBe("0"));
+  await atEdge(path);
   write(id, "second");
   expect((await b.get(`/api/regenerate?path=${path}`)).status).toBe(200);
   for (const instance of instances) expect((await instance.get(path, CRAWLER)).title).toBe("second");

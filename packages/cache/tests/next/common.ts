@@ -151,22 +151,32 @@ export function commonTests({ instances, source, varnish, redis, write, routes, 
     await cached(path, id, "second");
   });
 
-  test.each([{ expire: 0 }, "max"])("Varnish loses a page's HTML, RSC and segments: %j", async (profile) => {
-    const { path, tag } = await edited("/posts");
-    const variants = [{}, RSC, SEGMENT];
-    const hitsOf = async (headers) => Number((await varnish.get(path, headers)).headers["edge-hits"]);
-    for (const headers of variants) await eventually(async () => expect(await hitsOf(headers)).toBeGreaterThan(2));
-    await b.revalidate({ tag, profile });
-    for (const headers of variants.slice(0, 2))
-      await eventually(async () => expect((await varnish.get(path, headers)).text).toContain("second"));
-    expect(await hitsOf(SEGMENT)).toBe(0);
-  });
+  /** Waits until Varnish serves the page. It goes straight to the URL with `_rsc`, to which Next.js redirects. */
+  async function atEdge(path, headers = {}) {
+    const { pathname, search } = new URL((await a.get(path, headers)).url);
+    const get = () => varnish.get(pathname + search, headers);
+    await eventually(async () => expect(Number((await get()).headers["edge-hits"])).toBeGreaterThan(0));
+    return get;
+  }
+
+  test.each([{ expire: 0 }, "max"])(
+    "Varnish loses a page's HTML, RSC and segments, and no other: %j",
+    async (profile) => {
+      const [{ path, tag }, other] = [await edited("/posts"), await edited("/posts")];
+      const [html, rsc, segment] = [await atEdge(path), await atEdge(path, RSC), await atEdge(path, SEGMENT)];
+      const bystander = await atEdge(other.path);
+      await b.revalidate({ tag, profile });
+      for (const get of [html, rsc]) await eventually(async () => expect((await get()).text).toContain("second"));
+      expect((await segment()).headers["edge-hits"]).toBe("0");
+      expect((await bystander()).headers["edge-hits"]).not.toBe("0");
+    },
+  );
 
   test.each(["a b", "a,b", "Huế", "Huế, 50% off"])("a tag may hold %j", async (name) => {
     const id = `${name}${newId()}`;
     const path = `/posts/${encodeURIComponent(id)}`;
     await cached(path, id, "first");
-    await eventually(async () => expect((await varnish.get(path)).headers["edge-hits"]).not.toBe("0"));
+    await atEdge(path);
     const { headers } = await a.get(path);
     expect(headers["cache-tag"].split(",")).toEqual(headers["surrogate-key"].split(" "));
     await write(id, "second");
@@ -195,5 +205,5 @@ export function commonTests({ instances, source, varnish, redis, write, routes, 
     expect(await total("cache_bypasses_total")).toBeGreaterThanOrEqual(bypasses + 3 * routes.length);
   });
 
-  return { titles, everywhere, cached, edited, freezeRedis };
+  return { titles, everywhere, cached, edited, atEdge, freezeRedis };
 }

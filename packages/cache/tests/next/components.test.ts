@@ -40,7 +40,7 @@ const instances = await useInstances(3, ["server.js"], deploy(afterAll), env);
 const [a, b] = instances;
 const varnish = await useVarnish(edgePort, a);
 const routes = ["/posts", "/api/posts"];
-const { titles, everywhere, cached, edited, freezeRedis } = commonTests({
+const { titles, everywhere, cached, edited, atEdge, freezeRedis } = commonTests({
   ...{ instances, source, varnish, redis, write, routes },
   pages: ["/posts"],
 });
@@ -55,7 +55,7 @@ test.each(["plain", "Huế, a b"])(
     const id = `${name}${newId()}`;
     const path = `/headings/${encodeURIComponent(id)}`;
     await cached(path, id, "first");
-    await eventually(async () => expect((await varnish.get(path)).headers["edge-hits"]).not.toBe("0"));
+    await atEdge(path);
     await update(id, "second");
     // Varnish is purged only after every instance has applied the change.
     await eventually(async () => expect(await varnish.title(path)).toBe("second"));
@@ -65,7 +65,7 @@ test.each(["plain", "Huế, a b"])(
 
 test("pages carry the configuration's allPagesTag, by which TRUNCATE purges them", async () => {
   const { path } = await edited("/posts");
-  await eventually(async () => expect((await varnish.get(path)).headers["edge-hits"]).not.toBe("0"));
+  await atEdge(path);
   expect((await a.get(path)).headers["surrogate-key"]).toMatch(/^every-page /);
   await run("TRUNCATE posts");
   await eventually(async () => expect(await varnish.title(path)).toBe("second"));

@@ -1,21 +1,19 @@
-import { chmodSync, mkdtempSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
 import { eventually, removeDir } from "../servers.ts";
 import { launch } from "./apps.ts";
 
+const DOCUMENTED = /```vcl\n(.*?)```/s.exec(readFileSync(join(import.meta.dirname, "../../docs/nextjs.md"), "utf8"))[1];
+
 const vcl = (port) => `vcl 4.1;
-import xkey;
 backend app { .host = "127.0.0.1"; .port = "${port}"; }
-sub vcl_recv {
-  if (req.method == "PURGE") { return (synth(200, "Purged " + xkey.purge(req.http.Surrogate-Key))); }
-}
-sub vcl_backend_response { set beresp.http.xkey = beresp.http.Surrogate-Key; }
+${DOCUMENTED}
 sub vcl_deliver { set resp.http.Edge-Hits = obj.hits; }
 `;
 
-/** A plain Varnish, with no fence of its own, before one instance. */
+/** Varnish as the manual sets it up, before one instance. */
 export async function useVarnish(port, origin) {
   const dir = mkdtempSync(join(tmpdir(), "cho-pho-varnish-"));
   const file = join(dir, "app.vcl");
@@ -25,7 +23,7 @@ export async function useVarnish(port, origin) {
   chmodSync(file, 0o644);
   const args = ["-F", "-T", "none", "-f", file, "-n", join(dir, "work"), "-a", `127.0.0.1:${port}`];
   const shell = ["-c", 'umask 022 && PATH="$PATH:/usr/sbin" exec varnishd "$@"', "sh", ...args];
-  const varnish = await launch("/bin/sh", shell, dir, {}, port);
+  const varnish = await launch("/bin/sh", shell, dir, { PURGE_TOKEN: "purger" }, port);
   afterAll(() => varnish.stop("SIGTERM").then(() => removeDir(dir)));
   await eventually(() => varnish.get("/edit"), 60_000);
   return varnish;
