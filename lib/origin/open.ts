@@ -28,7 +28,7 @@ export async function openServices(settings: Settings): Promise<Services> {
     namespace: "cho-pho",
     memoryBytes: settings.CACHE_MEMORY_MB * 2 ** 20,
     frozen: true,
-    observer: metrics.observer,
+    observer: metrics.cache,
     log,
   });
   const sql = connect(database, { max: 10 });

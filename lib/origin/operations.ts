@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { METRICS_CONTENT_TYPE } from "@cho-pho/cache/metrics";
 import { noSuchPage, Problem } from "@/lib/platform/http/problem";
 import { type Exchange, send } from "./exchange";
 
@@ -35,6 +36,5 @@ export async function serveMetrics(exchange: Exchange): Promise<void> {
   // The edges refuse this path. Any other proxy in front gives itself away by these headers.
   const { "x-forwarded-for": forwardedFor, forwarded, via } = exchange.request.headers;
   if (forwardedFor || forwarded || via) throw noSuchPage();
-  const { registry } = exchange.services.metrics;
-  send(exchange, 200, { "Content-Type": registry.contentType }, await registry.metrics());
+  send(exchange, 200, { "Content-Type": METRICS_CONTENT_TYPE }, await exchange.services.metrics.text());
 }

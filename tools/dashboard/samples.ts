@@ -25,7 +25,7 @@ export function startSampler(services: Services): Worker {
   const { sql, cache, settings, metrics } = services;
   return loop(services.log, "sampler", SAMPLE_MS, async () => {
     const [edge, removed] = await Promise.all([readEdgeStats(settings), readRemovals(cache.redis)]);
-    const own = { ...metrics.totals, lagMs: Math.round(cache.status.lagMs) };
+    const own = { ...metrics.totals, ...metrics.cache.totals, lagMs: Math.round(cache.status.lagMs) };
     const reading = { ...own, ...removed, edgeHits: edge?.hits, edgeMisses: edge?.misses };
     await sql`
       WITH dropped AS (

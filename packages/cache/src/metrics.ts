@@ -1,3 +1,4 @@
+import type { Status } from "./cache.ts";
 import type { Observer } from "./options.ts";
 
 const COUNTERS = {
@@ -86,7 +87,7 @@ export class CacheMetrics implements Observer {
   }
 
   /** Prometheus's text format. It takes the cache's `status`. */
-  text({ lagMs, memoryBytes }: { lagMs: number; memoryBytes: number }): string {
+  text({ lagMs, memoryBytes, clockSkewMs }: Status): string {
     const { hits, misses, loads } = this.totals;
     const gauge = (name: string, help: string, value: number): string => metric("gauge", name, help, [["", value]]);
     return [
@@ -99,6 +100,7 @@ export class CacheMetrics implements Observer {
       gauge("cache_loads_in_flight_peak", "The most that have run at once.", this.#loading.peak),
       gauge("cache_memory_bytes", "The estimated size of the memory tier.", memoryBytes),
       gauge("outbox_lag_seconds", "Time since the moment up to which the cache is known to be fresh.", lagMs / 1000),
+      gauge("clock_skew_seconds", "How far this clock is ahead of PostgreSQL's.", clockSkewMs / 1000),
       metric("histogram", "cache_fill_wait_seconds", "Time waited for a fill.", this.#waits.samples()),
       metric("histogram", "cache_value_age_seconds", "Age of the oldest value in a read.", this.#ages.samples()),
       metric(
