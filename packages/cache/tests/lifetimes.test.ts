@@ -152,3 +152,21 @@ test("the memory tier answers without Redis, and stays within its size", async (
   expect(family.fromMemory([1, 300])).toBeUndefined();
   expect((await family.getMany([1, 300])).source).toBe("hit");
 });
+
+test("a frozen value read by its id ends with its invalidation, its epoch, its lifetime and its place in memory", async () => {
+  const [clock, source] = [manualClock(), new Source()];
+  const cache = await openCache(redis.url, { namespace: "by-id", now: clock.now, memoryBytes: 20_000, frozen: true });
+  const family = source.family(cache, { tags: () => ["all"], validUntil: () => clock.time + 2500 });
+  const endings = [
+    () => cache.invalidate(["all"]),
+    () => redis.admin.del("by-id:feed").then(() => cache.invalidate(["other"])),
+    () => (clock.time += 2500),
+    () => family.getMany(range(100).map((n) => n + 1)),
+  ];
+  for (const end of endings) {
+    await family.get(1);
+    for (const _ of range(2)) expect(family.fromMemory([1])).toEqual([1]);
+    await end();
+    expect(family.fromMemory([1])).toBeUndefined();
+  }
+});

@@ -53,6 +53,7 @@ test.each([
     const cache = await openCache(links.redis.url, options, REDIS_OPTIONS);
     const things = cache.family({
       version: 1,
+      frozen: true,
       key: (id) => `thing:${id}`,
       tags: (_, thing) => [`group:${thing.group}`],
       async load(ids) {
@@ -80,7 +81,9 @@ test.each([
       const isStale = thing.version < floor[`thing:${id}`] || thing.groupVersion < floor[`group:${thing.group}`];
       if (isStale && source !== "unconfirmed") stale.push({ thing, floor, source });
     };
-    reads.push(things.getMany([id]).then(check, () => counts.failed++));
+    const values = things.fromMemory([id]);
+    const answer = values ? Promise.resolve({ values, source: "hit" }) : things.getMany([id]);
+    reads.push(answer.then(check, () => counts.failed++));
   }
 
   async function write({ cache }, tag, statement) {

@@ -2,8 +2,8 @@ import { LRUCache } from "lru-cache";
 import type { Entry } from "../read/entry.ts";
 import type { TagHistory } from "./history.ts";
 
-/** What an entry costs beyond its text: its object, its tags' array and its place in the list. */
-const OVERHEAD_BYTES = 320;
+/** What an entry costs beyond its text: its object, its tags' array, and its places in the list and in an index. */
+const OVERHEAD_BYTES = 500;
 /** A decoded value takes about this many times the room of its serialised form. */
 const DECODED_GROWTH = 2;
 
@@ -15,7 +15,8 @@ export class MemoryTier {
     private readonly history: TagHistory,
     maxBytes: number,
   ) {
-    this.#entries = maxBytes > 0 ? new LRUCache({ maxSize: maxBytes }) : undefined;
+    this.#entries =
+      maxBytes > 0 ? new LRUCache({ maxSize: maxBytes, dispose: (entry) => entry.unindex?.() }) : undefined;
   }
 
   get bytes(): number {

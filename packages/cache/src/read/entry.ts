@@ -12,6 +12,8 @@ export interface Entry extends Stamp {
   body: string;
   /** The value itself, once a reader of a `frozen` family has asked for it. */
   frozen?: unknown;
+  /** Takes it out of the `IdIndex` that it is in. */
+  unindex?(): void;
   /** The position at which the memory tier last found none of its tags invalidated. */
   checkedAt?: number;
 }

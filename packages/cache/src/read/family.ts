@@ -1,4 +1,5 @@
 import type { Stamp } from "../memory/history.ts";
+import { IdIndex, toSeconds } from "../memory/id-index.ts";
 import type { FamilyOptions, Read, Tuning } from "../options.ts";
 import type { Claim, Wanted } from "../redis/store.ts";
 import { Claims, type Context } from "./claims.ts";
@@ -10,6 +11,7 @@ import { Overloaded } from "./loader.ts";
 export class Family<Id, Value> {
   readonly #filler: Filler<Id, Value>;
   readonly #claims: Claims;
+  readonly #index: IdIndex<Id>;
   readonly #refreshing = new Set<string>();
   readonly #version: string;
 
@@ -19,6 +21,7 @@ export class Family<Id, Value> {
   ) {
     this.#claims = new Claims(context, options);
     this.#filler = new Filler(context, this.#claims, options);
+    this.#index = new IdIndex(context.history, options.earlyRefresh);
     this.#version = `#${options.version}`;
   }
 
@@ -30,14 +33,17 @@ export class Family<Id, Value> {
   fromMemory(ids: readonly Id[]): (Value | null)[] | undefined {
     if (!this.context.isFresh()) return undefined;
     const now = this.context.now();
-    const entries: Entry[] = [];
+    const second = toSeconds(now);
+    const values: (Value | null)[] = [];
+    let oldest = second;
     for (const id of ids) {
-      const entry = this.context.memory.get(this.#name(id), now);
-      if (!entry) return undefined;
-      entries.push(entry);
+      const slot = this.#index.get(id, second);
+      if (!slot) return this.#fromMemoryByName(ids, now);
+      values.push(slot.value as Value);
+      if (slot.loadedAt < oldest) oldest = slot.loadedAt;
     }
-    this.#noteHits(ids, entries, now, "memory");
-    return entries.map(this.#valueOf);
+    this.context.observer?.hit(ids.length, (second - oldest) * 1000, "memory");
+    return values;
   }
 
   /** At most one Redis round trip if all are hits, and one load for those that are not. */
@@ -78,6 +84,18 @@ export class Family<Id, Value> {
     const claims = wanted.length > 0 ? await store.claim(wanted, 0) : [];
     const entries = ids.map((id, at) => kept[at] ?? this.#accept(id, claims[at], history));
     return entries.every(isPresent) ? entries.map(this.#valueOf) : undefined;
+  }
+
+  #fromMemoryByName(ids: readonly Id[], now: number): (Value | null)[] | undefined {
+    const entries = ids.map((id) => this.context.memory.get(this.#name(id), now));
+    if (!entries.every(isPresent)) return undefined;
+    this.#noteHits(ids, entries, now, "memory");
+    const values = entries.map(this.#valueOf);
+    ids.forEach((id, at) => {
+      if (this.options.frozen && typeof id !== "object")
+        this.#index.set(id, entries[at] as Entry, values[at], toSeconds(now));
+    });
+    return values;
   }
 
   #name(id: Id): string {
