@@ -1,9 +1,14 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { parseId } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
+import { workQueue } from "@/lib/platform/work-queue";
 import { getPrices, joinPrices } from "@/lib/pricing/prices";
 import { type Exchange, send } from "./exchange";
 
 const MAX_IDS = 200;
+/** No page asks for more. Larger requests are answered two at a time, so that a flood of them cannot hold up the rest. */
+const IDS_ON_A_PAGE = 48;
+const bulk = workQueue({ concurrency: 2, queueLength: 500, loadTimeoutMs: 10_000 });
 
 /** How pages write the query. Each number is short enough to be a valid id, so it needs no decoding and no check. */
 const USUAL_QUERY = new RegExp(`^ids=[1-9]\\d{0,8}(?:,[1-9]\\d{0,8}){0,${MAX_IDS - 1}}$`);
@@ -16,9 +21,13 @@ export function servePrices(exchange: Exchange): Promise<void> | void {
   const single = exchange.match?.param;
   const ids = single ? [parseId(single)] : parseIds(exchange.query);
   const { prices } = exchange.services;
-  const timelines = prices.timelines.fromMemory(ids);
+  const isBulk = ids.length > IDS_ON_A_PAGE;
+  const timelines = !isBulk && prices.timelines.fromMemory(ids);
   if (timelines) return sendPrices(exchange, joinPrices(timelines, prices.now()), "redis; hit; detail=memory");
-  return getPrices(prices, ids).then((read) =>
+  const reading = isBulk
+    ? bulk(exchange.query, () => nextTurn().then(() => getPrices(prices, ids)))
+    : getPrices(prices, ids);
+  return reading.then((read) =>
     sendPrices(
       exchange,
       JSON.stringify(read.prices).slice(1, -1),
