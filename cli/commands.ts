@@ -25,6 +25,7 @@ command("start", "Run the whole stack: PostgreSQL, Redis, origins and edge")
   .action(lazily(() => import("./commands/start")));
 command("serve", "Run one origin, on DATABASE_URL and REDIS_URL").action(lazily(() => import("./commands/serve")));
 forwarding("inspect", "Say who may cache a URL, and find dangers").action(lazily(() => import("./commands/inspect")));
+forwarding("audit", "Crawl a site, and find faults in its caching").action(lazily(() => import("./commands/audit")));
 forwarding("lab", "Run a caching experiment, or list them").action(lazily(() => import("@/tools/lab/command")));
 command("edge", "Run one edge, in front of ORIGIN_URLS").action(lazily(() => import("./commands/edge")));
 command("setup", "Migrate the database, and seed it if it is empty").action(lazily(() => import("./commands/setup")));

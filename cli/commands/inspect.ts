@@ -1,52 +1,22 @@
-import { z } from "zod";
 import { inspect } from "@/tools/inspect/inspect";
-import { TIMEOUT_MS } from "@/tools/inspect/probe";
-import { formatFinding, formatInspection, formatTick, printable } from "../inspect/print";
+import { causeOf } from "@/tools/inspect/probe";
+import { type CheckOptions, runCheck } from "../inspect/command";
+import { formatFinding, formatInspection, formatTick, printable, printJson } from "../inspect/print";
 import { watch } from "../inspect/watch";
-import { createProgram, parseWith } from "../program";
+import { createProgram } from "../program";
 
-interface Options {
-  json?: true;
+interface Options extends CheckOptions {
   watch?: true;
-  timeout: number;
 }
 
-const SECONDS = z.coerce
-  .number("must be a number of seconds")
-  .positive("must be over 0")
-  .max(600, "must be at most 600");
-
-/** Exits 1 on a danger and 2 when it cannot ask. Under `--json`, even a bad argument is reported as JSON. */
-export async function run(args: string[]): Promise<void> {
-  function fail(cause: string): void {
-    if (args.includes("--json")) printJson({ error: cause });
-    else console.error(`cho-pho: cannot ask: ${printable(cause)}`);
-    process.exitCode = 2;
-  }
-  await createProgram("cho-pho inspect")
-    .configureOutput({
-      outputError: (text) =>
-        fail(
-          text
-            .trim()
-            .replace(/^error: /, "")
-            .replaceAll("\n", " "),
-        ),
-    })
-    .argument("<url>")
-    .option("--json", "print one line of JSON for each answer")
-    .option("--watch", "ask again every second, until Ctrl-C")
-    .option("--timeout <seconds>", "how long to wait for the response's head", parseWith(SECONDS), TIMEOUT_MS / 1000)
-    .action(async (url: string, options: Options) => {
-      process.exitCode = (await findsDanger(parseUrl(url), options)) ? 1 : 0;
-    })
-    .parseAsync(args, { from: "user" })
-    .catch((error) => fail(causeOf(error)));
+export function run(args: string[]): Promise<void> {
+  const program = createProgram("cho-pho inspect").option("--watch", "ask again every second, until Ctrl-C");
+  return runCheck(program, args, findsDanger);
 }
 
 async function findsDanger(url: string, values: Options): Promise<boolean> {
-  const options = { timeoutMs: Math.ceil(values.timeout * 1000) };
-  const first = await inspect(url, options);
+  const options = { timeoutMs: values.timeoutMs };
+  const first = await inspect(url, { ...options, personal: values.personal });
   if (values.json) printJson(first);
   else console.log(formatInspection(first));
 
@@ -64,22 +34,4 @@ async function findsDanger(url: string, values: Options): Promise<boolean> {
     else console.log([formatTick(report, phase), ...fresh.map(formatFinding)].join("\n"));
   }
   return [...seen.values()].includes("danger");
-}
-
-function parseUrl(text: string): string {
-  if (!/^https?:\/\//i.test(text) || !URL.canParse(text))
-    throw new Error("the URL must start with http:// or https://");
-  const url = new URL(text);
-  if (url.username || url.password) throw new Error("the URL holds a password, which the report would print");
-  return url.origin + url.pathname + url.search;
-}
-
-/** Failing at every address of a host gives an error with a code and no message. */
-function causeOf(error: unknown): string {
-  const { message, code } = error as NodeJS.ErrnoException;
-  return message.trim() || String(code);
-}
-
-function printJson(value: unknown): void {
-  console.log(printable(JSON.stringify(value)));
 }

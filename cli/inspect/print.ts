@@ -10,20 +10,24 @@ export function printable(text: string): string {
   return text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, (code) => `\\u${code.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
+export function printJson(value: unknown): void {
+  console.log(printable(JSON.stringify(value)));
+}
+
 /** The only way to the terminal, apart from `printable` itself. */
-function line(text: string, style?: "bold" | "red" | "yellow"): string {
+export function line(text: string, style?: "bold" | "red" | "yellow"): string {
   const coloured = style && process.stdout.isTTY && process.stdout.hasColors();
   return coloured ? styleText(style, printable(text)) : printable(text);
 }
 
-function section(title: string, rows: [string, string][]): string[] {
+export function section(title: string, rows: [string, string][]): string[] {
   const width = Math.max(...rows.map(([name]) => name.length).filter((length) => length <= 32), 0);
   const lines = rows.map(([name, text]) => line(`  ${name.padEnd(width)}  ${text}`));
   return rows.length > 0 ? ["", line(title, "bold"), ...lines] : [];
 }
 
-export function formatFinding({ level, code, message }: Finding): string {
-  return line(`${level}: ${message} [${code}]`, level === "danger" ? "red" : "yellow");
+export function formatFinding({ level, code, message, fix }: Finding): string {
+  return `${line(`${level}: ${message} [${code}]`, level === "danger" ? "red" : "yellow")}\n${line(`  Fix: ${fix}`)}`;
 }
 
 function conditionalLines({ conditional }: Inspection): string[] {

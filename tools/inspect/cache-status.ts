@@ -55,9 +55,18 @@ function remade(hop: Hop): Hop {
   return hop.outcome === "revalidated" ? { ...hop, outcome: "miss" } : hop;
 }
 
+/** Varnish names the request, and on a hit also the one that stored the copy. Each Varnish on the way adds a line. */
+function varnish(text = ""): Hop[] {
+  return (text.match(/\d+(?: \d+)?/g) ?? []).map((ids) => ({
+    cache: "Varnish",
+    outcome: ids.includes(" ") ? "hit" : "miss",
+  }));
+}
+
 /** Each status header with its reader, in the order in which such caches usually stand, from the origin outward. */
 export const STATUS_HEADERS: Record<string, (text?: string) => Hop[]> = {
   "x-nextjs-cache": (text) => vendor("Next.js", text).map(remade),
+  "x-varnish": varnish,
   "x-cache-status": (text) => vendor("nginx", text),
   "cache-status": parseCacheStatus,
   "x-vercel-cache": (text) => vendor("Vercel", text).map(remade),

@@ -1,12 +1,18 @@
 import { type CacheControl, parseCacheControl } from "@/lib/platform/http/cache-control";
 import { type Fields, parseNames, parseTargeted } from "./directives";
 import { duration } from "./explain";
-import { lenientRule, type Rule, type Storage } from "./storage";
+import { type Code, FIXES } from "./fixes";
+import { lenientRule, type Rule, type Storage, storageOf } from "./storage";
 
 export interface Finding {
   level: "danger" | "warning";
-  code: string;
+  code: Code;
   message: string;
+  fix: string;
+}
+
+export function finding(level: Finding["level"], code: Code, message: string): Finding {
+  return { level, code, message, fix: FIXES[code] };
 }
 
 export interface Evidence {
@@ -27,6 +33,24 @@ interface Facts extends Evidence {
 /** Returns its message if it finds the fault. */
 type Check = (facts: Facts) => string | false | null | undefined;
 
+type Checks = Partial<Record<Code, Check>>;
+
+/** Seconds from which HTML counts as long-lived. */
+const LONG_LIVED = 3600;
+/** Seconds under which a file that never changes is asked for too often. */
+const SHORT_LIVED = 7 * 86_400;
+
+const TAG_HEADERS = ["surrogate-key", "cache-tag", "cache-tags", "xkey", "edge-cache-tag", "x-cache-tags"];
+/** These give away a CDN that may take the tags off a response before a visitor sees it. */
+const TAG_HIDERS = ["cf-cache-status", "x-served-by", "x-vercel-cache", "x-nf-request-id", "akamai-cache-status"];
+
+/** Stricter than VERSIONED, because calling a file unchanging when it is not would be bad advice. */
+const HASHED = [
+  /\/_next\/static\//,
+  /[/._-](?=\d*[a-f])(?=[a-f]*\d)[\da-f]{8,}(?:\.\w+)+$/,
+  /[.-](?=[\w-]{0,7}[a-z])(?=[\w-]{1,7}[A-Z][\w-]*[A-Z\d]|[\w-]{0,6}\d[a-zA-Z])[\w-]{8}\.(?:m?js|css)$/,
+];
+
 /** Seconds for which caching a 404 shields the origin and does no harm. */
 const HARMLESS_404 = 10;
 
@@ -39,11 +63,38 @@ const VERSIONED = [
   /\d\.\d+\.\d|[?&](?:v|ver|version|hash)=.|^\/_next\/static\//,
 ];
 
-function usableFor({ fresh, staleWhileRevalidate }: Rule): number {
+export function usableFor({ fresh, staleWhileRevalidate }: Rule): number {
   return (fresh ?? 0) + staleWhileRevalidate;
 }
 
-const DANGERS: Record<string, Check> = {
+export const isHtml = (fields: Fields): boolean => /^text\/html/i.test(fields["content-type"] ?? "");
+export const hasTags = (fields: Fields): boolean => TAG_HEADERS.some((name) => fields[name]);
+
+/** The rules of the shared caches that may store a response. */
+export function sharingOf({ status, fields }: Pick<Evidence, "status" | "fields">): Rule[] {
+  const { browser: _browser, shared, ...others } = storageOf(status, fields);
+  const lenient = shared.stores ? lenientRule(status, fields) : shared;
+  return [lenient, ...Object.values(others)].filter(({ stores }) => stores);
+}
+
+/** Why a change to a page would stay unseen for long. It is not `certain` behind a CDN that may hide the page's tags. */
+export function beyondPurge(answer: Pick<Evidence, "status" | "fields">): { why: string; certain: boolean } | null {
+  const { status, fields } = answer;
+  if (status !== 200 || !isHtml(fields)) return null;
+  const inBrowsers = storageOf(status, fields).browser.fresh ?? 0;
+  if (inBrowsers >= LONG_LIVED)
+    return { why: `Browsers may keep this HTML for ${duration(inBrowsers)}, where no purge reaches.`, certain: true };
+  const shared = Math.max(0, ...sharingOf(answer).map(usableFor));
+  if (shared < LONG_LIVED || hasTags(fields)) return null;
+  const certain = !TAG_HIDERS.some((name) => fields[name]);
+  const doubt = certain ? "" : " This CDN may be hiding them, so inspect the origin too.";
+  return {
+    why: `Shared caches may serve this HTML for ${duration(shared)}, with no tags to purge it by.${doubt}`,
+    certain,
+  };
+}
+
+const DANGERS: Checks = {
   "public-cookie": ({ fields, general, sharing }) => {
     const withheld = parseNames(`${general.privateFields},${general.noCacheFields}`).includes("set-cookie");
     const offered = sharing.some((rule) => general.public || usableFor(rule) > 0);
@@ -69,7 +120,7 @@ const DANGERS: Record<string, Check> = {
     "A plain request got a React Server Components payload. Visitors see it as text in place of the page.",
 };
 
-const WARNINGS: Record<string, Check> = {
+const WARNINGS: Checks = {
   "vary-cookie": ({ fields, sharing }) =>
     sharing.length > 0 &&
     parseNames(fields.vary).includes("cookie") &&
@@ -93,21 +144,28 @@ const WARNINGS: Record<string, Check> = {
     Boolean(fields["cdn-cache-control"]) &&
     !parseTargeted(fields["cdn-cache-control"]) &&
     "CDN-Cache-Control is not a valid structured field, so strict CDNs ignore it.",
+  "unpurgeable-html": (facts) => beyondPurge(facts)?.why,
+  "hashed-short-lived": ({ url, status, fields, storage: { browser } }) =>
+    status === 200 &&
+    !isHtml(fields) &&
+    !/json/i.test(fields["content-type"] ?? "") &&
+    HASHED.some((pattern) => pattern.test(url.pathname)) &&
+    (browser.fresh ?? 0) < SHORT_LIVED &&
+    `Its name holds a hash, so it never changes, yet browsers are promised only ${duration(browser.fresh ?? 0)}.`,
   redirect: ({ status, fields }) =>
     status >= 300 && status < 400 && fields.location && `It redirects to ${fields.location}, which was not inspected.`,
 };
 
 /** Dangers first. */
 export function findingsOf(evidence: Evidence): Finding[] {
-  const { browser: _browser, shared, ...others } = evidence.storage;
   const general = parseCacheControl(evidence.fields["cache-control"]);
+  const { shared } = evidence.storage;
   const lenient = shared.stores ? lenientRule(evidence.status, evidence.fields) : shared;
-  const sharing = [lenient, ...Object.values(others)].filter(({ stores }) => stores);
-  const facts = { ...evidence, general, lenient, sharing };
-  const run = (level: Finding["level"], checks: Record<string, Check>): Finding[] =>
+  const facts = { ...evidence, general, lenient, sharing: sharingOf(evidence) };
+  const run = (level: Finding["level"], checks: Checks): Finding[] =>
     Object.entries(checks).flatMap(([code, check]) => {
       const message = check(facts);
-      return message ? [{ level, code, message }] : [];
+      return message ? [finding(level, code as Code, message)] : [];
     });
   return [...run("danger", DANGERS), ...run("warning", WARNINGS)];
 }

@@ -1,6 +1,10 @@
 import { curlLine } from "./curl";
-import type { Finding } from "./findings";
-import { type ProbeOptions, probe } from "./probe";
+import type { Fields } from "./directives";
+import { type Finding, finding } from "./findings";
+import { hitFindings } from "./hits";
+import { personalFindings } from "./personal";
+import { priceFindings } from "./price";
+import { type Answer, type Get, probe } from "./probe";
 import { conditionOf, type Report, reportOn } from "./report";
 
 export interface Inspection extends Report {
@@ -8,21 +12,43 @@ export interface Inspection extends Report {
   conditional: { curl: string; status: number | null } | null;
 }
 
-/** Asks for a URL, then asks whether it has changed. It throws if the first request gets no answer. */
-export async function inspect(url: string, options: ProbeOptions = {}): Promise<Inspection> {
-  const report = reportOn(url, await probe(url, options));
-  const headers = conditionOf(report);
-  if (!headers) return { ...report, conditional: null };
+export interface InspectOptions {
+  timeoutMs?: number;
+  /** Headers that should not change a shared response, such as a visitor's cookie. */
+  personal?: Fields;
+}
 
-  const second = await probe(url, { ...options, headers }).catch(() => null);
+/** Asks for a URL as a stranger, and then follows that up. It throws if the first request gets no answer. */
+export async function inspect(url: string, { timeoutMs, personal = {} }: InspectOptions = {}): Promise<Inspection> {
+  const get: Get = (target, headers) => probe(target, { timeoutMs, headers });
+  const inspection = await followUp(examine(url, await get(url)), get);
+  const findings = [...inspection.findings, ...(await personalFindings(inspection, personal, get))];
+  return { ...inspection, findings: dangersFirst(findings) };
+}
+
+/** What one answer shows, in its head and in its body. */
+export function examine(url: string, answer: Answer): Report {
+  const report = reportOn(url, answer);
+  return { ...report, findings: [...report.findings, ...priceFindings(answer)] };
+}
+
+/** Asks whether the response has changed, and whether caches serve it. A request that fails here finds nothing. */
+export async function followUp(report: Report, get: Get): Promise<Inspection> {
+  const { url } = report;
+  const headers = conditionOf(report);
+  const second = headers && (await get(url, headers).catch(() => null));
   const unchanged = second?.status === 200 && conditionOf(reportOn(url, second));
-  const ignored: Finding[] =
+  const ignored =
     JSON.stringify(unchanged) === JSON.stringify(headers)
-      ? [{ level: "warning", code: "conditional-ignored", message: "It had not changed, yet was sent again in full." }]
+      ? [finding("warning", "conditional-ignored", "It had not changed, yet was sent again in full.")]
       : [];
   return {
     ...report,
-    findings: [...report.findings, ...ignored],
-    conditional: { curl: curlLine(url, headers), status: second?.status ?? null },
+    findings: [...report.findings, ...ignored, ...(await hitFindings(report, get).catch(() => []))],
+    conditional: headers && { curl: curlLine(url, headers), status: second?.status ?? null },
   };
+}
+
+export function dangersFirst<Found extends Finding>(findings: Found[]): Found[] {
+  return findings.toSorted((a, b) => Number(b.level === "danger") - Number(a.level === "danger"));
 }

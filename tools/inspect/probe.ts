@@ -16,7 +16,11 @@ export interface Answer {
 export interface ProbeOptions {
   headers?: Fields;
   timeoutMs?: number;
+  maxBytes?: number;
 }
+
+/** Sends one GET. The audit's keeps to its rate and to robots.txt. */
+export type Get = (url: string, headers?: Fields) => Promise<Answer>;
 
 export const TIMEOUT_MS = 10_000;
 const MAX_BODY_BYTES = 1024 * 1024;
@@ -27,7 +31,8 @@ const BODY_MS = 2000;
  * One GET, with no cookies and no redirect followed. It is not `fetch`, which adds `Cache-Control: no-cache` to a
  * conditional request and so changes what is being measured.
  */
-export async function probe(url: string, { headers, timeoutMs = TIMEOUT_MS }: ProbeOptions = {}): Promise<Answer> {
+export async function probe(url: string, options: ProbeOptions = {}): Promise<Answer> {
+  const { headers, timeoutMs = TIMEOUT_MS, maxBytes = MAX_BODY_BYTES } = options;
   const startedAt = performance.now();
   const request = (url.startsWith("https:") ? https : http).get(url, {
     headers: { "User-Agent": "cho-pho-inspect", Accept: "text/html,*/*;q=0.8", ...headers },
@@ -41,10 +46,15 @@ export async function probe(url: string, { headers, timeoutMs = TIMEOUT_MS }: Pr
     throw Object.assign(new Error(`no answer within ${timeoutMs / 1000} s`), { code: "ETIMEDOUT" });
   })) as [IncomingMessage];
   const ms = Math.round(performance.now() - startedAt);
-  return { status: response.statusCode as number, fields: fieldsOf(response), ms, ...(await readStart(response)) };
+  return {
+    status: response.statusCode as number,
+    fields: fieldsOf(response),
+    ms,
+    ...(await readStart(response, maxBytes)),
+  };
 }
 
-function readStart(response: IncomingMessage): Promise<Pick<Answer, "body" | "complete">> {
+function readStart(response: IncomingMessage, maxBytes: number): Promise<Pick<Answer, "body" | "complete">> {
   const chunks: Buffer[] = [];
   let bytes = 0;
   const timer = setTimeout(() => response.destroy(), BODY_MS);
@@ -52,13 +62,19 @@ function readStart(response: IncomingMessage): Promise<Pick<Answer, "body" | "co
     response.on("data", (chunk: Buffer) => {
       chunks.push(chunk);
       bytes += chunk.length;
-      if (bytes > MAX_BODY_BYTES) response.destroy();
+      if (bytes > maxBytes) response.destroy();
     });
     response.on("close", () => {
       clearTimeout(timer);
       resolve({ body: Buffer.concat(chunks), complete: response.readableEnded });
     });
   });
+}
+
+/** Failing at every address of a host gives an error with a code and no message. */
+export function causeOf(error: unknown): string {
+  const { message, code } = error as NodeJS.ErrnoException;
+  return message.trim() || String(code);
 }
 
 /** Cookies lose their values here, because reports end up in CI logs. */

@@ -1,0 +1,104 @@
+import { randomUUID } from "node:crypto";
+import { type Fields, parseNames } from "./directives";
+import { type Finding, finding, sharingOf, usableFor } from "./findings";
+import { comesToHit, isFromCopy, withQuery } from "./hits";
+import { type Answer, causeOf, type Get } from "./probe";
+import { type Report, reportOn } from "./report";
+
+/** An answer at a URL that nobody else knows. The report never names one, as a personal page may be stored there. */
+interface Sample extends Answer {
+  url: string;
+  secret: string;
+}
+
+const SIGN_OUT = /(?:log|sign)[-_]?(?:out|off)/i;
+
+/**
+ * Finds a response that shared caches may store, and that changes with the given headers.
+ *
+ * The headers go only to URLs with a random parameter. A cache that leaves the parameter out of its key would store
+ * the answer for all visitors, so a cache has to show, on requests without the headers, that it tells such URLs apart.
+ */
+export async function personalFindings(report: Report, personal: Fields, get: Get): Promise<Finding[]> {
+  const names = unvaried(Object.keys(personal), report.headers);
+  if (names.length === 0) return [];
+  const notSent = (why: string): Finding[] => [
+    finding("warning", "header-not-sent", `It was not checked with ${names.join(" and ")}: ${why}.`),
+  ];
+  if (SIGN_OUT.test(new URL(report.url).pathname)) return notSent("that could end the session");
+
+  async function sample(headers?: Fields): Promise<Sample> {
+    const secret = randomUUID();
+    const url = withQuery(report.url, `cho-pho-probe=${secret}`);
+    return { ...(await get(url, headers)), url, secret };
+  }
+  // no-store asks a cache not to keep the answer (RFC 9111 §5.2.1.5). Few obey it, so nothing rests on it.
+  const sent = { "cache-control": "no-store", ...Object.fromEntries(names.map((name) => [name, personal[name]])) };
+
+  try {
+    const first = await sample();
+    const cached = showsCache(first);
+    if (cached && (wasStored(first) || !(await comesToHit(first.url, reportOn(first.url, first), get))))
+      return notSent("the cache did not show that it keeps the probe's URL apart from the visitors'");
+    const second = await sample();
+    if (wasStored(second) || (!cached && showsCache(second)))
+      return notSent("the cache did not show that it keeps the probe's URL apart from the visitors'");
+
+    const own = await sample(sent);
+    const shared = sharingOf(own).some((rule) => rule.fresh === null || usableFor(rule) > 0);
+    if (!shared || unvaried(names, own.fields).length === 0 || textOf(own) === textOf(second)) return [];
+    if (!differ([first, second, own, await sample(), await sample(sent)])) return [];
+    const message = `It changes with ${names.join(" or ")}, yet shared caches may give one visitor's copy to all.`;
+    return [finding("danger", "personal-shared", message)];
+  } catch (error) {
+    return notSent(causeOf(error));
+  }
+}
+
+/** Caches keep a copy for each value of a header that Vary names. */
+function unvaried(names: string[], { vary }: Fields): string[] {
+  return names.filter((name) => !parseNames(vary).includes(name.toLowerCase()));
+}
+
+/** Next.js's own cache does not count. It ignores the query, but what it stores cannot read a request's headers. */
+function withoutNextJs(sample: Sample): Report {
+  return reportOn(sample.url, { ...sample, fields: { ...sample.fields, "x-nextjs-cache": undefined } });
+}
+
+function showsCache(sample: Sample): boolean {
+  const { caches, age } = withoutNextJs(sample);
+  return caches.length > 0 || age !== null || sample.fields.via !== undefined;
+}
+
+/** Whether any cache on the way had a copy for a URL that it had never seen. */
+function wasStored(sample: Sample): boolean {
+  const { caches, age } = withoutNextJs(sample);
+  return caches.some(({ outcome }) => isFromCopy(outcome)) || Boolean(age);
+}
+
+function textOf({ status, fields, body, secret }: Sample, bytes?: number): string {
+  const text = [status, fields.location, fields["set-cookie"] && "cookie", body.toString("latin1", 0, bytes)];
+  return text.join(" ").replaceAll(secret, "");
+}
+
+/**
+ * Whether the third and fifth samples, which had the headers, stand apart from the others. A clock, a nonce or a
+ * shuffled list changes a page too, so they must have more in common than two samples have by chance.
+ */
+function differ(samples: Sample[]): boolean {
+  const lengths = samples.map(({ complete, body }) => (complete ? Number.POSITIVE_INFINITY : body.length));
+  const bytes = Math.min(...lengths, 2 ** 30);
+  // Each occurrence of a word is mapped to the numbers of the samples that have it, as in "24".
+  const holders = new Map<string, string>();
+  samples.forEach((sample, index) => {
+    const seen = new Map<string, number>();
+    for (const word of textOf(sample, bytes).split(/[\s<>"',]+/)) {
+      seen.set(word, (seen.get(word) ?? 0) + 1);
+      const key = `${seen.get(word)} ${word}`;
+      holders.set(key, `${holders.get(key) ?? ""}${index}`);
+    }
+  });
+  const heldBy = (...sets: string[]): number => [...holders.values()].filter((set) => sets.includes(set)).length;
+  // A value that only moves forward, such as the time, is held by neighbours alone, and none of these sets is.
+  return heldBy("24", "013") > heldBy("02", "134", "14", "023", "03", "124");
+}
