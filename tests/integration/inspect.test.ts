@@ -78,5 +78,7 @@ test("it asks as a stranger, even for the admin", async () => {
   const admin = await signInAsAdmin();
   expect((await admin.fetch("/api/admin/dashboard")).status).toBe(200);
   const response = await admin.fetch(api({ path: "/api/admin/dashboard" }), { headers: adminHeaders });
-  expect(await response.json()).toMatchObject({ edge: { status: 401 }, origin: { status: 401 } });
+  // The inspector accepts HTML as a browser does, so it is sent to the sign-in page.
+  const signedOut = { status: 303, headers: { location: expect.stringContaining("refused=signed-out") } };
+  expect(await response.json()).toMatchObject({ edge: signedOut, origin: signedOut });
 });

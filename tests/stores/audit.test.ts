@@ -18,7 +18,10 @@ sub vcl_recv {
   if (req.url ~ "passed") { return (pass); }
   return (hash);
 }
-sub vcl_deliver { if (req.url ~ "age-only") { unset resp.http.X-Varnish; } }
+sub vcl_deliver {
+  if (req.url ~ "age-only") { unset resp.http.X-Varnish; }
+  if (req.url ~ "relabelled") { set resp.http.Cache-Control = "no-cache"; }
+}
 `;
 
 async function startVarnish(origin: string): Promise<string> {
@@ -43,7 +46,15 @@ async function startVarnish(origin: string): Promise<string> {
 }
 
 test("behind Varnish, the probe finds the leak where that is safe, and visitors never get the personal page", async () => {
-  const paths = ["/keyed", "/keyed-age-only", "/no-query", "/no-query-age-only", "/no-query-gated", "/passed"];
+  const paths = [
+    "/keyed",
+    "/keyed-age-only",
+    "/no-query",
+    "/no-query-age-only",
+    "/no-query-gated",
+    "/passed",
+    "/relabelled",
+  ];
   const site = await startMockSite(({ url = "", headers: { cookie } }, response) => {
     if (/\.(txt|xml)$/.test(url) || (url.includes("gated") && !cookie))
       return void response.writeHead(403, { "cache-control": "no-store" }).end();
@@ -60,6 +71,7 @@ test("behind Varnish, the probe finds the leak where that is safe, and visitors 
     "/no-query": ["header-not-sent"],
     "/no-query-age-only": ["header-not-sent"],
     "/no-query-gated": ["header-not-sent"],
+    "/relabelled": ["personal-shared"],
     "/passed": ["never-hits", "header-not-sent"],
   });
   for (const path of paths) expect(await (await fetch(edge + path)).text(), path).not.toContain("Lan");

@@ -11,6 +11,7 @@ interface Sample extends Answer {
   secret: string;
 }
 
+const UNPROVEN = "the cache did not show that it keeps the probe's URL apart from the visitors'";
 const SIGN_OUT = /(?:log|sign)[-_]?(?:out|off)/i;
 
 /**
@@ -39,14 +40,15 @@ export async function personalFindings(report: Report, personal: Fields, get: Ge
     const first = await sample();
     const cached = showsCache(first);
     if (cached && (wasStored(first) || !(await comesToHit(first.url, reportOn(first.url, first), get))))
-      return notSent("the cache did not show that it keeps the probe's URL apart from the visitors'");
+      return notSent(UNPROVEN);
     const second = await sample();
-    if (wasStored(second) || (!cached && showsCache(second)))
-      return notSent("the cache did not show that it keeps the probe's URL apart from the visitors'");
+    if (wasStored(second) || (!cached && showsCache(second))) return notSent(UNPROVEN);
 
     const own = await sample(sent);
-    const shared = sharingOf(own).some((rule) => rule.fresh === null || usableFor(rule) > 0);
-    if (!shared || unvaried(names, own.fields).length === 0 || textOf(own) === textOf(second)) return [];
+    if (textOf(own) === textOf(second) || unvaried(names, own.fields).length === 0) return [];
+    const mayBeShared = sharingOf(own).some((rule) => rule.fresh === null || usableFor(rule) > 0);
+    // A cache may store what it then tells browsers not to, so see whether a stranger is given this very copy.
+    if (!mayBeShared && !(cached && textOf({ ...own, ...(await get(own.url)) }) === textOf(own))) return [];
     if (!differ([first, second, own, await sample(), await sample(sent)])) return [];
     const message = `It changes with ${names.join(" or ")}, yet shared caches may give one visitor's copy to all.`;
     return [finding("danger", "personal-shared", message)];
