@@ -3,6 +3,7 @@ import { connect, connectOrm } from "@/db/client";
 import { allowForPooler } from "@/db/pooler";
 import { transaction } from "@/db/transaction";
 import { openAccounts } from "@/lib/accounts/realms";
+import { uploadReader } from "@/lib/admin/price-files/reader";
 import { CACHE_CONFIG, cachedCatalog, cachedPrices } from "@/lib/cached";
 import { createLog } from "@/lib/platform/log";
 import { createMetrics } from "@/lib/platform/metrics";
@@ -47,6 +48,7 @@ export async function openServices(settings: Settings): Promise<Services> {
     prices: cachedPrices(cache, sql),
     crawl: crawlSource(sql, catalog, settings.PUBLIC_URL),
     accounts,
+    uploads: uploadReader(),
     wakeJobs() {},
   };
 }

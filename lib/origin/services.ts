@@ -1,5 +1,6 @@
 import type { Cache } from "@cho-pho/cache";
 import type { Accounts } from "@/lib/accounts/realms";
+import type { UploadReader } from "@/lib/admin/price-files/reader";
 import type { Catalog } from "@/lib/catalog/pages/page";
 import type { Log } from "@/lib/platform/log";
 import type { Metrics } from "@/lib/platform/metrics";
@@ -19,6 +20,7 @@ export interface Services extends Stores {
   prices: PriceSource;
   crawl: CrawlSource;
   accounts: Accounts;
+  uploads: UploadReader;
   /** Tells this origin's job worker that there is work, which saves it waiting for its next poll. */
   wakeJobs(): void;
 }

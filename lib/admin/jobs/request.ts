@@ -1,9 +1,10 @@
 import { z } from "zod";
+import { readBody } from "@/lib/platform/http/api";
 import { MAX_ID, quote } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
 import { type Edge, readMoment } from "@/lib/pricing/moments";
 import { MAX_PRICE } from "@/lib/pricing/money";
-import { MAX_ROWS } from "../price-files/limits";
+import { MAX_KEY_LENGTH, MAX_ROWS } from "../price-files/limits";
 
 /** An object with exactly one of these fields. Unlike a union, it can say what is wrong with that field. */
 function oneOf<Shape extends z.ZodRawShape>(shape: Shape) {
@@ -20,7 +21,7 @@ const time = z.string("must be a time like 2027-01-31T18:00").nullish();
 export const jobRequest = z.strictObject({
   select: oneOf({
     ids: z.array(z.int().min(1).max(MAX_ID)).min(1).max(MAX_ROWS),
-    skus: z.array(z.string()).min(1).max(MAX_ROWS),
+    skus: z.array(z.string().max(MAX_KEY_LENGTH)).min(1).max(MAX_ROWS),
     category: z.string(),
     search: z.string().trim().min(1).max(100),
     all: z.literal(true),
@@ -33,6 +34,13 @@ export const jobRequest = z.strictObject({
 
 export type JobRequest = z.output<typeof jobRequest>;
 export type Selection = JobRequest["select"];
+
+const JSON_LIMIT = 8 * 2 ** 20;
+
+/** Reads the body as JSON, whatever its Content-Type. */
+export function readJobRequest(body: Buffer<ArrayBuffer>): Promise<JobRequest> {
+  return readBody(new Response(body), jobRequest, JSON_LIMIT);
+}
 
 export interface Timing {
   /** Null is now. */

@@ -32,11 +32,19 @@ export function describePlace({ sheet, row }: Place): string {
   return sheet ? `row ${row} of sheet “${sheet}”` : `row ${row}`;
 }
 
+export type Remarks = Pick<Report, "skipped" | "unusedColumns" | "faults">;
+
 /** Collects a file's skipped rows and its faults, so that one answer lists what there is to put right. */
 export class Report {
-  readonly skipped: Remark[] = [];
-  readonly unusedColumns = new Set<string>();
-  readonly faults: Remark[] = [];
+  readonly skipped: Remark[];
+  readonly unusedColumns: Set<string>;
+  readonly faults: Remark[];
+
+  constructor(earlier?: Remarks) {
+    this.skipped = earlier?.skipped.slice() ?? [];
+    this.unusedColumns = new Set(earlier?.unusedColumns);
+    this.faults = earlier?.faults.slice() ?? [];
+  }
 
   skip({ sheet, row }: Place, value: string, reason: string): void {
     this.skipped.push({ sheet, row, value: excerpt(value), reason });

@@ -5,7 +5,9 @@ import { Problem } from "./problem";
 /** Bytes in a JSON or form body, unless a route allows more. */
 const BODY_LIMIT = 64 * 1024;
 
-export function isForm(request: Request): boolean {
+type Message = Pick<Request, "headers" | "body">;
+
+export function isForm(request: Message): boolean {
   return /^(application\/x-www-form-urlencoded|multipart\/form-data)/i.test(request.headers.get("content-type") ?? "");
 }
 
@@ -17,7 +19,11 @@ export function seeOther(path: string, headers: HeadersInit = {}): Response {
 }
 
 /** The whole body, refused with a 413 as soon as it is known to pass `limit`. */
-export async function readBytes(request: Request, limit: number): Promise<Buffer<ArrayBuffer>> {
+export async function readBytes(
+  request: Message,
+  limit: number,
+  onChunk?: (bytes: number) => void,
+): Promise<Buffer<ArrayBuffer>> {
   const refuseOver = (size: number): void => {
     if (size > limit)
       throw new Problem(413, `The request body is over the limit of ${limit.toLocaleString("en")} bytes.`);
@@ -29,6 +35,7 @@ export async function readBytes(request: Request, limit: number): Promise<Buffer
   for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
     size += chunk.length;
     refuseOver(size);
+    onChunk?.(chunk.length);
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
@@ -36,7 +43,7 @@ export async function readBytes(request: Request, limit: number): Promise<Buffer
 
 /** A JSON or form body, checked against a schema. A form's values are all strings or files. */
 export async function readBody<Schema extends z.ZodType>(
-  request: Request,
+  request: Message,
   schema: Schema,
   limit = BODY_LIMIT,
 ): Promise<z.output<Schema>> {
