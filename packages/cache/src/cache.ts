@@ -2,6 +2,7 @@ import { DEFAULT_ALL_PAGES_TAG, EVERYTHING } from "./config.ts";
 import { optionsFromEnvironment } from "./environment.ts";
 import type { Invalidator } from "./invalidator.ts";
 import { TagHistory } from "./memory/history.ts";
+import { Memo, type MemoOptions } from "./memory/memo.ts";
 import { MemoryTier } from "./memory/tier.ts";
 import { type CacheOptions, CONSOLE_LOG, DEFAULT_TUNING, type FamilyOptions, type Tuning } from "./options.ts";
 import { DatabaseClock } from "./postgres/clock.ts";
@@ -107,6 +108,11 @@ export class Cache {
 
   family<Id, Value>(family: FamilyOptions<Id, Value>): Family<Id, Value> {
     return new Family(this.#context, { ...DEFAULT_TUNING, ...this.#options, ...family });
+  }
+
+  /** For what is made from several families' values and is cheaper to make again than to fetch, such as a page's ETag. */
+  memo<Value>(options: MemoOptions): Memo<Value> {
+    return new Memo(this.#context, options);
   }
 
   /** The fence without a loader, for a framework that reads and stores in separate calls. It is not a stable API. */

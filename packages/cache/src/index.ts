@@ -1,5 +1,6 @@
 export { Cache, type Status } from "./cache.ts";
 export { type CacheConfig, defineConfig, EVERYTHING, type Rule } from "./config.ts";
+export type { Derived, Memo } from "./memory/memo.ts";
 export {
   type CacheOptions,
   DEFAULT_TUNING,

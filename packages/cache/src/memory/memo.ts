@@ -1,0 +1,51 @@
+import type { Context } from "../read/claims.ts";
+import { decodeValue, encodeValue } from "../read/entry.ts";
+import { MemoryTier } from "./tier.ts";
+
+export interface MemoOptions {
+  ttlMs: number;
+  memoryBytes: number;
+}
+
+/** A value, and what makes it stale. */
+export interface Derived<Value> {
+  value: Value;
+  /** The tags of everything that it was made from. */
+  tags: string[];
+  /** The earliest `validUntil` of those things, in epoch milliseconds. */
+  validUntil?: number | null;
+}
+
+/** Values that this process derives from cached ones. They live in its memory alone, behind the same fence. */
+export class Memo<Value> {
+  readonly #memory: MemoryTier;
+
+  constructor(
+    private readonly context: Context,
+    private readonly options: MemoOptions,
+  ) {
+    // A tier of its own, or loading the values that one is made from would push others out.
+    this.#memory = new MemoryTier(context.history, options.memoryBytes);
+  }
+
+  /** The value, frozen, if it is kept and nothing that it was made from has changed. It does no I/O. */
+  get(key: string): Value | undefined {
+    const { isFresh, now } = this.context;
+    const entry = isFresh() ? this.#memory.get(key, now()) : undefined;
+    return entry && (decodeValue(entry, true) as Value);
+  }
+
+  /** Runs `derive`, and keeps its value unless a tag was invalidated meanwhile or the cache was not trusted. */
+  async fill<Result extends Derived<Value>>(key: string, derive: () => Promise<Result>): Promise<Result> {
+    const { history, isFresh, now } = this.context;
+    const { epoch, position } = history;
+    const [wasFresh, loadedAt] = [isFresh(), now()];
+    const result = await derive();
+    const { value, tags, validUntil } = result;
+    const expiresAt = Math.min(loadedAt + this.options.ttlMs, validUntil ?? Number.POSITIVE_INFINITY);
+    const body = encodeValue(value);
+    const entry = { epoch, position, tags, expiresAt, loadedAt, refreshWindow: 0, body, frozen: undefined };
+    if (wasFresh && isFresh() && history.isCurrent(entry)) this.#memory.set(key, entry, true);
+    return result;
+  }
+}
