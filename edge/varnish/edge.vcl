@@ -52,11 +52,11 @@ sub vcl_miss {
 
 sub vcl_backend_fetch {
     if (bereq.retries == 0) {
-        set bereq.backend = origins.backend();
+        set bereq.backend = origins.backend().resolve();
     }
     # Varnish cannot take a request back from a frozen origin, so those that can be repeated give up early.
     if (bereq.http.Edge-Live) {
-        set bereq.first_byte_timeout = 4s;
+        call limit_live_wait;
     } elsif (bereq.method == "GET") {
         set bereq.first_byte_timeout = 15s;
     }

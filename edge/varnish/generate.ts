@@ -22,7 +22,7 @@ function originsVcl(urls: readonly string[]): string {
     return `backend origin${index} { .host = "${hostname}:${port || 80}"; .probe = health; }`;
   });
   const turns = urls.map(
-    (_, index) => `if (bereq.retries % ${urls.length} == ${index}) { set bereq.backend = origin${index}; }`,
+    (_, index) => `if (bereq.backend == origin${index}) { set bereq.backend = origin${(index + 1) % urls.length}; }`,
   );
   return `probe health {
     .url = "${ROUTES.health.en}";
@@ -40,11 +40,20 @@ sub vcl_init {
     var.global_set("last purge", "none");
 }
 
-# Each origin in turn, since round-robin may pick the same one again. One that is known to be down fails at once.
+# The origin after the one that failed, since round-robin may pick the same one again. One that is known to be down fails at once.
 sub try_next_origin {
     if (bereq.retries < ${urls.length}) {
-        ${turns.join("\n        ")}
+        ${turns.join(" els")} else { set bereq.backend = origin0; }
         return (retry);
+    }
+}
+
+# A price moves on quickly while there is another origin to try. The last waits out a slow database.
+sub limit_live_wait {
+    set bereq.first_byte_timeout = 4s;
+    if (bereq.retries < ${urls.length - 1}) {
+        set bereq.connect_timeout = ${PROBE.timeoutMs}ms;
+        set bereq.first_byte_timeout = ${PROBE.timeoutMs}ms;
     }
 }`;
 }

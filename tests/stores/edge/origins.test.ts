@@ -30,7 +30,10 @@ describe.each(EDGES)("the %s edge with two origins", (kind) => {
 
   test("moves reads off one that freezes, and then takes it out of rotation", async () => {
     first.frozen = true;
+    const asked = first.seen("/api/prices/1").length;
     expect((await whoAnswers()).join("")).toBe("bbbbbb");
+    // Each of its three goes straight to the other origin, and does not wait for this one a second time.
+    expect(first.seen("/api/prices/1").length - asked).toBeLessThanOrEqual(3);
     await eventually(async () => {
       const before = first.requests.length;
       await whoAnswers();
