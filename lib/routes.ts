@@ -28,6 +28,7 @@ export const ROUTES = {
   price: { policy: "live", en: "/api/prices/:id", vi: "/api/gia/:id" },
   prices: { policy: "live", en: "/api/prices", vi: "/api/gia" },
   suggestions: { policy: "live", en: "/api/suggestions" },
+  liveProduct: { policy: "live", en: "/products/:id/live", vi: "/san-pham/:id/live" },
   feed: { policy: "live", en: "/feed.xml", vi: "/vi/feed.xml" },
 
   product: { policy: "page", load: loadProduct, en: "/products/:id", vi: "/san-pham/:id" },
@@ -86,7 +87,7 @@ export interface Match {
   param: string;
 }
 
-const VARIABLE = /:\w+$|\*$/;
+const VARIABLE = /:\w+|\*$/;
 
 /** A path pattern as a regular expression, in the syntax that JavaScript and Varnish share. */
 export function patternSource(pattern: string): string {

@@ -5,13 +5,14 @@ import { services } from "@/lib/origin/services";
 import { allowInlineScript, requestContext } from "@/lib/platform/http/request-context";
 
 export default function ShopLayout({ children }: { children: ReactNode }): ReactNode {
-  const { locale, url, view } = requestContext();
+  const { locale, url, view, problem } = requestContext();
   // Only public pages have price tags, and the shells that Next.js renders while it builds have no settings.
   const pricePoll = view ? services().settings.PRICE_POLL : undefined;
   return (
     <ShopFrame locale={locale} url={url} pricePoll={pricePoll} allowScript={allowInlineScript}>
       {children}
-      <CacheBadge locale={locale} />
+      {/* An error page goes out without React, which the badge needs. */}
+      {!problem && <CacheBadge locale={locale} />}
     </ShopFrame>
   );
 }

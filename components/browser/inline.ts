@@ -22,3 +22,8 @@ export function call<Args extends unknown[], Result>(
 ): Code<Result> {
   return new Code(`(${script})(${args.map((arg) => (arg instanceof Code ? arg.source : scriptJson(arg)))})`);
 }
+
+/** A function as an argument of a `call`. */
+export function inline<Script extends (...args: never[]) => unknown>(script: Script): Code<Script> {
+  return new Code(`(${script})`);
+}

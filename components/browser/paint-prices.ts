@@ -1,12 +1,14 @@
 import type { PriceWords } from "@/lib/platform/i18n/prices";
+import type { PriceLine } from "@/lib/pricing/price-lines";
 import type { Price } from "@/lib/pricing/prices";
-import type { PriceLine } from "./price-lines";
 import type { PriceState } from "./watch-prices";
 
 /** Fills the page's price tags. Their room is reserved, so nothing around them moves. */
 export function paintPrices(
   words: PriceWords,
   linesOf: (price: Price | undefined, detailed: boolean) => PriceLine[],
+  dataId: string,
+  withOffer: (jsonLd: string, price: Price | undefined) => string,
 ): (state: PriceState) => void {
   function fill(slot: Element, lines: PriceLine[]): void {
     // Most polls change nothing, and must not disturb a selection or a screen reader.
@@ -18,7 +20,14 @@ export function paintPrices(
     );
   }
 
+  /** Search engines that run scripts read the product's offer from its JSON-LD. */
+  function markOffer(price: Price | undefined): void {
+    const data = document.getElementById(dataId);
+    if (data) data.textContent = withOffer(data.textContent, price);
+  }
+
   return (state) => {
+    if (typeof state === "string") markOffer(undefined);
     document.getElementById("price-failure")?.toggleAttribute("hidden", state !== "failed");
     for (const slot of document.querySelectorAll<HTMLElement>("[data-price]")) {
       if (typeof state === "string") {
@@ -28,7 +37,9 @@ export function paintPrices(
       const price = state.find(({ id }) => `${id}` === slot.dataset.price);
       const detailed = slot.classList.contains("detailed");
       fill(slot, linesOf(price, detailed));
-      if (detailed) document.getElementById("buy")?.toggleAttribute("disabled", !price?.stock);
+      if (!detailed) continue;
+      document.getElementById("buy")?.toggleAttribute("disabled", !price?.stock);
+      markOffer(price);
     }
   };
 }

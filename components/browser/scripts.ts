@@ -1,21 +1,28 @@
 import { LANGUAGE_TAGS } from "@/lib/platform/i18n/format";
 import type { Locale } from "@/lib/platform/i18n/locale";
 import { PRICES } from "@/lib/platform/i18n/prices";
+import { priceLines } from "@/lib/pricing/price-lines";
 import { pathTo, ROUTES, type Route } from "@/lib/routes";
+import { PRODUCT_DATA_ID, withOffer } from "@/lib/seo/offer";
 import { countCart } from "./count-cart";
-import { call, scriptJson } from "./inline";
+import { call, inline, scriptJson } from "./inline";
 import { keepQuery } from "./keep-query";
 import { keyTaps } from "./key-taps";
 import { markIntent } from "./mark-intent";
 import { paintPrices } from "./paint-prices";
 import { pollDelay } from "./poll-delay";
-import { priceLines } from "./price-lines";
 import { suggest } from "./suggest";
 import { watchPrices } from "./watch-prices";
 
 function shopScript(locale: Locale): string {
   const words = PRICES[locale];
-  const paint = call(paintPrices, words, call(priceLines, words, LANGUAGE_TAGS[locale]));
+  const paint = call(
+    paintPrices,
+    words,
+    call(priceLines, words, LANGUAGE_TAGS[locale]),
+    PRODUCT_DATA_ID,
+    inline(withOffer),
+  );
   return [
     call(watchPrices, pathTo("prices", "en"), paint, call(pollDelay)),
     call(countCart),

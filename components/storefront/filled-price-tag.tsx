@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { priceLines } from "@/components/browser/price-lines";
 import { LANGUAGE_TAGS } from "@/lib/platform/i18n/format";
 import type { Locale } from "@/lib/platform/i18n/locale";
 import { PRICES } from "@/lib/platform/i18n/prices";
+import { priceLines } from "@/lib/pricing/price-lines";
 import type { Price } from "@/lib/pricing/prices";
 // The whole stylesheet, which the page around the frame has already loaded.
 import "@/components/frame/shop.css";

@@ -2,6 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { PRODUCT } from "@/lib/platform/i18n/storefront";
 import { pathTo } from "@/lib/routes";
+import { PRODUCT_DATA_ID } from "@/lib/seo/offer";
 import { Breadcrumbs } from "./breadcrumbs";
 import { BuyForm } from "./buy-form";
 import { CardGrid } from "./card-grid";
@@ -55,8 +56,11 @@ export function ProductView({ view, locale, publicUrl }: ViewProps<"product">): 
           <CardGrid cards={view.related} locale={locale} />
         </section>
       )}
-      {/* No `offers`: a price here would be cached with the page. */}
-      <JsonLd things={[{ "@type": "Product", name, sku, description, url, image: publicUrl + picture.large }]} />
+      {/* A price here would be cached with the page, so `withOffer` adds `offers` later. */}
+      <JsonLd
+        id={PRODUCT_DATA_ID}
+        things={[{ "@type": "Product", name, sku, description, url, image: publicUrl + picture.large }]}
+      />
     </div>
   );
 }

@@ -9,10 +9,14 @@ import { report } from "@/lib/platform/log";
 import { matchRoute, type RouteName } from "@/lib/routes";
 import { serveAsset } from "./assets";
 import { type Exchange, sendProblem } from "./exchange";
+import { serveLiveProduct } from "./live-product";
 import { DEV, type NextApp } from "./next";
 import { serveHealth, serveMetrics, serveReadiness } from "./operations";
-import { PROBLEM_PATH, servePrivatePage, serveProblemPage, servePublicPage } from "./pages";
+import { addressOf, servePublicPage } from "./pages";
 import { servePrices } from "./prices";
+import { servePrivatePage } from "./private-pages";
+import { isAdminPath, PROBLEM_PATH, serveProblemPage } from "./problem-pages";
+import { createRenderer } from "./renderer";
 import type { Services } from "./services";
 import { streamFromNext } from "./stream";
 
@@ -28,7 +32,12 @@ const OWN: Partial<Record<RouteName, (exchange: Exchange) => Promise<void> | voi
   metrics: serveMetrics,
 };
 
+/** Made once, because a stack trace would cost more than all the rest of the answer. */
+const NO_PAGE = noSuchPage();
+const NO_API = new Problem(404, "There is no such API.");
+
 export function createHandler(services: Services, app: NextApp): RequestListener {
+  const renderer = createRenderer(services, app);
   const clientAddress = clientAddressReader(services.settings.TRUSTED_PROXIES, services.settings.EDGE_HOST);
 
   function privateContext({ request, match }: Exchange): RequestContext {
@@ -46,25 +55,39 @@ export function createHandler(services: Services, app: NextApp): RequestListener
 
     const own = match && OWN[match.name];
     if (own) return own(exchange);
-    return match?.route.load ? servePublicPage(exchange, app, match, match.route.load) : answerPrivately(exchange);
+    if (match?.name === "liveProduct") return serveLiveProduct(exchange, renderer, match);
+    if (!match?.route.load) return answerPrivately(exchange);
+    return servePublicPage(exchange, renderer, addressOf(match, match.route.load, path, exchange.query));
   }
 
-  async function answerPrivately(exchange: Exchange): Promise<void> {
-    const { request, path } = exchange;
+  function answerPrivately(exchange: Exchange): Promise<void> | void {
+    const { request, path, policy } = exchange;
     if (!isRead(request.method) && isCrossSite(request, services.settings.PUBLIC_URL))
       throw new Problem(403, "Posts from other sites are refused.");
     if (!isWellFormed(path)) throw new Problem(400, "The address is not a valid path.");
-    if (path.startsWith(PROBLEM_PATH) || path.startsWith("/_next/")) throw noSuchPage();
-    return (isPage(exchange) ? servePrivatePage : streamFromNext)(exchange, app, privateContext(exchange));
+    if (!exchange.match && !isKnown(path)) return fail(exchange, path.startsWith("/api/") ? NO_API : NO_PAGE);
+    const context = privateContext(exchange);
+    const serving = isPage(exchange)
+      ? servePrivatePage(exchange, renderer, context)
+      : streamFromNext(exchange, app, context);
+    return policy === "private" && !isAdminPath(path) ? renderer.queue.favour(serving) : serving;
   }
 
-  async function fail(exchange: Exchange, error: unknown): Promise<void> {
+  /** Next.js redirects a path that ends in a slash, a Vietnamese one too. */
+  function isKnown(path: string): boolean {
+    if (path.startsWith(PROBLEM_PATH) || path.startsWith("/_next/")) return false;
+    return app.hasRoute(path) || (path.endsWith("/") && matchRoute(path.slice(0, -1)) !== null);
+  }
+
+  function fail(exchange: Exchange, error: unknown): void {
     const problem = report(services.log, error);
-    if (exchange.response.headersSent) return void exchange.response.destroy();
-    if (!isPage(exchange) || problem.status === 405) return sendProblem(exchange, problem);
-    await serveProblemPage(exchange, app, problem).catch((second) =>
-      sendProblem(exchange, report(services.log, second)),
-    );
+    const { response } = exchange;
+    if (response.headersSent || response.destroyed) response.destroy();
+    else if (!isPage(exchange) || problem.status === 405) sendProblem(exchange, problem);
+    else
+      serveProblemPage(exchange, renderer, problem)?.catch((second) =>
+        sendProblem(exchange, report(services.log, second)),
+      );
   }
 
   return (request, response) => {
@@ -84,13 +107,14 @@ export function createHandler(services: Services, app: NextApp): RequestListener
     try {
       answer(exchange)?.catch((error) => fail(exchange, error));
     } catch (error) {
-      void fail(exchange, error);
+      fail(exchange, error);
     }
   };
 }
 
 /** Whether a person reads the answer, and so wants any error as a page too. */
 function isPage({ request, path, match, policy }: Exchange): boolean {
+  if (match?.name === "liveProduct") return true;
   if (match) return !OWN[match.name] && (policy === "page" || policy === "private");
   return (
     !path.startsWith("/api/") || (request.method === "POST" && request.headers.accept?.startsWith("text/html") === true)

@@ -22,6 +22,8 @@ export interface Rendered {
 export interface NextApp {
   /** Changes whenever the same view model might render differently. */
   buildId(): string;
+  /** Whether `app/` has a page or a route handler for the path. Asking Next.js would cost a render. */
+  hasRoute(path: string): boolean;
   /** Lets Next.js answer on the real connection. */
   handle(context: RequestContext, request: IncomingMessage, response: ServerResponse): Promise<void>;
   /** Renders into memory, so that a late error cannot go out as a 200. It throws what the render threw. */
@@ -33,11 +35,13 @@ export async function startNext(httpServer: Server): Promise<NextApp> {
   await app.prepare();
   const handler = app.getRequestHandler();
   const built = DEV ? null : await readFile(join(ROOT, ".next/BUILD_ID"), "utf8");
+  const routes = DEV ? /^/ : await readRoutes();
   const handle: NextApp["handle"] = (context, request, response) =>
     requestStore.run(context, handler, request, response);
 
   return {
     buildId: () => built ?? randomUUID(),
+    hasRoute: (path) => routes.test(path),
     handle,
     async render(context, request) {
       const chunks: Buffer[] = [];
@@ -63,6 +67,14 @@ export async function startNext(httpServer: Server): Promise<NextApp> {
       return { status: response.statusCode, headers: response.getHeaders() as Headers, body };
     },
   };
+}
+
+async function readRoutes(): Promise<RegExp> {
+  const manifest = JSON.parse(await readFile(join(ROOT, ".next/routes-manifest.json"), "utf8"));
+  const routes: { page: string; regex: string }[] = [...manifest.staticRoutes, ...manifest.dynamicRoutes];
+  // Next.js's own error pages are listed too, and the catch-all only says that there is no such API.
+  const real = routes.filter(({ page }) => !page.startsWith("/_") && !page.endsWith("[...unknown]"));
+  return new RegExp(real.map(({ regex }) => regex).join("|"));
 }
 
 const NO_CONNECTION = new Socket();

@@ -53,6 +53,7 @@ const schema = z.object({
   EDGE_HOST: z.string().optional(),
   EDGE_MEMORY_MB: whole(16, 1_048_576).default(1024),
   CACHE_MEMORY_MB: whole(0, 1_048_576).default(128),
+  PAGE_MEMORY_MB: whole(0, 1_048_576).default(192),
   ADMIN_PASSWORD: z.string().optional(),
   ADMIN_TOKEN: z.string().optional(),
   PURGE_URLS: list(url("http", "https")).optional(),

@@ -20,7 +20,9 @@ export function feedItem(item: FeedItem, publicUrl: string, locale: Locale): str
     id: feedId(item.sku),
     title: cut(item.name, LONGEST.title),
     description: cut(item.description || item.name, LONGEST.description),
-    link: publicUrl + pathTo("product", locale, item.id),
+    // Merchant Center compares the feed with the price in the landing page's HTML, which the cached page lacks.
+    link: publicUrl + pathTo("liveProduct", locale, item.id),
+    canonical_link: publicUrl + pathTo("product", locale, item.id),
     image_link: publicUrl + item.picture,
     product_type: item.category,
     condition: "new",

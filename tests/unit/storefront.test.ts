@@ -2,7 +2,6 @@ import { runInNewContext } from "node:vm";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { call, scriptJson } from "@/components/browser/inline";
-import { priceLines } from "@/components/browser/price-lines";
 import { translateUrl } from "@/components/frame/translate-url";
 import { isContradicted, type ListingClaims } from "@/components/storefront/listing-claims";
 import { listingUrl } from "@/components/storefront/listing-url";
@@ -12,6 +11,7 @@ import { formatDateTime, formatNumber, LANGUAGE_TAGS } from "@/lib/platform/i18n
 import { LOCALES } from "@/lib/platform/i18n/locale";
 import { PRICES } from "@/lib/platform/i18n/prices";
 import { formatMoney, MAX_PRICE } from "@/lib/pricing/money";
+import { priceLines } from "@/lib/pricing/price-lines";
 import type { Price } from "@/lib/pricing/prices";
 
 const seed = 1;

@@ -28,6 +28,8 @@ export interface Page<View> {
   view: View;
   /** What the edge can purge the page by. */
   tags: string[];
+  /** The tags of anything else that the loader read, and whose change could bring it onto the page. */
+  unshownTags?: string[];
   /** When the view stops being true because a sale starts or ends, in epoch milliseconds. */
   validUntil?: number | null;
 }

@@ -18,5 +18,6 @@ export async function loadProduct(
   return {
     view: { product, category, related, socialImage },
     tags: [tags.category(categoryId), ...[product, ...related].map((card) => tags.product(card.id))],
+    unshownTags: neighbours.filter((neighbour) => !related.some((card) => card.id === neighbour)).map(tags.product),
   };
 }

@@ -63,5 +63,5 @@ test("the feed is live, and tells of no sale that has yet to start", async () =>
       (700001, 80000, now(), '2099-01-01T00:00:00Z'), (700001, 777, now() + interval '1 day', now() + interval '2 days')`;
   const item = itemIn(await textOf("/feed.xml"), "T-700001");
   expect(item).toMatch(/<g:sale_price>80000 VND<.*effective_date>[\d-]+T[\d:]+Z\/2099-01-01T00:00:00Z</);
-  expect(item).toContain(`<g:link>${stack.edgeUrl}/products/700001<`);
+  expect(item).toContain(`<g:link>${stack.edgeUrl}/products/700001/live<`);
 });

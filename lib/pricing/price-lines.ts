@@ -1,10 +1,13 @@
 import type { PriceWords } from "@/lib/platform/i18n/prices";
-import type { Price } from "@/lib/pricing/prices";
+import type { Price } from "./prices";
 
 /** A piece of a price tag: the element that shows it, its class, and its text. */
 export type PriceLine = [tag: "b" | "s" | "span", className: string, text: string];
 
-/** What a price tag says. `detailed` is the product page's tag, which adds the stock and the end of the sale. */
+/**
+ * What a price tag says. `detailed` is the product page's tag, which adds the stock and the end of the sale. The browser
+ * runs this too, so it uses nothing from its module.
+ */
 export function priceLines(
   words: PriceWords,
   language: string,
@@ -12,6 +15,7 @@ export function priceLines(
 ): (price: Price | undefined, detailed: boolean) => PriceLine[] {
   const YEAR = 365 * 86_400_000;
   let money: Intl.NumberFormat | undefined;
+  let moment: Intl.DateTimeFormat | undefined;
   return (offer, detailed) => {
     if (!offer) return [["span", "muted", words.gone]];
     const { price, listPrice, currency, stock, saleEndsAt, unconfirmed } = offer;
@@ -29,7 +33,8 @@ export function priceLines(
     else if (detailed && stock > 0) lines.push(["span", "status badge warn", words.fewLeft.replace("#", `${stock}`)]);
     // A sale with no end is stored with a distant one.
     if (detailed && saleEndsAt && Date.parse(saleEndsAt) - Date.now() < YEAR) {
-      const end = new Date(saleEndsAt).toLocaleString(language, { dateStyle: "medium", timeStyle: "short", timeZone });
+      moment ??= new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short", timeZone });
+      const end = moment.format(new Date(saleEndsAt));
       lines.push(["span", "ends", words.saleEnds.replace("#", end)]);
     }
     return lines;

@@ -1,0 +1,116 @@
+import { Problem } from "@/lib/platform/http/problem";
+import type { RequestContext } from "@/lib/platform/http/request-context";
+import type { Locale } from "@/lib/platform/i18n/locale";
+import { localeOfSection, matchRoute, normalQuery, pathTo } from "@/lib/routes";
+import { escapeXml } from "@/lib/seo/xml";
+import { type Exchange, send } from "./exchange";
+import { DEV, type Rendered } from "./next";
+import { anonymous, htmlHeaders, type Renderer, type Template } from "./renderer";
+
+/** Where `app/` keeps the pages that explain a problem. They have no public address. */
+export const PROBLEM_PATH = "/problem";
+
+/** A template is rendered with these in place of the problem's detail and of the words in the search box. */
+const MARKS = { detail: "__detail__", q: "__q__" };
+/** The marks in the HTML. The language switch's link holds one too, and varies as a whole. */
+const MARKED = new RegExp(`((?<=href=")[^"]*${MARKS.q}|${MARKS.q}|${MARKS.detail})`);
+/** React's data repeats the marks, and hydration would show them. An error page has nothing for React to do. */
+const NEXT_SCRIPTS =
+  /<script(?: [^>]*\b(?:src|id)="[^>]*>|>(?=\(?self\.__next_f)).*?<\/script>|<link [^>]*as="script"[^>]*>/gs;
+
+export function isAdminPath(path: string): boolean {
+  return /^(\/api)?\/admin(\/|$)/.test(path);
+}
+
+/** Fills in a page that was rendered once, so that a flood of errors costs no renders. */
+export function serveProblemPage(exchange: Exchange, renderer: Renderer, problem: Problem): Promise<void> | void {
+  const locale = localeOf(exchange);
+  const admin = isAdminPath(exchange.path);
+  // The admin's page shows its navigation to the admin, unless looking up the session could fail as the request did.
+  const cookie = admin && problem.status < 500 ? exchange.request.headers.cookie : undefined;
+  // Fields belong to one visitor's form or order.
+  if (DEV || cookie || Object.keys(problem.fields).length > 0) {
+    const render = (): Promise<Rendered> => renderProblem(exchange, renderer, urlOf(exchange, locale), problem, cookie);
+    // A form's answer is never shed: it may say that an order was placed.
+    const rendering =
+      exchange.request.method === "POST" ? render() : renderer.queue.run("private", exchange.response, render);
+    return rendering.then(({ headers, body }) =>
+      send(exchange, problem.status, { ...problem.headers, ...headers }, body),
+    );
+  }
+
+  const key = `${admin} ${locale} ${problem.status}`;
+  const template = renderer.templates.get(key) ?? makeTemplate(exchange, renderer, key, problem.status);
+  if (template instanceof Promise) return template.then((made) => fill(exchange, made, locale, problem));
+  fill(exchange, template, locale, problem);
+}
+
+function makeTemplate(exchange: Exchange, renderer: Renderer, key: string, status: number): Promise<Template> {
+  const { templates } = renderer;
+  const url = `${pathTo("search", localeOf(exchange))}?q=${MARKS.q}`;
+  const making = renderProblem(
+    exchange,
+    renderer,
+    url,
+    new Problem(status, MARKS.detail),
+    undefined,
+    NEXT_SCRIPTS,
+  ).then(({ headers, body }) => ({ headers, parts: body.toString().split(MARKED).map(toPart) }));
+  templates.set(key, making);
+  making.then(
+    (template) => templates.set(key, template),
+    () => templates.delete(key),
+  );
+  return making;
+}
+
+/** Splitting leaves the marks at the odd places. */
+function toPart(text: string, index: number): Template["parts"][number] {
+  if (index % 2 === 0) return Buffer.from(text);
+  if (text === MARKS.detail) return "detail";
+  return text === MARKS.q ? "q" : "twin";
+}
+
+function fill(exchange: Exchange, { headers, parts }: Template, locale: Locale, problem: Problem): void {
+  const { match, query } = exchange;
+  const texts = {
+    detail: problem.message,
+    q: (match?.name === "search" && new URLSearchParams(query).get("q")) || "",
+    twin: urlOf(exchange, locale === "en" ? "vi" : "en"),
+  };
+  const body = Buffer.concat(
+    parts.map((part) => (typeof part === "string" ? Buffer.from(escapeXml(texts[part])) : part)),
+  );
+  send(exchange, problem.status, Object.assign(problem.headers, headers), body);
+}
+
+async function renderProblem(
+  exchange: Exchange,
+  { app, problemRenders }: Renderer,
+  url: string,
+  problem: Problem,
+  cookie?: string,
+  leaveOut?: RegExp,
+): Promise<Rendered> {
+  problemRenders.inc();
+  const locale = localeOf(exchange);
+  const context: RequestContext = { locale, url, route: null, param: "", clientAddress: null, problem };
+  const request = anonymous(exchange, isAdminPath(exchange.path) ? `${PROBLEM_PATH}/admin` : PROBLEM_PATH);
+  if (cookie) request.headers.cookie = cookie;
+  const page = await app.render(context, request);
+  if (leaveOut) page.body = Buffer.from(page.body.toString().replace(leaveOut, ""));
+  return { ...page, headers: htmlHeaders(exchange, context, page) };
+}
+
+/** A form's address has no language, but the page that it was on has. */
+function localeOf({ match, path, request }: Exchange): Locale {
+  const { referer } = request.headers;
+  const from = (): Locale | undefined => (referer ? matchRoute(URL.parse(referer)?.pathname ?? "")?.locale : undefined);
+  return match?.locale ?? localeOfSection(path) ?? from() ?? "en";
+}
+
+/** The public page that failed, in a language, or else the home page. The header's language switch leads there. */
+function urlOf({ match, query }: Exchange, locale: Locale): string {
+  if (match?.route.policy !== "page") return pathTo("home", locale);
+  return pathTo(match.name, locale, match.param) + normalQuery(match.route, query);
+}

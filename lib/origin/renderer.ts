@@ -1,0 +1,81 @@
+import type { IncomingMessage } from "node:http";
+import type { Memo } from "@cho-pho/cache";
+import { LRUCache } from "lru-cache";
+import { Counter } from "prom-client";
+import type { RequestContext } from "@/lib/platform/http/request-context";
+import { contentSecurityPolicy, securityHeaders } from "@/lib/platform/http/security";
+import type { Exchange, Headers } from "./exchange";
+import { DEV, type NextApp, type Rendered, requestFor } from "./next";
+import { RenderQueue } from "./render-queue";
+import type { Services } from "./services";
+
+/** All that a 304 for a public page needs. */
+export interface Validator {
+  etag: string;
+  headers: Headers;
+  validUntil: number | null;
+}
+
+/** A rendered page. It is deflated, which saves most of its room and costs little beside a render. */
+export interface KeptPage {
+  headers: Headers;
+  deflated: Uint8Array;
+}
+
+/** An error page, cut at the places where its text varies. */
+export interface Template {
+  headers: Headers;
+  parts: (Buffer | "detail" | "q" | "twin")[];
+}
+
+/** Next.js, and what an origin keeps so as to enter it seldom. */
+export interface Renderer {
+  app: NextApp;
+  queue: RenderQueue;
+  /** By URL. */
+  validators: Memo<Validator>;
+  /** By ETag, which determines the body, so nothing here can go stale. */
+  pages: LRUCache<string, KeptPage>;
+  /** By frame, language and status. One that is still rendering is a promise. */
+  templates: Map<string, Template | Promise<Template>>;
+  problemRenders: Counter;
+}
+
+/** Well over a page's life at the edge, or each revalidation would find its validator gone. */
+const VALIDATOR_TTL_MS = 600_000;
+/** A kept page's headers and its place in the list. */
+const PAGE_OVERHEAD_BYTES = 1500;
+
+export function createRenderer({ cache, metrics, settings }: Services, app: NextApp): Renderer {
+  // Hot reloading changes a page without changing its view model.
+  const half = DEV ? 0 : settings.PAGE_MEMORY_MB * 2 ** 19;
+  const counter = (name: string, help: string): Counter => new Counter({ name, help, registers: [metrics.registry] });
+  return {
+    app,
+    queue: new RenderQueue({
+      shed: counter("renders_shed_total", "Pages refused with a 503 because too many were waiting."),
+      abandoned: counter("renders_abandoned_total", "Pages not rendered because their client had left."),
+    }),
+    validators: cache.memo({ ttlMs: VALIDATOR_TTL_MS, memoryBytes: half }),
+    pages: new LRUCache({
+      maxSize: Math.max(1, half),
+      sizeCalculation: ({ deflated }) => deflated.length + PAGE_OVERHEAD_BYTES,
+    }),
+    templates: new Map(),
+    problemRenders: counter("problem_page_renders_total", "Error pages rendered."),
+  };
+}
+
+/** A GET that says nothing about the visitor. */
+export function anonymous({ services }: Exchange, url: string): IncomingMessage {
+  return requestFor(url, { host: new URL(services.settings.PUBLIC_URL).host });
+}
+
+export function htmlHeaders({ services }: Exchange, { scripts = [] }: RequestContext, page: Rendered): Headers {
+  return {
+    "Content-Type": page.headers["content-type"] ?? "text/plain",
+    ...securityHeaders(services.settings.PUBLIC_URL),
+    // Hot reloading evaluates code.
+    ...(!DEV && { "Content-Security-Policy": contentSecurityPolicy(page.body.toString(), scripts) }),
+  };
+}

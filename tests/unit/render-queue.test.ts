@@ -1,0 +1,71 @@
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { LIMITS, RenderQueue } from "@/lib/origin/render-queue";
+
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
+
+/** A queue whose renders end when the test says so. */
+function setUp() {
+  const totals = { shed: 0, abandoned: 0 };
+  const queue = new RenderQueue({ shed: { inc: () => totals.shed++ }, abandoned: { inc: () => totals.abandoned++ } });
+  const started = new Map<string, () => void>();
+  const ask = (kind, name, client = { destroyed: false }) =>
+    queue.run(kind, client, () => new Promise<void>((end) => started.set(name, end))).catch(({ status }) => status);
+  return { totals, queue, started, ask, names: () => [...started.keys()] };
+}
+
+const pass = (ms = 0) => vi.advanceTimersByTimeAsync(ms);
+
+test("public pages render one at a time, and a private page does not wait for them", async () => {
+  const { ask, started, names } = setUp();
+  for (const name of ["a", "b", "c"]) ask("public", name);
+  await pass(1);
+  ask("private", "cart");
+  await pass(1);
+  expect(names()).toEqual(["a", "cart"]);
+  started.get("a")();
+  await pass(1);
+  expect(names()).toEqual(["a", "cart", "b"]);
+});
+
+test("the excess is shed, and a render whose client has left or has waited too long is never made", async () => {
+  const { ask, started, names, totals } = setUp();
+  ask("public", "first");
+  await pass(1);
+  const clients = Array.from({ length: LIMITS.waiting }, () => ({ destroyed: false }));
+  const answers = clients.map((client, n) => ask("public", `${n}`, client));
+  expect(await ask("public", "excess")).toBe(503);
+  for (const client of clients.slice(0, -2)) client.destroyed = true;
+  started.get("first")();
+  await pass(LIMITS.waitMs + 1);
+  started.get(`${LIMITS.waiting - 2}`)();
+  await pass(1);
+  expect([await answers[0], await answers.at(-1), names().length]).toEqual([503, 503, 2]);
+  expect(totals).toEqual({ shed: 2, abandoned: LIMITS.waiting - 2 });
+});
+
+test("public renders rest while a shopper is being served, and never starve", async () => {
+  const { queue, ask, started, names } = setUp();
+  let endCheckout: () => void;
+  queue.favour(new Promise((resolve) => (endCheckout = resolve)));
+  for (const name of ["a", "b", "c"]) ask("public", name);
+  await pass(10);
+  started.get("a")();
+  await pass(15);
+  expect(names()).toEqual(["a"]);
+  await pass(15);
+  expect(names()).toEqual(["a", "b"]);
+  started.get("b")();
+  await pass(1);
+  endCheckout();
+  await pass(1);
+  expect(names()).toEqual(["a", "b", "c"]);
+});
+
+test("a render that fails frees its place", async () => {
+  const { queue, ask, names } = setUp();
+  const failed = queue.run("public", { destroyed: false }, () => Promise.reject(new Error("broken"))).catch(String);
+  ask("public", "next");
+  await pass(5);
+  expect([await failed, names()]).toEqual(["Error: broken", ["next"]]);
+});
