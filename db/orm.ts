@@ -1,4 +1,4 @@
-import { DrizzleQueryError, sql as expr, type SQL } from "drizzle-orm";
+import { type Column, DrizzleQueryError, sql as expr, type SQL } from "drizzle-orm";
 import { PgDialect, type PgPreparedQuery, type PreparedQueryConfig } from "drizzle-orm/pg-core";
 import { PostgresJsDatabase, PostgresJsSession } from "drizzle-orm/postgres-js";
 import type { Queryable, Sql } from "./client";
@@ -40,4 +40,9 @@ export function orm(sql: Queryable): PostgresJsDatabase {
 export function onlyRow<Row>([row]: Row[]): Row {
   if (!row) throw new Error("A query gave no row where it must give one");
   return row;
+}
+
+/** Like Drizzle's `inArray`, but with one parameter, so that lists of any length share one prepared statement. */
+export function isAnyOf<Of extends Column>(column: Of, values: readonly Of["_"]["data"][]): SQL {
+  return expr`${column} = ANY(${expr.param(values)})`;
 }

@@ -2,6 +2,8 @@ import { readFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { Sql, Transaction } from "../client";
+import { onlyRow, orm } from "../orm";
+import { assets, catalogSeeded, categories, pictures } from "../schema/catalog";
 import { AISLES } from "./aisles";
 import { readManifest } from "./manifest";
 import { PICTURE_TYPE } from "./picture-files";
@@ -22,8 +24,8 @@ const BATCH = 12_000;
 export async function seedIfEmpty(sql: Sql, { size, picturesDir }: SeedOptions): Promise<boolean> {
   return sql.begin(async (tx) => {
     // A second origin waits on this row until the first has committed, and then finds it taken.
-    const claim = await tx`INSERT INTO catalog_seeded DEFAULT VALUES ON CONFLICT DO NOTHING`;
-    if (claim.count === 0 || (await tx`SELECT FROM categories LIMIT 1`).count > 0) return false;
+    const claim = await orm(tx).insert(catalogSeeded).values({}).onConflictDoNothing();
+    if (claim.count === 0 || (await orm(tx).$count(categories)) > 0) return false;
 
     const pictureIds = await addPictures(tx, picturesDir);
     await addCategories(tx, pictureIds);
@@ -47,12 +49,9 @@ async function addPictures(tx: Transaction, folder: string): Promise<PictureIds>
   for (const [art, { small, large }] of Object.entries((await readManifest(folder)).pictures)) {
     for (const path of [small, large]) {
       const body = await readFile(join(folder, basename(path)));
-      await tx`INSERT INTO assets (path, content_type, body) VALUES (${path}, ${PICTURE_TYPE}, ${body}) ON CONFLICT DO NOTHING`;
+      await orm(tx).insert(assets).values({ path, contentType: PICTURE_TYPE, body }).onConflictDoNothing();
     }
-    const [{ id }] = await tx<
-      [{ id: number }]
-    >`INSERT INTO pictures (small, large) VALUES (${small}, ${large}) RETURNING id`;
-    ids.set(art, id);
+    ids.set(art, onlyRow(await orm(tx).insert(pictures).values({ small, large }).returning()).id);
   }
   return ids;
 }
@@ -62,10 +61,10 @@ async function addCategories(tx: Transaction, pictureIds: PictureIds): Promise<v
     id: index + 1,
     slug,
     name: name.en,
-    name_vi: name.vi,
-    picture_id: pictureIds.get(goods[0]?.[0] ?? ""),
+    nameVi: name.vi,
+    pictureId: pictureIds.get(goods[0]?.[0] ?? "") as number,
   }));
-  await tx`INSERT INTO categories ${tx(rows)}`;
+  await orm(tx).insert(categories).values(rows);
 }
 
 async function addProducts(tx: Transaction, products: SampleProduct[], pictureIds: PictureIds): Promise<void> {

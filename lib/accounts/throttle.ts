@@ -1,5 +1,8 @@
 import { hash } from "node:crypto";
+import { and, eq, lt, lte, or } from "drizzle-orm";
 import type { Sql } from "@/db/client";
+import { expr, NOW, orm } from "@/db/orm";
+import { signInFailures } from "@/db/schema/auth";
 import { Problem } from "@/lib/platform/http/problem";
 import type { Realm } from "./realms";
 
@@ -30,26 +33,36 @@ interface Attempt {
 /** Runs a sign-in unless it has failed too often from its address, on any origin. One IPv6 /64 is one address. */
 export async function throttled<T>(sql: Sql, { realm, email, address }: Attempt, run: () => Promise<T>): Promise<T> {
   const plain = address.replace(/^::ffff:(?=\d+\.)|%.*/i, "");
-  const network = sql`network(${plain.includes(":") ? `${plain}/64` : plain}::inet)`;
+  const network = expr`network(${plain.includes(":") ? `${plain}/64` : plain}::inet)`;
   // The account comes first, so that tries at a locked account do not use up the address's allowance.
   const limits = [
     { counter: `${realm} ${hash("sha256", email.toLowerCase(), "base64url")}`, allowed: PER_ACCOUNT[realm] },
     { counter: realm, allowed: PER_ADDRESS },
   ];
+  const { failures, resetsAt } = signInFailures;
+  const expired = lte(resetsAt, NOW);
+  const later = expr`now() + make_interval(mins => ${THROTTLE_MINUTES})`;
   // Counted first and given back on success, so that guesses sent all at once are limited too.
   for (const { counter, allowed } of limits) {
-    const { count } = await sql`
-      INSERT INTO sign_in_failures AS f (realm, network, resets_at)
-      VALUES (${counter}, ${network}, now() + make_interval(mins => ${THROTTLE_MINUTES}))
-      ON CONFLICT (realm, network) DO UPDATE SET
-        failures = CASE WHEN f.resets_at > now() THEN f.failures + 1 ELSE 1 END,
-        resets_at = CASE WHEN f.resets_at > now() THEN f.resets_at ELSE excluded.resets_at END
-      WHERE f.failures < ${allowed} OR f.resets_at <= now()`;
+    const { count } = await orm(sql)
+      .insert(signInFailures)
+      .values({ counter, network, resetsAt: later })
+      .onConflictDoUpdate({
+        target: [signInFailures.counter, signInFailures.network],
+        set: {
+          failures: expr`CASE WHEN ${expired} THEN 1 ELSE ${failures} + 1 END`,
+          resetsAt: expr`CASE WHEN ${expired} THEN ${later} ELSE ${resetsAt} END`,
+        },
+        setWhere: or(lt(failures, allowed), expired),
+      });
     if (count === 0) throw new TooManyFailures();
   }
   const result = await run();
   for (const { counter } of limits) {
-    await sql`UPDATE sign_in_failures SET failures = failures - 1 WHERE realm = ${counter} AND network = ${network}`;
+    await orm(sql)
+      .update(signInFailures)
+      .set({ failures: expr`${failures} - 1` })
+      .where(and(eq(signInFailures.counter, counter), eq(signInFailures.network, network)));
   }
   return result;
 }

@@ -1,5 +1,8 @@
+import { and, eq, not } from "drizzle-orm";
 import type { Fragment } from "postgres";
 import type { Queryable } from "@/db/client";
+import { expr, isAnyOf, orm } from "@/db/orm";
+import { categories, pictures, products } from "@/db/schema/catalog";
 import type { Card } from "./views";
 
 export interface CardRecord {
@@ -7,7 +10,12 @@ export interface CardRecord {
   categoryId: number;
 }
 
-/** Products `p`, each with its category `c` and the `picture` that it shows. */
+export const PICTURE = { small: pictures.small, large: pictures.large };
+
+/** A product without a picture shows its category's. */
+export const IS_PRODUCT_PICTURE = expr`${pictures.id} = coalesce(${products.pictureId}, ${categories.pictureId})`;
+
+/** For hand-written SQL: products `p`, each with its category `c` and the `picture` that it shows. */
 export function picturedProducts(sql: Queryable): Fragment {
   return sql`
     products p JOIN categories c ON c.id = p.category_id
@@ -16,21 +24,21 @@ export function picturedProducts(sql: Queryable): Fragment {
 
 /** Straight from PostgreSQL. Unknown and archived products are left out. */
 export async function loadCards(sql: Queryable, ids: number[]): Promise<Map<number, CardRecord>> {
-  const rows = await sql<{ id: number; name: string; small: string; large: string; categoryId: number }[]>`
-    SELECT p.id, p.name, picture.small, picture.large, p.category_id
-    FROM ${picturedProducts(sql)} WHERE p.id = ANY(${ids}) AND NOT p.archived`;
-  return new Map(
-    rows.map(({ id, name, small, large, categoryId }) => [
-      id,
-      { card: { id, name, picture: { small, large } }, categoryId },
-    ]),
-  );
+  const { id, name, categoryId, archived } = products;
+  const rows = await orm(sql)
+    .select({ id, name, categoryId, picture: PICTURE })
+    .from(products)
+    .innerJoin(categories, eq(categories.id, categoryId))
+    .innerJoin(pictures, IS_PRODUCT_PICTURE)
+    .where(and(isAnyOf(id, ids), not(archived)));
+  return new Map(rows.map(({ categoryId, ...card }) => [card.id, { card, categoryId }]));
 }
 
 const FEATURED = 12;
 
 /** The home page's products: the shop's first, whatever their prices and stock. */
 export async function loadFeaturedIds(sql: Queryable): Promise<number[]> {
-  const rows = await sql<{ id: number }[]>`SELECT id FROM products WHERE NOT archived ORDER BY id LIMIT ${FEATURED}`;
+  const { id, archived } = products;
+  const rows = await orm(sql).select({ id }).from(products).where(not(archived)).orderBy(id).limit(FEATURED);
   return rows.map(({ id }) => id);
 }

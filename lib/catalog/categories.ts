@@ -1,6 +1,9 @@
+import { eq } from "drizzle-orm";
 import type { Queryable } from "@/db/client";
+import { orm } from "@/db/orm";
+import { categories, pictures } from "@/db/schema/catalog";
 import type { Locale } from "@/lib/platform/i18n/locale";
-import { categoryName } from "./columns";
+import { PICTURE } from "./cards";
 import type { CategoryLink } from "./views";
 
 export interface Category {
@@ -9,8 +12,11 @@ export interface Category {
 }
 
 export async function loadCategories(sql: Queryable, locale: Locale): Promise<Category[]> {
-  const rows = await sql<{ id: number; slug: string; name: string; small: string; large: string }[]>`
-    SELECT c.id, c.slug, ${categoryName(sql, locale)} AS name, picture.small, picture.large
-    FROM categories c JOIN pictures picture ON picture.id = c.picture_id ORDER BY c.id`;
-  return rows.map(({ id, slug, name, small, large }) => ({ id, link: { slug, name, picture: { small, large } } }));
+  const { id, slug, name, nameVi, pictureId } = categories;
+  const rows = await orm(sql)
+    .select({ id, slug, name: locale === "vi" ? nameVi : name, picture: PICTURE })
+    .from(categories)
+    .innerJoin(pictures, eq(pictures.id, pictureId))
+    .orderBy(id);
+  return rows.map(({ id, ...link }) => ({ id, link }));
 }

@@ -1,8 +1,10 @@
 import { z } from "zod";
 import type { Queryable } from "@/db/client";
+import { expr, orm } from "@/db/orm";
 import { Problem } from "@/lib/platform/http/problem";
 import { pathTo } from "@/lib/routes";
 import { TRAFFIC } from "./limits";
+import { shopperTraffic } from "./schema";
 
 export interface Traffic {
   rate: number;
@@ -39,14 +41,16 @@ export async function startTraffic(sql: Queryable, { rate, seconds }: z.output<t
 }
 
 export async function stopTraffic(sql: Queryable): Promise<void> {
-  await sql`UPDATE shopper_traffic SET ends_at = least(ends_at, now())`;
+  await orm(sql)
+    .update(shopperTraffic)
+    .set({ endsAt: expr`least(${shopperTraffic.endsAt}, now())` });
 }
 
 /** The latest run, if there has been one. */
 export async function readTraffic(sql: Queryable): Promise<Traffic | null> {
-  const [traffic] = await sql<Traffic[]>`
-    SELECT rate, views, failures, greatest(0, ceil(extract(epoch FROM ends_at - now())))::integer AS seconds_left
-    FROM shopper_traffic`;
+  const { rate, views, failures, endsAt } = shopperTraffic;
+  const secondsLeft = expr`greatest(0, ceil(extract(epoch FROM ${endsAt} - now())))`.mapWith(Number);
+  const [traffic] = await orm(sql).select({ rate, views, failures, secondsLeft }).from(shopperTraffic);
   return traffic ?? null;
 }
 
@@ -61,5 +65,8 @@ export async function claimSecond(sql: Queryable): Promise<string[]> {
 }
 
 export async function countFailures(sql: Queryable, failures: number): Promise<void> {
-  if (failures > 0) await sql`UPDATE shopper_traffic SET failures = failures + ${failures}`;
+  if (failures > 0)
+    await orm(sql)
+      .update(shopperTraffic)
+      .set({ failures: expr`${shopperTraffic.failures} + ${failures}` });
 }

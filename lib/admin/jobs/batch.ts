@@ -1,6 +1,9 @@
+import { and, eq, inArray } from "drizzle-orm";
 import type { Transaction } from "@/db/client";
+import { expr, orm } from "@/db/orm";
 import { MAX_PRICE } from "@/lib/pricing/money";
 import { roundingFault } from "./rounding";
+import { priceJobItems, priceJobs } from "./schema";
 import { LISTED, type Rule, type Skipped } from "./types";
 import type { Outcome } from "./write-for-job";
 
@@ -28,9 +31,12 @@ function reasonToSkip({ current, expectedPrice, target }: Item, rule: Rule | nul
 
 /** Applies a job's next batch. Null if another origin has the job, or it is no longer due. */
 export async function applyBatch(tx: Transaction, jobId: number): Promise<Outcome | null> {
-  const [job] = await tx<{ cursor: number; rule: Rule | null; skippedCount: number }[]>`
-    SELECT cursor, rule, skipped_count FROM price_jobs
-    WHERE id = ${jobId} AND status IN ('scheduled', 'running') FOR NO KEY UPDATE SKIP LOCKED`;
+  const { cursor, rule, skippedCount } = priceJobs;
+  const [job] = await orm(tx)
+    .select({ cursor, rule, skippedCount })
+    .from(priceJobs)
+    .where(and(eq(priceJobs.id, jobId), inArray(priceJobs.status, ["scheduled", "running"])))
+    .for("no key update", { skipLocked: true });
   if (!job) return null;
   // The history trigger reads the job's id.
   await tx`SELECT set_config('cho_pho.job_id', ${String(jobId)}, true)`;
@@ -57,14 +63,19 @@ export async function applyBatch(tx: Transaction, jobId: number): Promise<Outcom
     UPDATE products p SET price = new.price
     FROM unnest(${ids}::integer[], ${changing.map(({ target }) => target)}::bigint[]) AS new (id, price)
     WHERE p.id = new.id AND p.id = ANY(${ids})`;
-  await tx`
-    UPDATE price_jobs SET
-      status = 'running', cursor = ${items.at(-1)?.id ?? job.cursor}, done = done + ${items.length},
-      skipped = skipped || ${tx.json(skipped.slice(0, Math.max(0, LISTED - job.skippedCount)))}::jsonb,
-      skipped_count = skipped_count + ${skipped.length}
-    WHERE id = ${jobId}`;
+  const listed = skipped.slice(0, Math.max(0, LISTED - job.skippedCount));
+  await orm(tx)
+    .update(priceJobs)
+    .set({
+      status: "running",
+      cursor: items.at(-1)?.id ?? job.cursor,
+      done: expr`${priceJobs.done} + ${items.length}`,
+      skipped: expr`${priceJobs.skipped} || ${expr.param(listed)}::jsonb`,
+      skippedCount: job.skippedCount + skipped.length,
+    })
+    .where(eq(priceJobs.id, jobId));
 
   const complete = items.length < BATCH_SIZE;
-  if (complete) await tx`DELETE FROM price_job_items WHERE job_id = ${jobId}`;
+  if (complete) await orm(tx).delete(priceJobItems).where(eq(priceJobItems.jobId, jobId));
   return { jobId, complete };
 }

@@ -1,4 +1,7 @@
+import type { SQL } from "drizzle-orm";
 import type { Sql } from "@/db/client";
+import { isAnyOf, orm } from "@/db/orm";
+import { products } from "@/db/schema/catalog";
 import { MAX_ID } from "@/lib/platform/http/parse";
 import { slices } from "@/lib/platform/slices";
 import { foldSku } from "../price-files/text";
@@ -10,19 +13,25 @@ export interface Priced extends Named {
 
 const LOOKUP = 5000;
 
+function selectPriced(sql: Sql, where: SQL): Promise<Priced[]> {
+  const { id, sku, name, price } = products;
+  return orm(sql).select({ id, sku, name, price }).from(products).where(where);
+}
+
 /** The products for each of these SKUs: the exact match, or else all that differ only in case and spacing. */
 export async function findBySku(sql: Sql, skus: readonly string[]): Promise<(sku: string) => Priced[]> {
   const exact = new Map<string, Priced>();
   const loose = new Map<string, Priced[]>();
   for await (const slice of slices(skus, LOOKUP)) {
     const storable = slice.filter((sku) => !sku.includes("\0"));
-    for (const product of await sql<Priced[]>`SELECT id, sku, name, price FROM products WHERE sku = ANY(${storable})`) {
+    for (const product of await selectPriced(sql, isAnyOf(products.sku, storable))) {
       exact.set(product.sku, product);
     }
     for (const sku of slice) if (!exact.has(sku)) loose.set(foldSku(sku), []);
   }
   // Folded here, because PostgreSQL's idea of case depends on the database's locale.
   if (loose.size > 0) {
+    // Drizzle cannot stream, and would hold every product in memory.
     await sql<Priced[]>`SELECT id, sku, name, price FROM products`.forEach((product) => {
       loose.get(foldSku(product.sku))?.push(product);
     });
@@ -37,7 +46,7 @@ export async function findById(sql: Sql, ids: readonly number[]): Promise<Map<nu
   const found = new Map<number, Priced>();
   for await (const slice of slices(ids, LOOKUP)) {
     const possible = slice.filter((id) => id <= MAX_ID);
-    for (const product of await sql<Priced[]>`SELECT id, sku, name, price FROM products WHERE id = ANY(${possible})`) {
+    for (const product of await selectPriced(sql, isAnyOf(products.id, possible))) {
       found.set(product.id, product);
     }
   }

@@ -1,4 +1,7 @@
+import { and, gt } from "drizzle-orm";
 import type { Sql } from "@/db/client";
+import { expr, isAnyOf, NOW, orm } from "@/db/orm";
+import { salePrices } from "@/db/schema/catalog";
 import { OPEN_END } from "@/lib/pricing/moments";
 import type { FileSale } from "../price-files/read";
 import type { Report } from "../price-files/report";
@@ -6,20 +9,17 @@ import type { Match } from "./match-entries";
 import type { Change } from "./types";
 import { dong } from "./wording";
 
-export interface StoredSale {
-  id: number;
-  productId: number;
-  price: number;
-  startsAt: Date;
-  endsAt: Date;
-}
+export type StoredSale = Omit<typeof salePrices.$inferSelect, "jobId">;
 
 /** By product, and in the order in which an export picks one: the sale in force, and then the next. */
 export async function unfinishedSales(sql: Sql, matches: Match[]): Promise<Map<number, StoredSale[]>> {
   const ids = matches.filter(({ entry }) => entry.sale !== undefined).map(({ product }) => product.id);
-  const sales = await sql<StoredSale[]>`
-    SELECT id, product_id, price, starts_at, ends_at FROM sale_prices WHERE product_id = ANY(${ids}) AND ends_at > now()
-    ORDER BY greatest(starts_at, now()), price, id`;
+  const { id, productId, price, startsAt, endsAt } = salePrices;
+  const sales = await orm(sql)
+    .select()
+    .from(salePrices)
+    .where(and(isAnyOf(productId, ids), gt(endsAt, NOW)))
+    .orderBy(expr`greatest(${startsAt}, now())`, price, id);
   const byProduct = new Map<number, StoredSale[]>();
   for (const sale of sales) byProduct.set(sale.productId, [...(byProduct.get(sale.productId) ?? []), sale]);
   return byProduct;

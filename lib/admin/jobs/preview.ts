@@ -1,5 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Sql } from "@/db/client";
+import { expr, orm } from "@/db/orm";
+import { salePrices } from "@/db/schema/catalog";
 import { slices } from "@/lib/platform/slices";
 import { OPEN_END } from "@/lib/pricing/moments";
 import { type Change, LISTED, type Plan, type Preview } from "./types";
@@ -15,9 +17,11 @@ function isDrastic({ kind, from, to }: Change): boolean {
 
 /** How many of the products have another sale, at the job's start, that is cheaper than their new price. */
 async function countUndercut(sql: Sql, { changes, startsAt }: Plan): Promise<number> {
-  const cheaper = await sql<{ id: number; productId: number; price: number }[]>`
-    SELECT id, product_id, price FROM sale_prices
-    WHERE tstzrange(starts_at, ends_at) @> coalesce(${startsAt}, now()) AND ends_at > now()`;
+  const inForce = expr`tstzrange(starts_at, ends_at) @> coalesce(${startsAt}, now()) AND ends_at > now()`;
+  const cheaper = await orm(sql)
+    .select({ id: salePrices.id, productId: salePrices.productId, price: salePrices.price })
+    .from(salePrices)
+    .where(inForce);
   const ending = new Set(changes.flatMap((change) => (change.kind === "saleEnd" ? change.saleId : [])));
   const lowest = new Map<number, number>();
   for (const { id, productId, price } of cheaper) {

@@ -1,7 +1,10 @@
+import { and, between, lte } from "drizzle-orm";
 import type { Fragment } from "postgres";
 import type { Queryable } from "@/db/client";
+import { expr, NOW, orm } from "@/db/orm";
 import { tags } from "@/lib/catalog/tags";
 import { Problem } from "@/lib/platform/http/problem";
+import { priceJobs } from "./schema";
 import type { Change, Job } from "./types";
 
 export const JOBS_A_PAGE = 25;
@@ -68,11 +71,13 @@ export interface JobMarker {
 
 /** The jobs that took effect in a span of time, to mark on a chart. */
 export function jobsBetween(sql: Queryable, from: Date, to: Date): Promise<JobMarker[]> {
-  return sql<JobMarker[]>`
-    SELECT id, description, starts_at AS started_at, finished_at FROM price_jobs
-    WHERE starts_at BETWEEN ${from} AND least(${to}, now()) AND NOT (status = 'cancelled' AND finished_at < starts_at)
-      AND (ends_at IS NULL OR ends_at > starts_at)
-    ORDER BY starts_at`;
+  const { id, description, startsAt, finishedAt } = priceJobs;
+  const tookEffect = expr`NOT (status = 'cancelled' AND finished_at < starts_at) AND (ends_at IS NULL OR ends_at > starts_at)`;
+  return orm(sql)
+    .select({ id, description, startedAt: startsAt, finishedAt })
+    .from(priceJobs)
+    .where(and(between(startsAt, from, to), lte(startsAt, NOW), tookEffect))
+    .orderBy(startsAt);
 }
 
 /** The first of a job's changes: those made, its sales, and those still to come, as they would be made today. */

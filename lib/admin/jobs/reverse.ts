@@ -1,16 +1,20 @@
+import { eq } from "drizzle-orm";
 import type { Queryable, Transaction } from "@/db/client";
+import { expr, NOW, orm } from "@/db/orm";
+import { products } from "@/db/schema/catalog";
 import { Problem } from "@/lib/platform/http/problem";
 import type { Stores } from "@/lib/platform/stores";
 import { CHANGED_SINCE } from "./batch";
 import { getJob } from "./queries";
 import { withdrawSales } from "./sales";
+import { priceJobItems, priceJobs, replacedSales } from "./schema";
 import { storePlan } from "./store-plan";
 import type { Change, Job, Plan, PriceChange, Skipped } from "./types";
 import { writeForJob } from "./write-for-job";
 
 /** Waits for the batch in hand, if any. */
 async function lockJob(tx: Transaction, id: number): Promise<Job> {
-  await tx`SELECT FROM price_jobs WHERE id = ${id} FOR NO KEY UPDATE`;
+  await orm(tx).select({ id: priceJobs.id }).from(priceJobs).where(eq(priceJobs.id, id)).for("no key update");
   return getJob(tx, id);
 }
 
@@ -21,8 +25,11 @@ export async function cancelJob(stores: Stores, id: number, by: string): Promise
     if (job.status === "cancelled") return null;
     if (!job.canCancel) throw new Problem(409, `Job ${id} has finished${job.canUndo ? ". Undo it instead" : ""}.`);
     await withdrawSales(tx, id);
-    await tx`DELETE FROM price_job_items WHERE job_id = ${id}`;
-    await tx`UPDATE price_jobs SET status = 'cancelled', cancelled_by = ${by}, finished_at = now() WHERE id = ${id}`;
+    await orm(tx).delete(priceJobItems).where(eq(priceJobItems.jobId, id));
+    await orm(tx)
+      .update(priceJobs)
+      .set({ status: "cancelled", cancelledBy: by, finishedAt: NOW })
+      .where(eq(priceJobs.id, id));
     return { jobId: id, complete: false };
   });
   return getJob(stores.sql, id);
@@ -50,9 +57,13 @@ async function planUndo(sql: Queryable, job: Job): Promise<Plan> {
       WHERE replaced_by = ${job.id} AND ends_at > now()
         AND product_id NOT IN (SELECT product_id FROM replaced_sales WHERE job_id = ${job.id})
     ) AS s JOIN products p ON p.id = s.product_id`;
-  const superseded = await sql<Skipped[]>`
-    SELECT p.id, p.sku, 'has had its sale replaced since, by job ' || r.replaced_by AS reason
-    FROM replaced_sales r JOIN products p ON p.id = r.product_id WHERE r.job_id = ${job.id} ORDER BY p.id`;
+  const reason = expr<string>`'has had its sale replaced since, by job ' || ${replacedSales.replacedBy}`;
+  const superseded = await orm(sql)
+    .select({ id: products.id, sku: products.sku, reason })
+    .from(replacedSales)
+    .innerJoin(products, eq(products.id, replacedSales.productId))
+    .where(eq(replacedSales.jobId, job.id))
+    .orderBy(products.id);
   const moved = prices.filter(({ current, from }) => current !== from);
   return {
     description: `Undo job ${job.id}: ${job.description}`,

@@ -1,5 +1,8 @@
+import { eq } from "drizzle-orm";
 import type { Fragment } from "postgres";
 import type { Sql } from "@/db/client";
+import { orm } from "@/db/orm";
+import { categories } from "@/db/schema/catalog";
 import { quote } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
 import { findById, findBySku } from "./find-products";
@@ -47,7 +50,7 @@ export async function choose(sql: Sql, { ids, skus, category, search }: Selectio
     return chooseListed(sql, skus.flatMap(find));
   }
   if (category !== undefined) {
-    const [found] = await sql<{ id: number; name: string }[]>`SELECT id, name FROM categories WHERE slug = ${category}`;
+    const [found] = await orm(sql).select().from(categories).where(eq(categories.slug, category));
     if (!found) throw new Problem(422, `There is no category ${quote(category)}.`);
     return { where: sql`NOT p.archived AND p.category_id = ${found.id}`, label: found.name };
   }

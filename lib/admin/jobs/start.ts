@@ -1,7 +1,10 @@
+import { eq } from "drizzle-orm";
+import { orm } from "@/db/orm";
 import { Problem } from "@/lib/platform/http/problem";
 import type { Stores } from "@/lib/platform/stores";
 import { fingerprintOf, previewPlan } from "./preview";
 import { getJob } from "./queries";
+import { priceJobs } from "./schema";
 import { type Author, storePlan } from "./store-plan";
 import type { Job, Plan } from "./types";
 import { countOf } from "./wording";
@@ -34,8 +37,8 @@ async function checkConsent({ sql }: Stores, plan: Plan, { fingerprint, overwrit
 
 async function findRepeat({ sql }: Stores, { idempotency }: Author): Promise<number | undefined> {
   if (!idempotency) return undefined;
-  const [job] = await sql<{ id: number; requestHash: string }[]>`
-    SELECT id, request_hash FROM price_jobs WHERE idempotency_key = ${idempotency.key}`;
+  const { id, requestHash, idempotencyKey } = priceJobs;
+  const [job] = await orm(sql).select({ id, requestHash }).from(priceJobs).where(eq(idempotencyKey, idempotency.key));
   if (job && job.requestHash !== idempotency.requestHash) {
     throw new Problem(422, `This Idempotency-Key was used for a different request, which started job ${job.id}.`);
   }

@@ -1,7 +1,9 @@
 import type { Transaction } from "@/db/client";
+import { expr, orm } from "@/db/orm";
 import { slices } from "@/lib/platform/slices";
 import { countProducts } from "./preview";
 import { addSales, ROWS_A_STATEMENT, replaceSales, withdrawSales } from "./sales";
+import { priceJobs } from "./schema";
 import { LISTED, type Plan } from "./types";
 import type { Outcome } from "./write-for-job";
 
@@ -22,17 +24,26 @@ export async function storePlan(tx: Transaction, plan: Plan, { name, idempotency
   const onlySales = sales.length > 0 && sales.length === changes.length;
   const firstStart = sales.reduce((first, sale) => Math.min(first, +(sale.startsAt ?? startsAt ?? 0)), Infinity);
   const lastEnd = sales.reduce((last, { endsAt }) => Math.max(last, +endsAt), 0);
-  const [job] = await tx<{ id: number }[]>`
-    INSERT INTO price_jobs (
-      description, status, rule, undoes, created_by, idempotency_key, request_hash,
-      run_at, starts_at, ends_at, total, done, skipped, skipped_count
-    ) VALUES (
-      ${description}, ${runAt ? "scheduled" : "running"}, ${rule ? tx.json(rule) : null}, ${undoes},
-      ${name}, ${idempotency?.key ?? null}, ${idempotency?.requestHash ?? null},
-      greatest(${runAt}, now()), greatest(${onlySales ? new Date(firstStart) : startsAt}, now()), ${lastEnd ? new Date(lastEnd) : null},
-      ${total}, ${total - prices.length}, ${tx.json(skipped.slice(0, LISTED))}, ${skipped.length}
-    )
-    ON CONFLICT (idempotency_key) DO NOTHING RETURNING id`;
+  const [job] = await orm(tx)
+    .insert(priceJobs)
+    .values({
+      description,
+      status: runAt ? "scheduled" : "running",
+      rule,
+      undoes,
+      createdBy: name,
+      idempotencyKey: idempotency?.key,
+      requestHash: idempotency?.requestHash,
+      runAt: expr`greatest(${runAt}, now())`,
+      startsAt: expr`greatest(${onlySales ? new Date(firstStart) : startsAt}, now())`,
+      endsAt: lastEnd ? new Date(lastEnd) : null,
+      total,
+      done: total - prices.length,
+      skipped: skipped.slice(0, LISTED),
+      skippedCount: skipped.length,
+    })
+    .onConflictDoNothing({ target: priceJobs.idempotencyKey })
+    .returning({ id: priceJobs.id });
   if (!job) return null;
 
   for await (const slice of slices(prices, ROWS_A_STATEMENT)) {

@@ -1,4 +1,7 @@
+import { eq } from "drizzle-orm";
 import type { Transaction } from "@/db/client";
+import { expr, orm } from "@/db/orm";
+import { products } from "@/db/schema/catalog";
 import { lockProducts } from "@/db/transaction";
 import { quote } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
@@ -11,8 +14,11 @@ export function createProduct(write: Write, fields: NewProduct): Promise<Product
   return write(async (tx) => {
     await reserveSku(tx, fields.sku);
     while (true) {
-      const [created] = await tx<{ id: number }[]>`
-        INSERT INTO products ${tx(columns(fields))} ON CONFLICT (id) DO NOTHING RETURNING id`;
+      const [created] = await orm(tx)
+        .insert(products)
+        .values(fields)
+        .onConflictDoNothing({ target: products.id })
+        .returning({ id: products.id });
       if (created) return readProduct(tx, created.id);
       await skipTakenIds(tx);
     }
@@ -29,7 +35,7 @@ export function editProduct(write: Write, id: number, { was, ...fields }: Produc
     );
     if (changed.length > 0) throw conflict(product, changed);
     if (fields.sku && foldSku(fields.sku) !== foldSku(product.sku)) await reserveSku(tx, fields.sku);
-    if (Object.keys(fields).length > 0) await tx`UPDATE products SET ${tx(columns(fields))} WHERE id = ${id}`;
+    if (Object.keys(fields).length > 0) await orm(tx).update(products).set(fields).where(eq(products.id, id));
     return readProduct(tx, id);
   }).catch(explain);
 }
@@ -51,7 +57,10 @@ export function conflict(product: Product, changed: string[]): Problem {
 async function reserveSku(tx: Transaction, sku: string): Promise<void> {
   const folded = foldSku(sku);
   await tx`SELECT pg_advisory_xact_lock(hashtext(${`sku ${folded}`}))`;
-  const similar = await tx<{ sku: string }[]>`SELECT sku FROM products WHERE id IN (SELECT find_products(${sku}))`;
+  const similar = await orm(tx)
+    .select({ sku: products.sku })
+    .from(products)
+    .where(expr`${products.id} IN (SELECT find_products(${sku}))`);
   const taken = similar.find((other) => foldSku(other.sku) === folded);
   if (taken) throw new Problem(409, `sku: another product has the SKU ${quote(taken.sku)}.`);
 }
@@ -64,11 +73,6 @@ async function skipTakenIds(tx: Transaction): Promise<void> {
       WHERE id >= (SELECT currval('products_id_seq')) AND NOT EXISTS (SELECT FROM products WHERE id = p.id + 1::bigint)
       ORDER BY id LIMIT 1
     ))`;
-}
-
-function columns(fields: Partial<ProductFields>): Record<string, string | number | boolean> {
-  const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
-  return Object.fromEntries(Object.entries(fields).map(([name, value]) => [snakeCase(name), value]));
 }
 
 function explain(error: Error & { constraint_name?: string }): never {

@@ -1,4 +1,7 @@
+import { and, eq } from "drizzle-orm";
 import { PICTURE_SIZES, PICTURE_TYPE, type PictureSize, picturePath } from "@/db/catalog/picture-files";
+import { onlyRow, orm } from "@/db/orm";
+import { pictures, products } from "@/db/schema/catalog";
 import { type Asset, keepAssets } from "@/lib/platform/assets/store";
 import { Problem } from "@/lib/platform/http/problem";
 import type { Write } from "@/lib/platform/stores";
@@ -18,10 +21,18 @@ export async function setPicture(write: Write, id: number, upload: Buffer, was: 
     const product = await lockProduct(tx, id);
     if (was && ![was, large.path].includes(product.picture.large)) throw conflict(product, ["picture"]);
     await keepAssets(tx, [small, large]);
-    await tx`INSERT INTO pictures (small, large) VALUES (${small.path}, ${large.path}) ON CONFLICT (small, large) DO NOTHING`;
-    await tx`
-      UPDATE products SET picture_id = (SELECT id FROM pictures WHERE small = ${small.path} AND large = ${large.path})
-      WHERE id = ${id}`;
+    const paths = { small: small.path, large: large.path };
+    await orm(tx)
+      .insert(pictures)
+      .values(paths)
+      .onConflictDoNothing({ target: [pictures.small, pictures.large] });
+    const picture = onlyRow(
+      await orm(tx)
+        .select()
+        .from(pictures)
+        .where(and(eq(pictures.small, paths.small), eq(pictures.large, paths.large))),
+    );
+    await orm(tx).update(products).set({ pictureId: picture.id }).where(eq(products.id, id));
     return readProduct(tx, id);
   });
 }

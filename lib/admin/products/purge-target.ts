@@ -1,5 +1,8 @@
+import { eq } from "drizzle-orm";
 import { z } from "zod";
 import type { Queryable } from "@/db/client";
+import { orm } from "@/db/orm";
+import { categories } from "@/db/schema/catalog";
 import { tags } from "@/lib/catalog/tags";
 import { wholeNumber } from "@/lib/platform/http/fields";
 import { MAX_ID, quote } from "@/lib/platform/http/parse";
@@ -23,7 +26,7 @@ export async function tagsOf(sql: Queryable, target: z.output<typeof purgeTarget
   if (target.tags) return target.tags;
   if (target.product) return [tags.product(target.product)];
   if (target.category === undefined) return [tags.allPages];
-  const [category] = await sql<{ id: number }[]>`SELECT id FROM categories WHERE slug = ${target.category}`;
+  const [category] = await orm(sql).select().from(categories).where(eq(categories.slug, target.category));
   if (!category) throw new Problem(404, `There is no category ${quote(target.category)}.`);
   return [tags.category(category.id)];
 }

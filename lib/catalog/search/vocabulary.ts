@@ -1,4 +1,7 @@
+import { and, ne } from "drizzle-orm";
 import type { Queryable } from "@/db/client";
+import { expr, isAnyOf, orm } from "@/db/orm";
+import { searchWords } from "@/db/schema/catalog";
 
 /** A word of a query or of the catalogue. */
 export interface Term {
@@ -26,15 +29,18 @@ export function termsOf(sql: Queryable, text: string): Promise<Term[]> {
 
 /** Every way in which products spell these folded words. */
 export function spellingsOf(sql: Queryable, words: string[]): Promise<Term[]> {
-  return sql<
-    Term[]
-  >`SELECT DISTINCT spelling, word, accents FROM search_words WHERE word = ANY(${[...new Set(words)]})`;
+  return orm(sql)
+    .selectDistinct()
+    .from(searchWords)
+    .where(isAnyOf(searchWords.word, [...new Set(words)]));
 }
 
 /** The products' words that go on from an accented term, and have at least its accents. */
 export async function completionsOf(sql: Queryable, { word, accents }: Term): Promise<Term[]> {
-  const terms = await sql<Term[]>`
-    SELECT DISTINCT spelling, word, accents FROM search_words WHERE word ^@ ${word} AND accents <> ''`;
+  const terms = await orm(sql)
+    .selectDistinct()
+    .from(searchWords)
+    .where(and(expr`${searchWords.word} ^@ ${word}`, ne(searchWords.accents, "")));
   return terms.filter((term) => [...accents].every((accent) => term.accents.includes(accent)));
 }
 

@@ -1,10 +1,14 @@
+import { eq } from "drizzle-orm";
 import type { Queryable } from "@/db/client";
+import { orm } from "@/db/orm";
+import { addresses } from "@/db/schema/checkout";
 import type { Session } from "@/lib/accounts/sessions";
 import type { Draft } from "../cart/draft";
 import type { Delivery } from "./delivery";
 
 export async function readAddress(sql: Queryable, { user }: Session): Promise<Delivery | undefined> {
-  const [saved] = await sql<Delivery[]>`SELECT name, phone, address FROM addresses WHERE user_id = ${user.id}`;
+  const { name, phone, address, userId } = addresses;
+  const [saved] = await orm(sql).select({ name, phone, address }).from(addresses).where(eq(userId, user.id));
   return saved;
 }
 
@@ -13,9 +17,11 @@ export async function saveAddress(
   { user }: Session,
   { name, phone, address }: Delivery,
 ): Promise<void> {
-  await sql`
-    INSERT INTO addresses (user_id, name, phone, address) VALUES (${user.id}, ${name}, ${phone}, ${address})
-    ON CONFLICT (user_id) DO UPDATE SET name = excluded.name, phone = excluded.phone, address = excluded.address`;
+  const set = { name, phone, address };
+  await orm(sql)
+    .insert(addresses)
+    .values({ userId: user.id, ...set })
+    .onConflictDoUpdate({ target: addresses.userId, set });
 }
 
 /** What a delivery form starts with: the draft, with its blanks filled from the account. */

@@ -1,4 +1,7 @@
+import { and, eq } from "drizzle-orm";
 import type { Queryable, Sql } from "@/db/client";
+import { expr, isAnyOf, orm } from "@/db/orm";
+import { orders } from "@/db/schema/checkout";
 import { transaction } from "@/db/transaction";
 import type { Session } from "@/lib/accounts/sessions";
 import { lockCart } from "../cart/edit";
@@ -14,9 +17,8 @@ export function guestOwners({ token }: Shopper): string[] {
 /** Whether this browser holds any such order, or the one with this id. */
 export async function hasGuestOrder(sql: Queryable, shopper: Shopper, id?: number): Promise<boolean> {
   if (!shopper.token) return false;
-  const { count } = await sql`
-    SELECT FROM orders WHERE owner = ${guestOwner(shopper.token)} ${id ? sql`AND id = ${id}` : sql``} LIMIT 1`;
-  return count > 0;
+  const owned = and(eq(orders.owner, guestOwner(shopper.token)), id ? eq(orders.id, id) : undefined);
+  return (await orm(sql).select({ id: orders.id }).from(orders).where(owned).limit(1)).length > 0;
 }
 
 /** Moves a guest's order into the account for good. An account without a saved address takes the order's. */
@@ -39,5 +41,8 @@ export function claimOrder(writer: Sql, shopper: Shopper, session: Session, id: 
 
 /** Takes a guest's orders away from their browser. They are still delivered, and the admin still sees them. */
 export async function forgetGuestOrders(sql: Queryable, shopper: Shopper): Promise<void> {
-  await sql`UPDATE orders SET owner = 'forgotten:' || id WHERE owner = ANY(${guestOwners(shopper)})`;
+  await orm(sql)
+    .update(orders)
+    .set({ owner: expr`'forgotten:' || ${orders.id}` })
+    .where(isAnyOf(orders.owner, guestOwners(shopper)));
 }
