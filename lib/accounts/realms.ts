@@ -2,8 +2,9 @@ import { createHmac } from "node:crypto";
 import type { Auth, BetterAuthOptions } from "better-auth";
 import { drizzleAdapter } from "better-auth/adapters/drizzle";
 import { betterAuth } from "better-auth/minimal";
-import type { Orm, Sql } from "@/db/client";
-import { credentials, sessions, users } from "@/db/schema/auth";
+import type { Sql } from "@/db/client";
+import { onlyRow, orm } from "@/db/orm";
+import { authSecret, credentials, sessions, users } from "@/db/schema/auth";
 import type { Settings } from "@/lib/platform/settings";
 import { endSessionsOfOldPassword } from "./admin-password";
 import { sameSecret } from "./same-secret";
@@ -17,18 +18,17 @@ const SESSION_HOURS: Record<Realm, number> = { admin: 12, shopper: 30 * 24 };
 /** What sessions are kept with. */
 export interface Accounts {
   sql: Sql;
-  orm: Orm;
   /** Better Auth for each realm. Its HTTP handler is never mounted: the shop's own routes call its server API. */
   realms: Record<Realm, Auth>;
 }
 
 type AuthSettings = Pick<Settings, "PUBLIC_URL" | "ADMIN_PASSWORD">;
 
-export async function openAccounts(sql: Sql, orm: Orm, settings: AuthSettings): Promise<Accounts> {
-  const [{ secret }] = await sql<[{ secret: string }]>`SELECT secret FROM auth_secret`;
+export async function openAccounts(sql: Sql, settings: AuthSettings): Promise<Accounts> {
+  const { secret } = onlyRow(await orm(sql).select().from(authSecret));
   await endSessionsOfOldPassword(sql, secret, settings.ADMIN_PASSWORD);
-  const open = (realm: Realm): Auth => betterAuth(options(orm, settings, realm, secretFor(secret, settings, realm)));
-  return { sql, orm, realms: { admin: open("admin"), shopper: open("shopper") } };
+  const open = (realm: Realm): Auth => betterAuth(options(sql, settings, realm, secretFor(secret, settings, realm)));
+  return { sql, realms: { admin: open("admin"), shopper: open("shopper") } };
 }
 
 /** The admin's secret depends on the password, so an origin accepts only the sessions of its own password. */
@@ -37,13 +37,13 @@ function secretFor(secret: string, settings: AuthSettings, realm: Realm): string
   return createHmac("sha256", secret).update(purpose).digest("base64url");
 }
 
-function options(orm: Orm, settings: AuthSettings, realm: Realm, secret: string): BetterAuthOptions {
+function options(sql: Sql, settings: AuthSettings, realm: Realm, secret: string): BetterAuthOptions {
   const verify = async ({ password }: { password: string }): Promise<boolean> =>
     sameSecret(password, settings.ADMIN_PASSWORD);
   return {
     baseURL: settings.PUBLIC_URL,
     secret,
-    database: drizzleAdapter(orm, {
+    database: drizzleAdapter(orm(sql), {
       provider: "pg",
       schema: { user: users, session: sessions, account: credentials },
       transaction: true,

@@ -1,6 +1,7 @@
 import { isAPIError } from "better-auth/api";
 import { getSessionCookie } from "better-auth/cookies";
 import { eq } from "drizzle-orm";
+import { orm } from "@/db/orm";
 import { sessions } from "@/db/schema/auth";
 import { rootCause } from "@/lib/platform/http/failure";
 import { Problem } from "@/lib/platform/http/problem";
@@ -55,13 +56,13 @@ export function signUp(accounts: Accounts, body: Credentials & { name: string })
 export async function signOut(accounts: Accounts, realm: Realm, headers: Headers): Promise<string[]> {
   const session = await findSession(accounts, realm, headers);
   // Better Auth's own sign-out reports success even when its delete fails.
-  if (session) await accounts.orm.delete(sessions).where(eq(sessions.id, session.id));
+  if (session) await orm(accounts.sql).delete(sessions).where(eq(sessions.id, session.id));
   const { api } = accounts.realms[realm];
   return (await api.signOut({ headers: new Headers(), returnHeaders: true })).headers.getSetCookie();
 }
 
-export async function endAllSessions({ orm }: Accounts, userId: string): Promise<void> {
-  await orm.delete(sessions).where(eq(sessions.userId, userId));
+export async function endAllSessions({ sql }: Accounts, userId: string): Promise<void> {
+  await orm(sql).delete(sessions).where(eq(sessions.userId, userId));
 }
 
 function clientAddress(): string {

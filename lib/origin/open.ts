@@ -1,5 +1,5 @@
 import { Cache } from "@cho-pho/cache";
-import { connect, connectOrm } from "@/db/client";
+import { connect } from "@/db/client";
 import { allowForPooler } from "@/db/pooler";
 import { transaction } from "@/db/transaction";
 import { openAccounts } from "@/lib/accounts/realms";
@@ -35,7 +35,9 @@ export async function openServices(settings: Settings): Promise<Services> {
   const sql = connect(database, { max: 10 });
   const writer = connect(database, { max: 8, queue_timeout: 10 });
   const catalog = cachedCatalog(cache, sql);
-  const [accounts] = await Promise.all([openAccounts(sql, connectOrm(database, { max: 4 }), settings), cache.ready()]);
+  // Better Auth hashes a new password inside its transaction, so a run of sign-ups must not hold the others' connections.
+  const accountsPool = connect(database, { max: 4 });
+  const [accounts] = await Promise.all([openAccounts(accountsPool, settings), cache.ready()]);
   return {
     settings,
     log,
@@ -55,5 +57,5 @@ export async function openServices(settings: Settings): Promise<Services> {
 
 export async function closeServices({ cache, sql, writer, accounts }: Services): Promise<void> {
   await cache.close();
-  await Promise.all([sql, writer, accounts.orm.$client].map((pool) => pool.end({ timeout: 2 })));
+  await Promise.all([sql, writer, accounts.sql].map((pool) => pool.end({ timeout: 2 })));
 }

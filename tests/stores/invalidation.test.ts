@@ -1,5 +1,6 @@
 import { pipeline } from "node:stream/promises";
 import { afterAll, beforeEach, expect, test } from "vitest";
+import { orm } from "@/db/orm";
 import { products } from "@/db/schema/catalog";
 import { closeServices, openServices } from "@/lib/origin/open";
 import { readSettings } from "@/lib/platform/settings";
@@ -157,6 +158,6 @@ test("dates survive both database clients", async () => {
   const moment = new Date("2027-01-02T17:00:00.123Z");
   expect((await a.sql`SELECT ${moment}::timestamptz AS moment`)[0].moment).toEqual(moment);
   await a.sql`UPDATE products SET created_at = ${moment} WHERE id = 1`;
-  const [first] = await a.accounts.orm.select().from(products).orderBy(products.id).limit(1);
+  const [first] = await orm(a.sql).select().from(products).orderBy(products.id).limit(1);
   expect(first.createdAt).toEqual(moment);
 });
