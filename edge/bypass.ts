@@ -3,7 +3,7 @@ import { type Duplex, pipeline, type Readable, type Writable } from "node:stream
 import { constants, createGzip } from "node:zlib";
 import { discardBody } from "@/lib/platform/http/discard-body";
 import type { Problem } from "@/lib/platform/http/problem";
-import { Exchange, type Flow, type Receiver } from "./exchange";
+import { Exchange, type Controller, type Receiver } from "./exchange";
 import {
   acceptsGzip,
   append,
@@ -20,18 +20,18 @@ import type { Origins } from "./origin";
 export function bypass(origins: Origins, request: IncomingMessage, response: ServerResponse): void {
   const { method = "GET", url: path = "/", headers } = request;
   const hasBody = Number(headers["content-length"]) > 0 || headers["transfer-encoding"] !== undefined;
-  const body = hasBody ? untouchedUntilSent(request) : null;
+  const body = hasBody ? retryableBody(request) : null;
   if (hasBody) response.once("finish", () => discardBody(request));
-  const receiver = new Passage(request, response);
+  const receiver = new StreamingReceiver(request, response);
   new Exchange(origins, { method, path, headers: forwardedFields(request), body }, receiver).send();
 }
 
 /** undici destroys a stream when it cannot connect. An iterable, which its types leave out, survives for the next origin. */
-function untouchedUntilSent(request: IncomingMessage): Readable {
+function retryableBody(request: IncomingMessage): Readable {
   return { [Symbol.asyncIterator]: () => request.iterator({ destroyOnReturn: false }) } as Readable;
 }
 
-class Passage implements Receiver {
+class StreamingReceiver implements Receiver {
   #sink: Writable;
 
   constructor(
@@ -63,18 +63,18 @@ class Passage implements Receiver {
     return isWorthCompressing(fields, Number(fields["content-length"] ?? Infinity)) && acceptsGzip(this.request);
   }
 
-  data(chunk: Buffer, flow: Flow): void {
-    if (this.response.destroyed) flow.abort(new Error("The visitor left"));
-    else if (!this.#sink.write(chunk)) this.#pauseUntilDrained(flow);
+  data(chunk: Buffer, controller: Controller): void {
+    if (this.response.destroyed) controller.abort(new Error("The visitor left"));
+    else if (!this.#sink.write(chunk)) this.#pauseUntilDrained(controller);
   }
 
-  #pauseUntilDrained(flow: Flow): void {
+  #pauseUntilDrained(controller: Controller): void {
     const resume = (): void => {
       this.#sink.off("drain", resume).off("close", resume);
-      flow.resume();
+      controller.resume();
     };
     this.#sink.on("drain", resume).on("close", resume);
-    flow.pause();
+    controller.pause();
   }
 
   end(): void {

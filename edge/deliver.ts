@@ -16,7 +16,7 @@ export function deliver(request: IncomingMessage, response: ServerResponse, entr
   if (age) head.push("age", age);
   if (entry.timing)
     head.push("server-timing", `cache-status;desc="${status}", ${entry.timing}${age && `, age;desc=${age}`}`);
-  if (entry.limits && isHeldAlready(request, entry)) {
+  if (entry.limits && isNotModified(request, entry)) {
     response.writeHead(304, head).end();
     return;
   }
@@ -28,7 +28,7 @@ export function deliver(request: IncomingMessage, response: ServerResponse, entr
 }
 
 /** If-None-Match compares weakly, and a date counts only without it (RFC 9110 §13.1). */
-function isHeldAlready({ headers }: IncomingMessage, { etag, lastModified }: Entry): boolean {
+function isNotModified({ headers }: IncomingMessage, { etag, lastModified }: Entry): boolean {
   const { "if-none-match": held, "if-modified-since": since } = headers;
   if (held === undefined) return since !== undefined && Date.parse(lastModified) <= Date.parse(since);
   return held === "*" || (etag !== "" && held.includes(etag.replace(/^W\//, "")));

@@ -2,26 +2,26 @@ import { isRead } from "@cho-pho/cache/policy";
 import type { Dispatcher } from "undici";
 import { Problem } from "@/lib/platform/http/problem";
 import type { Fields } from "./headers";
-import type { Origin, Origins, Waiting } from "./origin";
+import type { Origin, Origins, PendingRequest } from "./origin";
 
 /** How long an origin may fail its health checks before the requests that cannot move elsewhere are given up. */
 const GIVE_UP_MS = 8000;
 
-export type Flow = Dispatcher.DispatchController;
+export type Controller = Dispatcher.DispatchController;
 
 export interface Receiver {
-  start(status: number, fields: Fields, flow: Flow): void;
-  data(chunk: Buffer, flow: Flow): void;
+  start(status: number, fields: Fields, controller: Controller): void;
+  data(chunk: Buffer, controller: Controller): void;
   end(): void;
   fail(problem: Problem): void;
 }
 
 /** One request to the origins, which moves on to another origin when that is safe. No promises: prices come this way. */
-export class Exchange implements Dispatcher.DispatchHandler, Waiting {
+export class Exchange implements Dispatcher.DispatchHandler, PendingRequest {
   readonly #tried: Origin[] = [];
   #origin: Origin | undefined;
   /** Set once the request is being written, and so may have been received. */
-  #flow: Flow | undefined;
+  #controller: Controller | undefined;
   #answered = false;
 
   constructor(
@@ -31,7 +31,7 @@ export class Exchange implements Dispatcher.DispatchHandler, Waiting {
   ) {}
 
   send(): void {
-    this.#flow = undefined;
+    this.#controller = undefined;
     this.#origin = this.origins.pick(this.#tried);
     if (!this.#origin) {
       this.receiver.fail(new Problem(503, "No origin is answering. Try again in a moment."));
@@ -49,22 +49,22 @@ export class Exchange implements Dispatcher.DispatchHandler, Waiting {
 
   reconsider(silentMs: number): void {
     const canMove = this.#repeatable && this.origins.pick(this.#tried)?.healthy;
-    if (canMove || silentMs > GIVE_UP_MS) this.#flow?.abort(new Error("The origin is not answering"));
+    if (canMove || silentMs > GIVE_UP_MS) this.#controller?.abort(new Error("The origin is not answering"));
   }
 
-  onRequestStart(flow: Flow): void {
-    this.#flow = flow;
+  onRequestStart(controller: Controller): void {
+    this.#controller = controller;
   }
 
-  onResponseStart(flow: Flow, status: number, fields: Fields): void {
+  onResponseStart(controller: Controller, status: number, fields: Fields): void {
     if (status < 200) return;
     this.#answered = true;
     this.#origin?.waiting.delete(this);
-    this.receiver.start(status, fields, flow);
+    this.receiver.start(status, fields, controller);
   }
 
-  onResponseData(flow: Flow, chunk: Buffer): void {
-    this.receiver.data(chunk, flow);
+  onResponseData(controller: Controller, chunk: Buffer): void {
+    this.receiver.data(chunk, controller);
   }
 
   onResponseEnd(): void {
@@ -73,7 +73,7 @@ export class Exchange implements Dispatcher.DispatchHandler, Waiting {
 
   onResponseError(): void {
     this.#origin?.waiting.delete(this);
-    if (!this.#answered && (this.#repeatable || !this.#flow)) this.send();
+    if (!this.#answered && (this.#repeatable || !this.#controller)) this.send();
     else this.receiver.fail(new Problem(503, "The origin broke off. It may have carried out the request."));
   }
 }

@@ -4,7 +4,7 @@ import { ROUTES } from "@/lib/routes";
 import { ANSWER_TIMEOUT, PROBE } from "./rules";
 
 /** A request that an origin has not begun to answer. */
-export interface Waiting {
+export interface PendingRequest {
   /** Called each time the origin fails a health check, with how long it has been failing. */
   reconsider(silentMs: number): void;
 }
@@ -12,7 +12,7 @@ export interface Waiting {
 /** One origin: its connections, and whether it answers. */
 export class Origin {
   readonly pool: Pool;
-  readonly waiting = new Set<Waiting>();
+  readonly waiting = new Set<PendingRequest>();
   healthy = true;
   #heardAt = performance.now();
 

@@ -4,7 +4,7 @@ import { countCookie } from "@/lib/checkout/cart/count";
 import type { Addition } from "@/lib/checkout/cart/edit";
 import { MAX_QUANTITY } from "@/lib/checkout/cart/limits";
 import { type Cart, cartJson } from "@/lib/checkout/cart/read";
-import { ownerOf, recognise } from "@/lib/checkout/cart/shopper";
+import { ownerOf, ensureGuestCookie } from "@/lib/checkout/cart/shopper";
 import { services } from "@/lib/origin/services";
 import { wholeNumber } from "@/lib/platform/http/fields";
 import { MAX_ID, parseInput } from "@/lib/platform/http/parse";
@@ -24,7 +24,7 @@ export function cartApi(
     tapKey: z.string().max(64).optional(),
   });
   return shopperApi({ pageFor: () => "cart" }, async ({ request, body, locale, shopper: found }) => {
-    const { shopper, cookies } = recognise(services().settings, found);
+    const { shopper, cookies } = ensureGuestCookie(services().settings, found);
     const cart = await edit(services().writer, ownerOf(shopper), parseInput(item, body));
     cookies.push(countCookie(services().settings, shopper, cart));
     return reply(request, { next: pathTo("cart", locale), json: cartJson(cart), cookies });

@@ -7,13 +7,13 @@ export class ApiError extends Error {
   }
 }
 
-interface Call extends Omit<RequestInit, "body"> {
+interface CallOptions extends Omit<RequestInit, "body"> {
   /** A file is sent as it is, anything else as JSON. With a body, the method is POST unless given. */
   body?: unknown;
 }
 
 /** Calls the admin API from the browser, and returns its JSON. Whatever it throws has a message fit to show. */
-export async function callAdmin<Answer>(path: string, { body, ...init }: Call = {}): Promise<Answer> {
+export async function callAdmin<Answer>(path: string, { body, ...init }: CallOptions = {}): Promise<Answer> {
   const headers = new Headers(init.headers);
   const json = body !== undefined && !(body instanceof Blob);
   if (json) headers.set("Content-Type", "application/json");

@@ -15,7 +15,7 @@ interface Props {
 const HOUR_MS = 3_600_000;
 
 /** From a little before the first move, so that years at one price do not squeeze the moves into a corner. */
-function framed(steps: PriceStep[]): PriceStep[] {
+function cropToChanges(steps: PriceStep[]): PriceStep[] {
   const [first, second] = steps;
   const last = steps.at(-1);
   if (!first || !second || !last) return steps;
@@ -35,7 +35,7 @@ function timeAxis(steps: PriceStep[], timeZone: string): Axis {
 
 /** A product's prices over time, as a chart and a table: jobs, sales and plain SQL alike. */
 export function PriceHistory({ events, steps: all, timeZone }: Props): ReactNode {
-  const steps = framed(all);
+  const steps = cropToChanges(all);
   const head = (
     <>
       <th>When</th>

@@ -12,7 +12,7 @@ const SWATCH = 22;
 export const DASHES = "5 5";
 
 /** Lays the names out in rows under the title. One series needs no legend: the title names it. */
-export function layLegend(keys: readonly Key[], width = PHONE_WIDTH): { legend: ReactNode; bottom: number } {
+export function layoutLegend(keys: readonly Key[], width = PHONE_WIDTH): { legend: ReactNode; bottom: number } {
   if (keys.length < 2) return { legend: null, bottom: TITLE_HEIGHT };
   let left = 0;
   let top = TITLE_HEIGHT;

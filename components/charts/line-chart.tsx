@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Frame, type FrameProps, LETTER, PHONE_WIDTH, paint } from "./frame";
-import { DASHES, type Key, layLegend } from "./legend";
+import { DASHES, type Key, layoutLegend } from "./legend";
 import { type Axis, formatOn, percent, scaleOf } from "./scale";
 
 /** A null `y` leaves a gap in the line. */
@@ -37,7 +37,7 @@ export function LineChart({ series, x = {}, y = {}, markers = [], height = 160, 
   const ys = points.flatMap(([, value]) => value ?? []);
   const across = scaleOf(x, xs, false);
   const up = scaleOf({ ...y, min: y.min ?? 0 }, ys, true);
-  const { legend, bottom } = layLegend(series, frame.width);
+  const { legend, bottom } = layoutLegend(series, frame.width);
   const top = bottom + 20;
   const floor = top + height;
   const room = frame.width ?? PHONE_WIDTH;

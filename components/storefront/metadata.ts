@@ -4,7 +4,7 @@ import { LANGUAGE_TAGS } from "@/lib/platform/i18n/format";
 import { SHOP_NAME } from "@/lib/platform/i18n/frame";
 import type { Locale } from "@/lib/platform/i18n/locale";
 
-interface Facts {
+interface MetadataInput {
   locale: Locale;
   publicUrl: string;
   /** The page's canonical path and query. */
@@ -21,7 +21,7 @@ export const SITE_METADATA: Metadata = {
   icons: "/icon.svg",
 };
 
-export function pageMetadata({ locale, publicUrl, url, title, description, image, indexed = true }: Facts): Metadata {
+export function pageMetadata({ locale, publicUrl, url, title, description, image, indexed = true }: MetadataInput): Metadata {
   const [en, vi] = [publicUrl + translateUrl(url, "en"), publicUrl + translateUrl(url, "vi")];
   return {
     // Not through the template, in which Next.js would expand a `$&` in the title.

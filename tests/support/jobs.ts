@@ -1,5 +1,5 @@
 import { expect, inject } from "vitest";
-import type { Job, Status, Wire } from "@/lib/admin/jobs/types";
+import type { Job, Status, Serialized } from "@/lib/admin/jobs/types";
 import { eventually } from "./eventually";
 import type { StackAddress } from "./launch";
 
@@ -17,17 +17,17 @@ export function jobsApi({ edgeUrl, adminToken }: Pick<StackAddress, "edgeUrl" | 
     return { status: response.status, body: await response.json() };
   }
 
-  async function get(id: number): Promise<Wire<Job>> {
+  async function get(id: number): Promise<Serialized<Job>> {
     return (await fetch(`${edgeUrl}/api/admin/price-jobs/${id}`, { headers: { authorization } })).json();
   }
 
-  async function start(content: unknown, query = ""): Promise<Wire<Job>> {
+  async function start(content: unknown, query = ""): Promise<Serialized<Job>> {
     const { status, body } = await post(query, content);
     expect(status, body.detail).toBe(202);
     return body;
   }
 
-  function reached(id: number, status: Status = "done"): Promise<Wire<Job>> {
+  function reached(id: number, status: Status = "done"): Promise<Serialized<Job>> {
     return eventually(async () => {
       const job = await get(id);
       expect(job.status).toBe(status);

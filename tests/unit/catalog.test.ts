@@ -3,7 +3,7 @@ import sharp from "sharp";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { AISLES } from "@/db/catalog/aisles";
 import { sampleProduct } from "@/db/catalog/products";
-import { slipsOf } from "@/lib/catalog/search/typos";
+import { typoCorrections } from "@/lib/catalog/search/typos";
 import { captionOf } from "@/lib/catalog/social/caption";
 import { renderSocialImage } from "@/lib/catalog/social/render";
 
@@ -27,7 +27,7 @@ test("whichever one slip is made, the phrase that was meant is tried", () => {
       const [before, first, second, after] = [meant.slice(0, at), meant[at], meant[at + 1], meant.slice(at + 2)];
       for (const middle of [second, key + second, first + key + second, second + first]) {
         const typed = before + middle + after;
-        if (typed !== meant) expect(slipsOf(typed)).toContain(meant);
+        if (typed !== meant) expect(typoCorrections(typed)).toContain(meant);
       }
     }),
     { seed: 1 },

@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
-import { type Change, SHOWN, type Wire } from "@/lib/admin/jobs/types";
+import { type Change, SHOWN, type Serialized } from "@/lib/admin/jobs/types";
 import { describePeriod, dong, signOf } from "@/lib/admin/jobs/wording";
 import { Rows } from "./rows";
 
 interface Props {
   label: string;
-  changes: Wire<Change>[];
+  changes: Serialized<Change>[];
   total: number;
   timeZone: string;
 }

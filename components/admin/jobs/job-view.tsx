@@ -5,7 +5,7 @@ import { ErrorNotice, useAction } from "@/components/admin/action";
 import { callAdmin } from "@/components/admin/call";
 import { Scripted } from "@/components/admin/scripted";
 import { usePoll } from "@/components/use-poll";
-import type { Job, Wire } from "@/lib/admin/jobs/types";
+import type { Job, Serialized } from "@/lib/admin/jobs/types";
 import { countOf, describePeriod } from "@/lib/admin/jobs/wording";
 import { formatDateTime, formatNumber } from "@/lib/platform/i18n/format";
 import { CacheEffects } from "./cache-effects";
@@ -13,18 +13,18 @@ import { RemarksTable } from "./remarks-table";
 import { StatusBadge } from "./status-badge";
 
 interface Props {
-  initial: Wire<Job>;
+  initial: Serialized<Job>;
   timeZone: string;
   children: ReactNode;
 }
 
 /** The job, kept up to date for as long as it can change by itself. */
-function useLiveJob(initial: Wire<Job>): { job: Wire<Job>; error: Error | null } {
+function useLiveJob(initial: Serialized<Job>): { job: Serialized<Job>; error: Error | null } {
   const [live, setLive] = useState({ job: initial, error: null as Error | null });
   const { job } = live;
   const pauseMs = job.status === "running" ? 200 : 1000;
   usePoll(job.canCancel ? pauseMs : null, () =>
-    callAdmin<Wire<Job>>(`/api/admin/price-jobs/${job.id}`).then(
+    callAdmin<Serialized<Job>>(`/api/admin/price-jobs/${job.id}`).then(
       (latest) => setLive({ job: latest, error: null }),
       (error: Error) => setLive({ job, error }),
     ),

@@ -5,28 +5,28 @@ import { ErrorNotice, useAction } from "@/components/admin/action";
 import { ApiError, callAdmin } from "@/components/admin/call";
 import { Scripted } from "@/components/admin/scripted";
 import { EmptyState } from "@/components/empty-state";
-import type { Preview, Skipped, Wire } from "@/lib/admin/jobs/types";
+import type { Preview, Skipped, Serialized } from "@/lib/admin/jobs/types";
 import type { CategoryOption } from "./category-options";
 import { ChangeFields } from "./change-fields";
 import { PreviewPanel } from "./preview-panel";
-import { ProductFields, type Way } from "./product-fields";
+import { ProductFields, type SelectionMode } from "./product-fields";
 import { RemarksTable } from "./remarks-table";
 import { type Submission, submissionOf } from "./submission";
 
 interface Props {
   categories: CategoryOption[];
-  initial: { by: Way; skus: string };
+  initial: { by: SelectionMode; skus: string };
   timeZone: string;
 }
 
 interface Previewed {
   submission: Submission;
-  preview: Wire<Preview>;
+  preview: Serialized<Preview>;
   /** One a preview, so that neither a double click nor a retry starts a second job. */
   key: string;
 }
 
-function previewedOf(submission: Submission, preview: Wire<Preview>): Previewed {
+function previewedOf(submission: Submission, preview: Serialized<Preview>): Previewed {
   return { submission, preview, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
 }
 
@@ -58,7 +58,7 @@ export function NewJob({ categories, initial, timeZone }: Props): ReactNode {
     withdrawPreview();
     const asked = edits.current;
     const submission = await submissionOf(form);
-    const answer = await post<Wire<Preview>>(submission, { dryRun: "1" });
+    const answer = await post<Serialized<Preview>>(submission, { dryRun: "1" });
     if (asked === edits.current) setPreviewed(previewedOf(submission, answer));
   }
 
@@ -70,7 +70,7 @@ export function NewJob({ categories, initial, timeZone }: Props): ReactNode {
       const { id } = await post<{ id: number }>(submission, consent, { "Idempotency-Key": key });
       location.assign(`/admin/jobs/${id}`);
     } catch (error) {
-      const newer = error instanceof ApiError && (error.problem.preview as Wire<Preview> | undefined);
+      const newer = error instanceof ApiError && (error.problem.preview as Serialized<Preview> | undefined);
       if (newer && asked === edits.current) setPreviewed(previewedOf(submission, newer));
       throw error;
     }

@@ -1,12 +1,12 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import type { Preview, Wire } from "@/lib/admin/jobs/types";
+import type { Preview, Serialized } from "@/lib/admin/jobs/types";
 import { countOf } from "@/lib/admin/jobs/wording";
 import { formatDateTime } from "@/lib/platform/i18n/format";
 import { ChangesTable } from "./changes-table";
 import { RemarksTable } from "./remarks-table";
 
 interface Props {
-  preview: Wire<Preview>;
+  preview: Serialized<Preview>;
   timeZone: string;
   busy: boolean;
   onStart(): void;

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { type CategoryOption, CategoryOptions } from "./category-options";
 import { Choices } from "./choices";
 
-const WAYS = {
+const SELECTION_MODES = {
   category: "By category",
   search: "By search",
   skus: "By SKU",
@@ -11,11 +11,11 @@ const WAYS = {
   file: "From a file",
 };
 
-export type Way = keyof typeof WAYS;
+export type SelectionMode = keyof typeof SELECTION_MODES;
 
 interface Props {
-  by: Way;
-  onChange(by: Way): void;
+  by: SelectionMode;
+  onChange(by: SelectionMode): void;
   categories: CategoryOption[];
   skus: string;
 }
@@ -24,7 +24,7 @@ export function ProductFields({ by, onChange, categories, skus }: Props): ReactN
   return (
     <fieldset className="stack">
       <legend>Products</legend>
-      <Choices name="by" labels={WAYS} value={by} onChange={onChange} />
+      <Choices name="by" labels={SELECTION_MODES} value={by} onChange={onChange} />
       {by === "category" && (
         <label className="field">
           <span>Category</span>

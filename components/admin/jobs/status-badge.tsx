@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import type { Job, Status } from "@/lib/admin/jobs/types";
 
-type Shown = Pick<Job, "status" | "sale" | "undoneBy" | "partlyUndone">;
-type Look = [label: string, tone: string];
+type JobState = Pick<Job, "status" | "sale" | "undoneBy" | "partlyUndone">;
+type Badge = [label: string, tone: string];
 
-const LOOKS: Record<Status, Look> = {
+const BADGES: Record<Status, Badge> = {
   scheduled: ["Scheduled", "info"],
   running: ["Running", "warn"],
   done: ["Done", "good"],
@@ -12,15 +12,15 @@ const LOOKS: Record<Status, Look> = {
   cancelled: ["Cancelled", ""],
 };
 
-function lookOf({ status, sale, undoneBy, partlyUndone }: Shown): Look {
+function badgeOf({ status, sale, undoneBy, partlyUndone }: JobState): Badge {
   if (partlyUndone) return ["Partly undone", "warn"];
   if (undoneBy) return ["Undone", ""];
   if (status === "done" && sale === "live") return ["Sale is on", "good"];
   if (status === "done" && sale === "ended") return ["Sale has ended", ""];
-  return LOOKS[status];
+  return BADGES[status];
 }
 
-export function StatusBadge({ job }: { job: Shown }): ReactNode {
-  const [label, tone] = lookOf(job);
+export function StatusBadge({ job }: { job: JobState }): ReactNode {
+  const [label, tone] = badgeOf(job);
   return <span className={`badge ${tone}`}>{label}</span>;
 }

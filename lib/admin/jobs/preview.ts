@@ -30,7 +30,7 @@ async function countUndercut(sql: Sql, { changes, startsAt }: Plan): Promise<num
   return countProducts(changes.filter(({ id, to }) => (lowest.get(id) ?? to) < to));
 }
 
-function essenceOf(change: Change): string {
+function serializeChange(change: Change): string {
   const step = `${change.id} ${change.kind} ${change.from} ${change.to}`;
   if (change.kind === "sale") return `${step} ${Number(change.startsAt)} ${+change.endsAt}`;
   return change.kind === "saleEnd" ? `${step} ${change.saleId}` : step;
@@ -39,7 +39,7 @@ function essenceOf(change: Change): string {
 /** Covers every change and clash, and not only those that a preview lists. */
 export async function fingerprintOf({ changes, clashes = [] }: Plan): Promise<string> {
   const hash = createHash("sha256").update(clashes.map(({ id }) => id).join());
-  for await (const slice of slices(changes, 10_000)) hash.update(`\n${slice.map(essenceOf).join("\n")}`);
+  for await (const slice of slices(changes, 10_000)) hash.update(`\n${slice.map(serializeChange).join("\n")}`);
   return hash.digest("hex").slice(0, 32);
 }
 

@@ -100,4 +100,4 @@ export interface Job {
 }
 
 /** A value that may have been through JSON. */
-export type Wire<T> = T extends Date ? Date | string : T extends object ? { [Key in keyof T]: Wire<T[Key]> } : T;
+export type Serialized<T> = T extends Date ? Date | string : T extends object ? { [Key in keyof T]: Serialized<T[Key]> } : T;

@@ -1,7 +1,7 @@
 import type { Queryable } from "@/db/client";
 import type { Substitute } from "../views";
 import { otherNumbersOf } from "./plurals";
-import { DISTINCTIVE_FROM, slipsOf } from "./typos";
+import { DISTINCTIVE_FROM, typoCorrections } from "./typos";
 import { type CategoryName, categoryNames, completionsOf, spellingsOf, type Term, termsOf } from "./vocabulary";
 
 /** One way to understand a query. */
@@ -55,7 +55,7 @@ async function* correctionsOf(sql: Queryable, literal: Reading): AsyncGenerator<
   const suspects = alone || unknown.length > 0 ? unknown : terms.filter(({ accents }) => !accents);
   const guesses = suspects
     .filter(({ accents }) => !(alone && accents))
-    .flatMap((term) => slipsOf(term.word, alone).map((slip) => ({ term, meant: slip.split(" ").map(plain) })));
+    .flatMap((term) => typoCorrections(term.word, alone).map((slip) => ({ term, meant: slip.split(" ").map(plain) })));
   if (guesses.length === 0) return;
   const vocabulary = await vocabularyFor(sql, [...terms, ...guesses.flatMap(({ meant }) => meant)]);
   const known = wordsOf({ ...literal, vocabulary });

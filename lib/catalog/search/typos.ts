@@ -8,7 +8,7 @@ const ANY_SLIP_FROM = 5;
 export const DISTINCTIVE_FROM = 7;
 
 /** What a folded word may be a slip for, the likeliest first. `alone` says that no other word can confirm a guess. */
-export function slipsOf(word: string, alone: boolean): string[] {
+export function typoCorrections(word: string, alone: boolean): string[] {
   if (word.length < CORRECTED_LENGTHS.min || word.length > CORRECTED_LENGTHS.max || !/^[a-z]+$/.test(word)) return [];
   const atEachLetter = (edit: (letter: string, after: string) => string[]): string[] =>
     [...word].flatMap((letter, at) => edit(letter, word.slice(at + 1)).map((rest) => word.slice(0, at) + rest));

@@ -23,7 +23,7 @@ export async function findShopper(accounts: Accounts, headers: Headers): Promise
 }
 
 /** The shopper of a cart write: a guest gets a cookie, or has theirs renewed. */
-export function recognise(settings: Settings, shopper: Shopper): { shopper: Shopper; cookies: string[] } {
+export function ensureGuestCookie(settings: Settings, shopper: Shopper): { shopper: Shopper; cookies: string[] } {
   if (shopper.session) return { shopper, cookies: [] };
   const token = shopper.token ?? randomBytes(32).toString("base64url");
   const cookie = setCookie(settings, { name: VISITOR_COOKIE, value: token, maxAge: VISITOR_SECONDS });
