@@ -11,7 +11,7 @@ const dist = join(root, "dist");
 const PROGRAMS = {
   server: "server.ts",
   edge: "edge/main.ts",
-  painter: "lib/catalog/social/painter-main.ts",
+  "image-renderer": "lib/catalog/social/renderer-main.ts",
   "lab-server": "tools/lab/rig/server-main.ts",
 };
 

@@ -21,7 +21,7 @@ interface LockError {
 
 const queues = new WeakMap<Sql, LockQueue>();
 
-/** The driver's error, which Drizzle wraps, if it says that a lock was not free. */
+/** The error, or the one that it wraps, if it says that a lock was not free. */
 export function lockError(error: unknown): LockError | undefined {
   if (!(error instanceof Error)) return undefined;
   return /^(55P03|40P01)$/.test(String((error as LockError).code)) ? error : lockError(error.cause);

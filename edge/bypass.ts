@@ -3,7 +3,7 @@ import { type Duplex, pipeline, type Readable, type Writable } from "node:stream
 import { constants, createGzip } from "node:zlib";
 import { discardBody } from "@/lib/platform/http/discard-body";
 import type { Problem } from "@/lib/platform/http/problem";
-import { Exchange, type Controller, type Receiver } from "./exchange";
+import { type Controller, Exchange, type Receiver } from "./exchange";
 import {
   acceptsGzip,
   append,

@@ -4,7 +4,7 @@ import { countCookie } from "@/lib/checkout/cart/count";
 import type { Addition } from "@/lib/checkout/cart/edit";
 import { MAX_QUANTITY } from "@/lib/checkout/cart/limits";
 import { type Cart, cartJson } from "@/lib/checkout/cart/read";
-import { ownerOf, ensureGuestCookie } from "@/lib/checkout/cart/shopper";
+import { ensureGuestCookie, ownerOf } from "@/lib/checkout/cart/shopper";
 import { services } from "@/lib/origin/services";
 import { wholeNumber } from "@/lib/platform/http/fields";
 import { MAX_ID, parseInput } from "@/lib/platform/http/parse";

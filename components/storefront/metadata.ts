@@ -21,7 +21,15 @@ export const SITE_METADATA: Metadata = {
   icons: "/icon.svg",
 };
 
-export function pageMetadata({ locale, publicUrl, url, title, description, image, indexed = true }: MetadataInput): Metadata {
+export function pageMetadata({
+  locale,
+  publicUrl,
+  url,
+  title,
+  description,
+  image,
+  indexed = true,
+}: MetadataInput): Metadata {
   const [en, vi] = [publicUrl + translateUrl(url, "en"), publicUrl + translateUrl(url, "vi")];
   return {
     // Not through the template, in which Next.js would expand a `$&` in the title.

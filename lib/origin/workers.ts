@@ -2,7 +2,7 @@ import type { Worker } from "@cho-pho/cache/util";
 import { startSessionSweeper } from "@/lib/accounts/sweeper";
 import { startSaleSweeper } from "@/lib/admin/jobs/sweeper";
 import { startJobWorker } from "@/lib/admin/jobs/worker";
-import { startLookSweeper } from "@/lib/catalog/social/images";
+import { startSocialImageSweeper } from "@/lib/catalog/social/images";
 import { startCartSweeper } from "@/lib/checkout/cart/sweeper";
 import { startAssetKeeper } from "./assets";
 import type { Services } from "./services";
@@ -14,8 +14,8 @@ export function startWorkers(services: Services): Worker[] {
   services.wakeJobs = jobs.wake;
   return [
     jobs,
-    ...[startAssetKeeper, startLookSweeper, startSessionSweeper, startCartSweeper, startSaleSweeper].map((start) =>
-      start(sql, log),
+    ...[startAssetKeeper, startSocialImageSweeper, startSessionSweeper, startCartSweeper, startSaleSweeper].map(
+      (start) => start(sql, log),
     ),
   ];
 }

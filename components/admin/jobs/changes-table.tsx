@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { type Change, SHOWN, type Serialized } from "@/lib/admin/jobs/types";
+import { type Change, type Serialized, SHOWN } from "@/lib/admin/jobs/types";
 import { describePeriod, dong, signOf } from "@/lib/admin/jobs/wording";
 import { Rows } from "./rows";
 

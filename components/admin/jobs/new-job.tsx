@@ -5,7 +5,7 @@ import { ErrorNotice, useAction } from "@/components/admin/action";
 import { ApiError, callAdmin } from "@/components/admin/call";
 import { Scripted } from "@/components/admin/scripted";
 import { EmptyState } from "@/components/empty-state";
-import type { Preview, Skipped, Serialized } from "@/lib/admin/jobs/types";
+import type { Preview, Serialized, Skipped } from "@/lib/admin/jobs/types";
 import type { CategoryOption } from "./category-options";
 import { ChangeFields } from "./change-fields";
 import { PreviewPanel } from "./preview-panel";

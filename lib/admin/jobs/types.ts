@@ -100,4 +100,8 @@ export interface Job {
 }
 
 /** A value that may have been through JSON. */
-export type Serialized<T> = T extends Date ? Date | string : T extends object ? { [Key in keyof T]: Serialized<T[Key]> } : T;
+export type Serialized<T> = T extends Date
+  ? Date | string
+  : T extends object
+    ? { [Key in keyof T]: Serialized<T[Key]> }
+    : T;

@@ -1,25 +1,28 @@
 import { loop, type Worker } from "@cho-pho/cache/util";
+import { getTableName, lt } from "drizzle-orm";
 import type { Queryable } from "@/db/client";
+import { expr, orm } from "@/db/orm";
+import { socialImageHistory } from "@/db/schema/catalog";
 import { type Asset, keepAssets, RETENTION_DAYS, readAsset } from "@/lib/platform/assets/store";
 import type { Log } from "@/lib/platform/log";
 import type { WorkQueue } from "@/lib/platform/work-queue";
 import { picturedProducts } from "../cards";
-import { paint } from "./painter";
-import { type Look, socialImagePath } from "./path";
+import { type SocialImageContent, socialImagePath } from "./path";
+import { renderInChild } from "./renderer";
 
 /** Room for about 2,000 images. One that was dropped is drawn again when it is next asked for. */
 const MAX_STORED_BYTES = 256 * 2 ** 20;
 
-/** Draws and stores the image at `path`, if some product or category has, or lately had, that very look. */
+/** Draws and stores the image at `path`, if some product or category has, or lately had, that very name and picture. */
 export async function drawSocialImage(sql: Queryable, queue: WorkQueue, path: string): Promise<Asset | undefined> {
-  const look = (await looksFor(sql, path)).find((candidate) => socialImagePath(candidate) === path);
-  if (!look) return undefined;
+  const content = (await contentsFor(sql, path)).find((candidate) => socialImagePath(candidate) === path);
+  if (!content) return undefined;
   return queue(path, async () => {
     const drawnMeanwhile = await readAsset(sql, path);
     if (drawnMeanwhile) return drawnMeanwhile;
-    const picture = (await readAsset(sql, look.picture)) as Asset;
+    const picture = (await readAsset(sql, content.picture)) as Asset;
     await keepAssets(sql, [
-      { path, contentType: "image/png", body: await paint({ name: look.name, picture: picture.body }) },
+      { path, contentType: "image/png", body: await renderInChild({ name: content.name, picture: picture.body }) },
     ]);
     await trimSocialImages(sql);
     // If another origin stored it first, its bytes are the ones that this URL has.
@@ -41,7 +44,7 @@ export async function trimSocialImages(sql: Queryable, maxBytes = MAX_STORED_BYT
   return count > 0;
 }
 
-async function looksFor(sql: Queryable, path: string): Promise<Look[]> {
+async function contentsFor(sql: Queryable, path: string): Promise<SocialImageContent[]> {
   const [, subject, category, id] = /^\/og\/((c?)([1-9]\d{0,9}))-/.exec(path) ?? [];
   if (!subject || !id) return [];
   const current = category
@@ -49,16 +52,17 @@ async function looksFor(sql: Queryable, path: string): Promise<Look[]> {
       SELECT unnest(ARRAY[c.name, c.name_vi]) AS name, picture.large
       FROM categories c JOIN pictures picture ON picture.id = c.picture_id WHERE c.id = ${id}::bigint`
     : sql`SELECT p.name, picture.large FROM ${picturedProducts(sql)} WHERE p.id = ${id}::bigint`;
-  return sql<Look[]>`
+  return sql<SocialImageContent[]>`
     SELECT ${subject}::text AS subject, name, large AS picture FROM (
       ${current}
-      UNION SELECT name, large FROM former_looks JOIN pictures ON id = picture_id WHERE subject = ${subject}
-    ) AS looks`;
+      UNION SELECT name, large FROM ${sql(getTableName(socialImageHistory))} JOIN pictures ON id = picture_id WHERE subject = ${subject}
+    ) AS contents`;
 }
 
-export function startLookSweeper(sql: Queryable, log: Log): Worker {
-  return loop(log, "look sweeper", 3_600_000, async () => {
-    await sql`DELETE FROM former_looks WHERE replaced_at < now() - make_interval(days => ${RETENTION_DAYS})`;
+export function startSocialImageSweeper(sql: Queryable, log: Log): Worker {
+  return loop(log, "social image sweeper", 3_600_000, async () => {
+    const cutoff = expr`now() - make_interval(days => ${RETENTION_DAYS})`;
+    await orm(sql).delete(socialImageHistory).where(lt(socialImageHistory.replacedAt, cutoff));
     return trimSocialImages(sql);
   });
 }

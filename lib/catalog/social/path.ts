@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 
 /** All that a social image shows. */
-export interface Look {
+export interface SocialImageContent {
   /** A product's id, or `c` and a category's. */
   subject: string;
   name: string;
@@ -12,6 +12,6 @@ export interface Look {
 /** Raise it when `render.ts` draws anything differently, so that new bytes get new URLs. */
 const DESIGN = 1;
 
-export function socialImagePath({ subject, name, picture }: Look): string {
+export function socialImagePath({ subject, name, picture }: SocialImageContent): string {
   return `/og/${subject}-${hash("sha256", `${DESIGN} ${picture} ${name}`).slice(0, 16)}.png`;
 }
