@@ -86,13 +86,13 @@ function fill(exchange: Exchange, { headers, parts }: Template, locale: Locale, 
 
 async function renderProblem(
   exchange: Exchange,
-  { app, problemRenders }: Renderer,
+  { app }: Renderer,
   url: string,
   problem: Problem,
   cookie?: string,
   leaveOut?: RegExp,
 ): Promise<Rendered> {
-  problemRenders.inc();
+  exchange.services.metrics.totals.problemRenders++;
   const locale = localeOf(exchange);
   const context: RequestContext = { locale, url, route: null, param: "", clientAddress: null, problem };
   const request = anonymous(exchange, isAdminPath(exchange.path) ? `${PROBLEM_PATH}/admin` : PROBLEM_PATH);

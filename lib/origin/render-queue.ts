@@ -1,4 +1,5 @@
 import { Problem } from "@/lib/platform/http/problem";
+import type { Totals } from "@/lib/platform/metrics";
 
 export const LIMITS = {
   /** Renders of each kind that may wait. They take about 5 ms each, so a full queue is gone in under 2 s. */
@@ -41,7 +42,7 @@ export class RenderQueue {
   #restTimer: NodeJS.Timeout | undefined;
   #scheduled = false;
 
-  constructor(private readonly counters: Record<"shed" | "abandoned", { inc(): void }>) {}
+  constructor(private readonly totals: Pick<Totals, "rendersShed" | "rendersAbandoned">) {}
 
   /** Runs `render` in its turn, unless the queue is full or the client has left by then. */
   run<Result>(kind: "private" | "public", client: Client, render: () => Promise<Result>): Promise<Result> {
@@ -70,7 +71,7 @@ export class RenderQueue {
   }
 
   #shed(): Problem {
-    this.counters.shed.inc();
+    this.totals.rendersShed++;
     return BUSY;
   }
 
@@ -104,8 +105,8 @@ export class RenderQueue {
 
   #next(waiting: Job[], now: number): Job | undefined {
     for (let job = waiting.shift(); job; job = waiting.shift()) {
-      if (job.client.destroyed) this.counters.abandoned.inc();
-      else if (now - job.queuedAt > LIMITS.waitMs) this.counters.shed.inc();
+      if (job.client.destroyed) this.totals.rendersAbandoned++;
+      else if (now - job.queuedAt > LIMITS.waitMs) this.totals.rendersShed++;
       else return job;
       job.refuse(BUSY);
     }

@@ -1,7 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import type { Memo } from "@cho-pho/cache";
 import { LRUCache } from "lru-cache";
-import { Counter } from "prom-client";
 import type { RequestContext } from "@/lib/platform/http/request-context";
 import { contentSecurityPolicy, securityHeaders } from "@/lib/platform/http/security";
 import type { Exchange, Headers } from "./exchange";
@@ -38,7 +37,6 @@ export interface Renderer {
   pages: LRUCache<string, KeptPage>;
   /** By frame, language and status. One that is still rendering is a promise. */
   templates: Map<string, Template | Promise<Template>>;
-  problemRenders: Counter;
 }
 
 /** Well over a page's life at the edge, or each revalidation would find its validator gone. */
@@ -49,20 +47,15 @@ const PAGE_OVERHEAD_BYTES = 1500;
 export function createRenderer({ cache, metrics, settings }: Services, app: NextApp): Renderer {
   // Hot reloading changes a page without changing its view model.
   const half = DEV ? 0 : settings.PAGE_MEMORY_MB * 2 ** 19;
-  const counter = (name: string, help: string): Counter => new Counter({ name, help, registers: [metrics.registry] });
   return {
     app,
-    queue: new RenderQueue({
-      shed: counter("renders_shed_total", "Pages refused with a 503 because too many were waiting."),
-      abandoned: counter("renders_abandoned_total", "Pages not rendered because their client had left."),
-    }),
+    queue: new RenderQueue(metrics.totals),
     validators: cache.memo({ ttlMs: VALIDATOR_TTL_MS, memoryBytes: half }),
     pages: new LRUCache({
       maxSize: Math.max(1, half),
       sizeCalculation: ({ deflated }) => deflated.length + PAGE_OVERHEAD_BYTES,
     }),
     templates: new Map(),
-    problemRenders: counter("problem_page_renders_total", "Error pages rendered."),
   };
 }
 

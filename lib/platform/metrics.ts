@@ -7,6 +7,9 @@ const TOTALS = {
   requests: ["http_requests_total", "Requests received."],
   renders: ["page_renders_total", "Public pages rendered."],
   notModified: ["page_not_modified_total", "Public pages confirmed with a 304, without a render."],
+  problemRenders: ["problem_page_renders_total", "Error pages rendered."],
+  rendersShed: ["renders_shed_total", "Pages refused with a 503 because too many were waiting."],
+  rendersAbandoned: ["renders_abandoned_total", "Pages not rendered because their client had left."],
 } as const;
 
 type OriginTotals = Record<keyof typeof TOTALS, number>;
@@ -22,7 +25,7 @@ export interface Metrics {
 export function createMetrics(status: () => Status): Metrics {
   const registry = new Registry();
   const cache = new CacheMetrics();
-  const totals: OriginTotals = { requests: 0, renders: 0, notModified: 0 };
+  const totals = Object.fromEntries(Object.keys(TOTALS).map((total) => [total, 0])) as OriginTotals;
   collectDefaultMetrics({ register: registry });
 
   for (const [total, [name, help]] of Object.entries(TOTALS)) {

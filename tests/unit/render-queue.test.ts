@@ -6,8 +6,8 @@ afterEach(() => void vi.useRealTimers());
 
 /** A queue whose renders end when the test says so. */
 function setUp() {
-  const totals = { shed: 0, abandoned: 0 };
-  const queue = new RenderQueue({ shed: { inc: () => totals.shed++ }, abandoned: { inc: () => totals.abandoned++ } });
+  const totals = { rendersShed: 0, rendersAbandoned: 0 };
+  const queue = new RenderQueue(totals);
   const started = new Map<string, () => void>();
   const ask = (kind, name, client = { destroyed: false }) =>
     queue.run(kind, client, () => new Promise<void>((end) => started.set(name, end))).catch(({ status }) => status);
@@ -41,7 +41,7 @@ test("the excess is shed, and a render whose client has left or has waited too l
   started.get(`${LIMITS.waiting - 2}`)();
   await pass(1);
   expect([await answers[0], await answers.at(-1), names().length]).toEqual([503, 503, 2]);
-  expect(totals).toEqual({ shed: 2, abandoned: LIMITS.waiting - 2 });
+  expect(totals).toEqual({ rendersShed: 2, rendersAbandoned: LIMITS.waiting - 2 });
 });
 
 test("public renders rest while a shopper is being served, and never starve", async () => {
