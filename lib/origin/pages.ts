@@ -9,6 +9,9 @@ import { type Exchange, type Headers, send } from "./exchange";
 import { DEV, type Rendered } from "./next";
 import { anonymous, htmlHeaders, type Renderer, type Validator } from "./renderer";
 
+/** A CDN's purge is repeated after 1.2 s. A page that waited longer for its render may have missed both. */
+const LATE_MS = 1000;
+
 /** A public page's address, with only the query parameters that it uses. */
 export interface Address extends Match {
   load: PageLoader;
@@ -34,8 +37,11 @@ async function loadAndSend(exchange: Exchange, renderer: Renderer, address: Addr
   try {
     const { validator, html } = await findPage(exchange, renderer, address, known);
     if (isCallersCopy(exchange, validator)) return confirm(exchange, validator);
+    const foundAt = performance.now();
     const { status, headers, body } = await html();
-    send(exchange, status, { ...headers, ...validator.headers }, body, validFor(exchange, validator));
+    const outdated =
+      performance.now() - foundAt > LATE_MS && (await hasChanged(exchange, renderer, address, validator));
+    send(exchange, status, { ...headers, ...validator.headers }, body, outdated ? 0 : validFor(exchange, validator));
   } catch (error) {
     if (!(error instanceof Moved)) throw error;
     const { param, query } = error.to;
@@ -94,6 +100,11 @@ async function render(exchange: Exchange, { app }: Renderer, address: Address, v
   const page = await app.render(context, anonymous(exchange, pathTo(name, "en", param) + query));
   if (page.status !== 200 && !DEV) throw new Error(`The ${name} page rendered with status ${page.status}`);
   return { ...page, headers: htmlHeaders(exchange, context, page) };
+}
+
+async function hasChanged(exchange: Exchange, renderer: Renderer, address: Address, old: Validator): Promise<boolean> {
+  const current = renderer.validators.get(address.url) ?? (await load(exchange, renderer, address)).value;
+  return current.etag !== old.etag;
 }
 
 function keepPage({ pages }: Renderer, etag: string, { headers, body }: Rendered): void {
