@@ -3,7 +3,7 @@ import { withCache } from "../../src/next/index.ts";
 import { useRedis } from "../harness.ts";
 import { eventually } from "../servers.ts";
 import { buildApp, freePort, launchNode, NEXT, useInstances } from "./apps.ts";
-import { commonTests, newId } from "./common.ts";
+import { commonTests, editForm, newId } from "./common.ts";
 import { useSource } from "./source.ts";
 import { useVarnish } from "./varnish.ts";
 
@@ -71,10 +71,12 @@ test("a page is rendered again when its time is up", async () => {
   await eventually(async () => expect(await titles(`/legacy/${id}`)).toEqual(everywhere("second")));
 });
 
-test("revalidateTag while Redis is away fails loudly, and still takes effect afterwards", async () => {
+test("an invalidation while Redis is away fails loudly, and still takes effect afterwards", async () => {
   const { id, path, tag } = await edited("/posts");
+  const submit = await editForm(b, tag);
   const thaw = freezeRedis();
-  const answer = await a.revalidate({ tag });
+  const [answer, action] = await Promise.all([a.revalidate({ tag }), submit()]);
+  expect(action.status).toBe(503);
   expect([answer.status, await answer.text()]).toEqual([503, expect.stringContaining("could not be recorded")]);
   await eventually(() => expect(a.output).toContain("Redis did not record an invalidation"));
   await thaw();

@@ -7,6 +7,14 @@ export const newId = () => randomUUID().slice(0, 8);
 export const RSC = { RSC: "1" };
 export const SEGMENT = { RSC: "1", "Next-Router-Prefetch": "1", "Next-Router-Segment-Prefetch": "/_tree" };
 
+/** Fills in the form whose Server Action calls `updateTag`, and returns what submits it. */
+export async function editForm(instance, tag) {
+  const body = new FormData();
+  body.set(/\$ACTION_ID_\w+/.exec((await instance.get("/edit")).text)[0], "");
+  body.set("tag", tag);
+  return () => fetch(`${instance.url}/edit`, { method: "POST", body });
+}
+
 /** What must hold with and without Cache Components. `routes` show a post by its id, and `pages` are cached whole. */
 export function commonTests({ instances, source, varnish, redis, write, routes, pages }) {
   const [a, b, c] = instances;
@@ -63,10 +71,8 @@ export function commonTests({ instances, source, varnish, redis, write, routes, 
 
     test("so has updateTag, in a Server Action", async () => {
       const { path, tag } = await edited(route);
-      const body = new FormData();
-      body.set(/\$ACTION_ID_\w+/.exec((await c.get("/edit")).text)[0], "");
-      body.set("tag", tag);
-      expect((await fetch(`${c.url}/edit`, { method: "POST", body })).status).toBe(200);
+      const submit = await editForm(c, tag);
+      expect((await submit()).status).toBe(200);
       expect(await titles(path)).toEqual(everywhere("second"));
     });
 
@@ -145,8 +151,9 @@ export function commonTests({ instances, source, varnish, redis, write, routes, 
     await eventually(() => expect(a.output.slice(logged)).toContain("The source failed"));
     source.failing.delete(id);
     for (const instance of instances) {
-      const { title, headers } = await instance.get(path);
-      if (title === "first") expect(headers["cache-control"]).toBe("private, no-store");
+      const [segment, page] = [await instance.get(path, SEGMENT), await instance.get(path)];
+      if (page.title !== "first") continue;
+      for (const { headers } of [segment, page]) expect(headers["cache-control"]).toBe("private, no-store");
     }
     await cached(path, id, "second");
   });
