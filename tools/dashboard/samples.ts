@@ -1,11 +1,14 @@
 import { randomUUID } from "node:crypto";
 import type { RedisClient } from "@cho-pho/cache";
 import { loop, type Worker } from "@cho-pho/cache/util";
+import { gte } from "drizzle-orm";
 import type { Queryable } from "@/db/client";
+import { expr, orm } from "@/db/orm";
 import type { Services } from "@/lib/origin/services";
 import type { Totals } from "@/lib/platform/metrics";
 import { readEdgeStats } from "./edge-stats";
 import { KEPT_MINUTES, SAMPLE_MS } from "./limits";
+import { dashboardSamples } from "./schema";
 
 /** Running totals. Those of a part that did not answer are absent. */
 export type Counters = Partial<Totals & Record<"edgeHits" | "edgeMisses" | "expired" | "evicted", number>>;
@@ -48,7 +51,7 @@ async function readRemovals(redis: RedisClient): Promise<Counters> {
 
 /** Oldest first. */
 export function samplesSince(sql: Queryable, moment: Date): Promise<Sample[]> {
-  return sql<Sample[]>`
-    SELECT (extract(epoch FROM taken_at) * 1000)::bigint AS at, origin, reading
-    FROM dashboard_samples WHERE taken_at >= ${moment} ORDER BY taken_at`;
+  const { takenAt, origin, reading } = dashboardSamples;
+  const at = expr`round(extract(epoch FROM ${takenAt}) * 1000)`.mapWith(Number);
+  return orm(sql).select({ at, origin, reading }).from(dashboardSamples).where(gte(takenAt, moment)).orderBy(takenAt);
 }
