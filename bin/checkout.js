@@ -13,6 +13,7 @@ const PROGRAMS = {
   edge: "edge/main.ts",
   "image-renderer": "lib/catalog/social/renderer-main.ts",
   "lab-server": "tools/lab/rig/server-main.ts",
+  "upload-reader": "lib/admin/price-files/reader-main.ts",
 };
 
 const lockedPackages = (file) => (existsSync(file) ? JSON.parse(readFileSync(file, "utf8")).packages : {});

@@ -1,7 +1,7 @@
 import type { Sql } from "@/db/client";
 import { slices } from "@/lib/platform/slices";
 import { OPEN_END } from "@/lib/pricing/moments";
-import { readPriceFile } from "../price-files/read";
+import type { PriceFile } from "../price-files/reader";
 import { excerpt, Report } from "../price-files/report";
 import { editExportedSale, keepEdits, priceClash } from "./export-edits";
 import { type Match, matchEntries } from "./match-entries";
@@ -35,10 +35,17 @@ function asListPrice({ entry, product }: Match, { startsAt }: Timing): Change[] 
 }
 
 /** Plans a price file, or refuses it whole. */
-export async function planFile(sql: Sql, file: Buffer, name: string, timing: Timing, timeZone: string): Promise<Plan> {
+export async function planFile(
+  sql: Sql,
+  file: PriceFile,
+  name: string,
+  timing: Timing,
+  timeZone: string,
+): Promise<Plan> {
   const { startsAt, endsAt, now } = timing;
-  const report = new Report();
-  const entries = await readPriceFile(file, timeZone, report);
+  const { entries } = file;
+  // A file can be planned twice, and each plan adds remarks of its own.
+  const report = new Report(file.remarks);
   // Unedited rows are not even matched, so a product that was renamed or deleted since is no fault.
   const edited = entries.flatMap((entry) => keepEdits(entry) ?? []);
   const matches = await matchEntries(sql, edited, report);

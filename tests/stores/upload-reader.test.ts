@@ -1,0 +1,57 @@
+import { createHash } from "node:crypto";
+import { strToU8, zipSync } from "fflate";
+import { beforeAll, expect, test } from "vitest";
+import { bundle } from "@/bin/checkout.js";
+import { MAX_ROWS } from "@/lib/admin/price-files/limits";
+import { uploadReader } from "@/lib/admin/price-files/reader";
+
+const OPTIONS = { contentType: "", timeZone: "UTC", hashPrefix: "query\n" };
+const SMALL = Buffer.from("sku,price,stock\nA,1000,1\nB,,1\nC,-5,1\n");
+const rows = (count: number) =>
+  Buffer.from(`sku,price\n${Array.from({ length: count }, (_, n) => `CP-${n},1000\n`).join("")}`);
+
+beforeAll(() => bundle());
+
+test("a file's rows, remarks and hash come back whole", async () => {
+  expect(await uploadReader().file(SMALL, OPTIONS)).toMatchObject({
+    hash: createHash("sha256").update(`query\n${SMALL}`).digest("hex"),
+    entries: [{ key: "A", price: 1000 }],
+    remarks: { skipped: [{ row: 3 }], faults: [{ row: 4 }], unusedColumns: new Set(["stock"]) },
+  });
+});
+
+test("the most rows that a file may have fit in the memory limit", async () => {
+  const { entries } = await uploadReader().file(rows(MAX_ROWS), OPTIONS);
+  expect([entries.length, entries.at(-1)?.key]).toEqual([MAX_ROWS, `CP-${MAX_ROWS - 1}`]);
+});
+
+test("an upload that runs out of memory or time is a 413, and the next is read", async () => {
+  const reader = uploadReader({ heapMb: 48 });
+  const nested = Buffer.from(`{"select":${"[".repeat(4_000_000)}${"]".repeat(4_000_000)}}`);
+  await expect(reader.json(nested)).rejects.toMatchObject({ status: 413, message: expect.stringContaining("48 MB") });
+  expect((await reader.file(SMALL, OPTIONS)).entries).toHaveLength(1);
+  await expect(uploadReader({ timeoutMs: 1 }).file(SMALL, OPTIONS)).rejects.toMatchObject({
+    status: 413,
+    message: expect.stringContaining("seconds"),
+  });
+});
+
+test("a small workbook cannot hand the origin one long text for every row", async () => {
+  const row = (...cells: number[]) => `<row>${cells.map((n) => `<c t="s"><v>${n}</v></c>`).join("")}</row>`;
+  const parts = {
+    "xl/workbook.xml": '<workbook><sheet name="S" r:id="1"/></workbook>',
+    "xl/_rels/workbook.xml.rels": '<r><r Id="1" Target="s.xml"/></r>',
+    "xl/sharedStrings.xml": `<sst>${["sku", "price", "x".repeat(1000), "5"].map((text) => `<si><t>${text}</t></si>`).join("")}</sst>`,
+    "xl/s.xml": `<s>${row(0, 1)}${row(2, 3).repeat(70_000)}</s>`,
+  };
+  const file = zipSync(Object.fromEntries(Object.entries(parts).map(([path, xml]) => [path, strToU8(xml)])));
+  await expect(uploadReader().file(Buffer.from(file), OPTIONS)).rejects.toMatchObject({ status: 413 });
+});
+
+test("bodies in hand share one limit", async () => {
+  const reader = uploadReader({ maxHeldBytes: 10 });
+  const post = <T>(use: () => Promise<T>) =>
+    reader.receive(new Request("http://shop.test", { method: "POST", body: "123456" }), use);
+  await post(() => expect(post(async () => {})).rejects.toMatchObject({ status: 503 }));
+  expect(await post(async () => "read")).toBe("read");
+});
