@@ -24,7 +24,7 @@ export async function merchantFeed(source: CrawlSource, locale: Locale): Promise
   const { publicUrl } = source;
   // The XML is written in the queue too, so that many readers cost the serving thread one batch at a time.
   const batchAfter = (id: number): Promise<Batch> =>
-    source.queue(`feed ${locale} ${id}`, async () => {
+    source.queue(async () => {
       const items = await loadItems(source.sql, locale, id);
       const xml = Buffer.from(items.map((item) => feedItem(item, publicUrl, locale)).join(""));
       return { xml, lastId: items.at(-1)?.id };

@@ -14,7 +14,6 @@ const NAMESPACE = 'xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"';
 export async function sitemapIndex(source: CrawlSource): Promise<string> {
   // Each step skips to the next run of ids that has a product, so this costs one index probe a file.
   const files = await source.queue(
-    "sitemap index",
     () => source.sql<{ number: number }[]>`
     WITH RECURSIVE files (number) AS (
       SELECT 0::bigint
@@ -32,7 +31,7 @@ export async function sitemapIndex(source: CrawlSource): Promise<string> {
 }
 
 export function sitemap(source: CrawlSource, file: string): Promise<string> {
-  return source.queue(`sitemap file ${file}`, async () => {
+  return source.queue(async () => {
     const addresses = file === "pages.xml" ? await pagesOf(source) : await productsIn(source, file);
     if (addresses.length === 0) throw new Problem(404, "There is no such sitemap. /sitemap.xml lists them all.");
     let entries = "";
