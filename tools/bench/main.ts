@@ -2,6 +2,7 @@ import { Argument } from "commander";
 import { createProgram, parseWith } from "@/cli/program";
 import { ensurePrograms } from "@/cli/system/install";
 import { wholeNumber } from "@/lib/platform/http/fields";
+import { compareHandlers } from "./handlers";
 import { hardware, table } from "./report";
 import { Rig } from "./rig";
 import { measureBrowser } from "./suites/browser";
@@ -26,11 +27,19 @@ const SUITES: Record<string, (rig: Rig) => Promise<object[]>> = {
 };
 
 const program = createProgram("npm run bench --")
-  .addArgument(new Argument("[suites...]", "all of them by default").choices(Object.keys(SUITES)))
+  .addArgument(new Argument("[suites...]", "all of them by default").choices([...Object.keys(SUITES), "handlers"]))
   .option("--size <products>", "the catalogue's size", parseWith(wholeNumber(2000, 5_000_000)), 48_000)
+  .option("--rounds <count>", "handlers: the rounds of each race", parseWith(wholeNumber(1, 100)), 5)
+  .option(
+    "--entries <count>",
+    "handlers: the size of the large invalidation",
+    parseWith(wholeNumber(10, 100_000)),
+    100_000,
+  )
   .parse();
-const { size } = program.opts<{ size: number }>();
-const chosen = Object.entries(SUITES).filter(([name]) => program.args.length === 0 || program.args.includes(name));
+const { size, ...effort } = program.opts<{ size: number; rounds: number; entries: number }>();
+const isChosen = (name: string): boolean => program.args.length === 0 || program.args.includes(name);
+const chosen = Object.entries(SUITES).filter(([name]) => isChosen(name));
 
 await ensurePrograms(["wrk", ...(chosen.some(([name]) => name === "browser") ? (["chromium"] as const) : [])]);
 console.log(hardware());
@@ -39,3 +48,4 @@ for (const [name, measure] of chosen) {
   const rig = await Rig.start(size);
   console.log(`\n${table(await measure(rig).finally(() => rig.stop()))}`);
 }
+if (isChosen("handlers")) await compareHandlers(effort);

@@ -1,0 +1,3 @@
+import { defineConfig } from "@cho-pho/cache";
+
+export default defineConfig({ tables: { posts: { tags: ["post:{id}"] } } });
