@@ -59,10 +59,10 @@ test("patterns: only write-behind loses acknowledged writes with Redis", SLOW, a
   expect([patterns.cacheAside.loads, patterns.writeThrough.loads, writeBehind.loads]).toEqual([20, 10, 10]);
 });
 
-test("tiers: two caches give two prices, and one gives one", SLOW, async () => {
-  const { prices, readMicroseconds } = await lab("tiers", "--reads=500");
-  expect(prices).toEqual({ inProcess: 2, shop: 1 });
-  expect(readMicroseconds.inProcess).toBeLessThan(readMicroseconds.shop);
+test("tiers: only plain memory gives two prices, and only Redis spares a cold server its loads", SLOW, async () => {
+  const { prices, coldStart } = await lab("tiers", "--reads=500", "--ttl-ms=2000");
+  expect(prices).toEqual({ inProcess: 2, redis: 1, shop: 1 });
+  expect(coldStart).toMatchObject({ inProcess: { loads: 20 }, redis: { loads: 0 }, shop: { loads: 0 } });
 });
 
 test("hit-ratio: a key misses about once a TTL, and a full Redis must evict", SLOW, async () => {

@@ -56,7 +56,7 @@ export const EXPERIMENTS = {
   },
   tiers: {
     title: "Tiers",
-    question: "A cache inside each server is the fastest there is. What does it cost to have two of them?",
+    question: "A cache inside each server is the fastest there is. Can two of them agree, and what is Redis for?",
     parameters: {
       ttlMs: whole("TTL, ms", 1000, 3000, 10_000),
       reads: whole("Timed reads", 100, 5000, 50_000),

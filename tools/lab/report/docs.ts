@@ -65,8 +65,9 @@ function replacePart(part: string, text: string): void {
 
 const machine = describeMachine();
 const asked = process.argv.slice(2);
-for (const name of asked.length > 0 ? asked : EXPERIMENT_NAMES) {
-  if (!isExperiment(name)) throw new Error(`There is no experiment "${name}"`);
+const unknown = asked.find((name) => !isExperiment(name));
+if (unknown) throw new Error(`There is no experiment "${unknown}". Choose from ${EXPERIMENT_NAMES.join(", ")}.`);
+for (const name of asked.length > 0 ? asked.filter(isExperiment) : EXPERIMENT_NAMES) {
   console.error(`\n${name}`);
   replacePart(name, describe(name));
 }

@@ -15,7 +15,7 @@ export interface Lab extends App {
   /** Resolves once the relay has dealt with every change so far. */
   relayed(): Promise<void>;
   /** Starts more processes, each with a shop of its own on the same stores. */
-  startServers(count: number): Promise<Remote[]>;
+  startServers(count: number, settings?: Record<string, string>): Promise<Remote[]>;
   killRedis(): Promise<void>;
   progress(share: number, step: string): void;
 }
@@ -38,7 +38,8 @@ export async function withLab<T>(onProgress: (progress: Progress) => void, work:
       relayed,
       killRedis,
       stock: (size) => seed(sql, size).then(relayed),
-      startServers: (count) => Promise.all(range(count).map(() => startRemote(env, defer))),
+      startServers: (count, settings) =>
+        Promise.all(range(count).map(() => startRemote({ ...env, ...settings }, defer))),
       progress: (share, step) => onProgress({ share, step }),
     });
   } finally {

@@ -47,9 +47,9 @@ export function report(patterns: Measured, { samples, flushMs }: Parameters): Fi
       },
     ],
     paragraph:
-      `A hit is one round trip to Redis in every pattern: ${duration(cacheAside.hitMs)} with cache-aside, ` +
-      `${duration(readThrough.hitMs)} with the shop's read-through. They differ in the write. Cache-aside commits and ` +
-      `deletes (${duration(cacheAside.writeMs)}). The shop commits and waits for its relay (${duration(readThrough.writeMs)}). ` +
+      `A hit is one round trip to Redis, ${duration(cacheAside.hitMs)} with cache-aside, except that the shop answers from memory in ` +
+      `${duration(readThrough.hitMs)}. The patterns differ in the write. Cache-aside commits and ` +
+      `deletes (${duration(cacheAside.writeMs)}). The shop commits and waits until every server knows (${duration(readThrough.writeMs)}). ` +
       `Write-through commits and overwrites (${duration(writeThrough.writeMs)}), so the next read needs no load. Write-behind ` +
       `answers once Redis has the price (${duration(writeBehind.writeMs)}), which makes Redis the only copy until the next ` +
       `save. When Redis was killed, write-behind lost ${figure(writeBehind.lost)} of ${count(writeBehind.acknowledged, "write")} ` +

@@ -72,8 +72,8 @@ export const RACES = {
     way: "shop",
     async play(scene) {
       const store = await scene.step("A reader takes a lease, loads the old price", scene.readSlowly);
-      await scene.step("The writer commits; the relay ends the lease", () => scene.commit(NEW_PRICE));
-      await scene.step("The reader tries to store, with no lease", store);
+      await scene.step("The writer commits; the relay invalidates the tag", () => scene.commit(NEW_PRICE));
+      await scene.step("The reader stores a value older than its tag", store);
     },
   },
 } satisfies Record<string, Race>;

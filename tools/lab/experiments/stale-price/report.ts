@@ -15,7 +15,7 @@ export function report(measured: Measured, { ttlMs, products }: Parameters): Fin
         title: "The races",
         note:
           `The TTL is ${duration(ttlMs)}. Each race is played in its unlucky order, slowed down so that it can be seen. ` +
-          "A price in Redis is stale once PostgreSQL holds another.",
+          "A price that the cache would serve is stale once PostgreSQL holds another.",
         charts: timelines,
         table: {
           columns: ["Way", "Stale for, ms", "Of the TTL", "Loads"],
@@ -30,7 +30,7 @@ export function report(measured: Measured, { ttlMs, products }: Parameters): Fin
       `${duration(staleMs.overwrite)} when two writers overwrote in the wrong order, and ${duration(staleMs.deleteAfter)} ` +
       `with the delete after the commit and a slow reader. A second delete is a guess at how slow a reader can be: ` +
       `${duration(staleMs.secondDelete)} when it guessed right, ${duration(staleMs.secondDeleteEarly)} when it did not. ` +
-      `The shop stores a value only while its reader's lease stands, and the same slow reader left an old price in Redis ` +
-      `for ${duration(staleMs.fenced)}.`,
+      `The shop stamps a value before loading it, and no reader accepts one that is older than the last invalidation of its ` +
+      `tags. There the same slow reader left an old price for ${duration(staleMs.fenced)}.`,
   };
 }

@@ -89,13 +89,13 @@ export class Scene {
     return this.lab.redis.set(labelledKey(this.#source, this.id), price, "PX", this.#source.ttlMs);
   }
 
-  /** Notes what Redis holds, without filling it, and says whether that is stale. */
+  /** Notes what the cache would serve, without filling it, and says whether that is stale. */
   async #look(): Promise<boolean> {
     if (this.way === "plain") {
       const text = await this.lab.redis.get(labelledKey(this.#source, this.id));
       return this.recorder.saw("Redis", text === null ? null : Number(text));
     }
     const held = await this.lab.shop.cache.family({ version: 1, ...this.#source }).peek([this.id]);
-    return this.recorder.saw("Redis", held?.[0] ?? null);
+    return this.recorder.saw("Cache", held?.[0] ?? null);
   }
 }
