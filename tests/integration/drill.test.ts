@@ -1,16 +1,29 @@
 import { expect, test } from "vitest";
-import { drillFailover, drillFaults } from "@/tools/bench/drill/drill";
+import { STAGES } from "@/tools/bench/drill/drill";
+import { LOADS } from "@/tools/bench/drill/loads";
+import { drillOverload } from "@/tools/bench/drill/overload";
 
-test("the promises hold through every fault, and the checker catches plain cache-aside", async () => {
-  const { failures, rounds, writes, orders, control } = await drillFaults(1500);
-  expect(failures).toEqual([]);
-  expect(rounds.filter(({ prices }) => prices === 0)).toEqual([]);
-  expect(Math.min(writes.app, writes.sql, orders)).toBeGreaterThan(0);
-  expect(control.stale).toBeGreaterThan(0);
-}, 480_000);
+test.for(Object.entries(STAGES))(
+  "the promises hold through every fault: %s",
+  { timeout: 480_000 },
+  async ([name, stage]) => {
+    const { failures, rounds, writes, orders, control } = (await stage({ holdMs: 1500 })) ?? expect.unreachable();
+    expect(failures).toEqual([]);
+    expect(rounds.filter(({ prices }) => prices === 0)).toEqual([]);
+    expect(Math.min(writes.app, writes.sql, orders)).toBeGreaterThan(0);
+    // The checker catches plain cache-aside.
+    if (name === "oneRedis") expect(control?.stale).toBeGreaterThan(0);
+  },
+);
 
-test("and through a Sentinel failover", async () => {
-  const { failures, total } = await drillFailover();
-  expect(failures).toEqual([]);
-  expect(total.prices).toBeGreaterThan(0);
-}, 240_000);
+test("no shopper fails under any load, and no load is harmed", { timeout: 480_000 }, async () => {
+  const rows = await drillOverload({ holdMs: 1000, watchMs: 0, catalogSize: 2000 });
+  expect(rows.map(({ load, failed, harm }) => ({ load, failed, harm }))).toEqual(
+    Object.keys(LOADS).map((load) => ({ load, failed: 0, harm: undefined })),
+  );
+  for (const { load, steps, answers } of rows.slice(1)) {
+    expect(steps.price.requests, load).toBeGreaterThan(0);
+    expect(answers, load).not.toEqual({});
+    expect(answers, load).not.toHaveProperty("500");
+  }
+});

@@ -1,41 +1,66 @@
 import assert from "node:assert/strict";
 import { randomInt, randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { StackInfo } from "@/cli/stack/data-folder";
 import type { Sql } from "@/db/client";
 import { Visitor } from "@/tests/support/visitor";
 import { okJson, readPage, readPrices, runJob } from "../answers";
 import { NEW_PRICE } from "./history";
+import type { Target } from "./target";
 import { PAGES, type Traffic } from "./traffic";
 
 export function repriceBySql(sql: Sql, id: number): Promise<unknown> {
   return sql`UPDATE products SET price = ${NEW_PRICE} WHERE id = ${id}`;
 }
 
+export interface Cart {
+  visitor: Visitor;
+  total: number;
+  /** The idempotency key of its checkout. */
+  key: string;
+}
+
+function post(visitor: Visitor, path: string, body: unknown, signal?: AbortSignal, key = ""): Promise<Response> {
+  return visitor.fetch(path, {
+    method: "POST",
+    body: JSON.stringify(body),
+    headers: { "content-type": "application/json", ...(key && { "idempotency-key": key }) },
+    signal,
+  });
+}
+
+const emptyCart = (edgeUrl: string): Cart => ({ visitor: new Visitor(edgeUrl), total: 0, key: randomUUID() });
+
+async function addToCart(cart: Cart, productId: number, signal?: AbortSignal): Promise<Cart> {
+  const { total } = await okJson<Cart>(post(cart.visitor, "/api/cart", { productId, quantity: 1 }, signal));
+  return Object.assign(cart, { total });
+}
+
+export async function fillCart(edgeUrl: string, productIds: number[]): Promise<Cart> {
+  const cart = emptyCart(edgeUrl);
+  for (const productId of productIds) await addToCart(cart, productId);
+  return cart;
+}
+
+export async function checkOut(
+  { visitor, total, key }: Cart,
+  signal: AbortSignal,
+): Promise<{ status: number; id?: string; reason?: string; detail?: string }> {
+  const form = { name: "Test Shopper", phone: "0900000000", address: "1 Test Street", expectedTotal: total };
+  const response = await post(visitor, "/api/checkout", form, signal, key);
+  return { ...(await response.json()), status: response.status };
+}
+
 /** Buys as a careful client would: it repeats one idempotency key until it gets a plain yes or no. */
 export async function buy(traffic: Traffic, edgeUrl: string): Promise<void> {
-  const visitor = new Visitor(edgeUrl);
-  const post = (path: string, body: unknown, signal: AbortSignal, key = ""): Promise<Response> =>
-    visitor.fetch(path, {
-      method: "POST",
-      body: JSON.stringify(body),
-      headers: { "content-type": "application/json", ...(key && { "idempotency-key": key }) },
-      signal,
-    });
-  let cart: { total: number } | undefined;
+  const cart = emptyCart(edgeUrl);
   for (const productId of [randomInt(1, PAGES + 1), randomInt(1, PAGES + 1)]) {
-    cart = await traffic.record("buy", (signal) => okJson(post("/api/cart", { productId, quantity: 1 }, signal)));
-    if (!cart) return;
+    if (!(await traffic.record("cart", (signal) => addToCart(cart, productId, signal)))) return;
   }
-
-  const key = randomUUID();
-  const form = { name: "Test Shopper", phone: "0900000000", address: "1 Test Street", expectedTotal: cart?.total };
   for (let tries = 0; tries < 600; tries++) {
-    const order = await traffic.record("buy", async (signal) => {
-      const response = await post("/api/checkout", form, signal, key);
-      const body: { id?: string; reason?: string; detail?: string } = await response.json();
-      assert.ok(response.ok || body.reason === "total", body.detail);
-      return body;
+    const order = await traffic.record("checkout", async (signal) => {
+      const answer = await checkOut(cart, signal);
+      assert.ok(answer.status < 300 || answer.reason === "total", answer.detail);
+      return answer;
     });
     if (order?.reason === "total") return;
     if (order) return void traffic.history.orders.push(String(order.id));
@@ -44,15 +69,20 @@ export async function buy(traffic: Traffic, edgeUrl: string): Promise<void> {
   throw new Error("A checkout never got an answer");
 }
 
-/** Shoppers, buyers, the admin API and plain SQL. Price readers also go to each origin, so that none can hide. */
-export function addClients(traffic: Traffic, stack: StackInfo, sql: Sql): void {
-  const { edgeUrl, originUrls } = stack;
-  for (const base of [edgeUrl, edgeUrl, ...originUrls])
-    traffic.addReader((ids, signal) => readPrices(base, ids, signal));
+/**
+ * Shoppers, buyers, the admin API and plain SQL. Price readers also go to each origin, so that none can hide, and price
+ * jobs also go to the last origin, so that one which is cut off takes writes too.
+ */
+export function addClients(traffic: Traffic, { stack, sql, originUrls }: Target): void {
+  const { edgeUrl } = stack;
+  for (const _ of [1, 2]) traffic.addReader((ids, signal) => readPrices(edgeUrl, ids, signal), "edge price");
+  for (const url of originUrls) traffic.addReader((ids, signal) => readPrices(url, ids, signal));
   traffic.repeat(50, () => traffic.record("page", (signal) => readPage(edgeUrl, randomInt(1, PAGES + 1), signal)));
   traffic.addWriter("sql", (id) => repriceBySql(sql, id));
-  traffic.addWriter("app", (id, signal) =>
-    runJob(stack, { select: { ids: [id] }, change: { price: NEW_PRICE } }, signal),
-  );
+  for (const url of [edgeUrl, ...originUrls.slice(-1)]) {
+    traffic.addWriter("app", (id, signal) =>
+      runJob({ ...stack, edgeUrl: url }, { select: { ids: [id] }, change: { price: NEW_PRICE } }, signal),
+    );
+  }
   for (const _ of [1, 2]) traffic.repeat(100, () => buy(traffic, edgeUrl));
 }

@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { TRUST_MS } from "@cho-pho/cache";
-import type { StackInfo } from "@/cli/stack/data-folder";
 import type { Sql } from "@/db/client";
 import { readPage, readPrices } from "../answers";
 import { readMetric } from "../metrics";
 import { addClients } from "./clients";
-import { ALL_ORIGINS_DOWN, type Fault, type Target } from "./faults";
+import type { DrillOptions } from "./drill";
+import { ALL_ORIGINS_DOWN, type Faults } from "./faults";
 import { check, type History, OLD_PRICE, type Verdict } from "./history";
+import type { Target } from "./target";
 import { PAGES, PRODUCTS, Traffic } from "./traffic";
 
 const STOCK = 1_000_000;
@@ -29,7 +30,7 @@ export interface Report {
 }
 
 /** Resolves once every origin trusts Redis again and the edge passes prices on. */
-async function recovered({ edgeUrl, originUrls }: StackInfo): Promise<void> {
+async function recovered({ stack: { edgeUrl }, originUrls }: Target): Promise<void> {
   const signal = AbortSignal.timeout(RECOVERY_LIMIT_MS);
   const isWell = async (url: string): Promise<boolean> => {
     const { redis, fresh } = await (await fetch(`${url}/readyz`, { signal })).json();
@@ -59,7 +60,11 @@ async function audit(sql: Sql, history: History, rounds: Round[], total: Verdict
 }
 
 /** Inflicts the faults in turn while clients read, write and buy, and then judges what they saw. */
-export async function endure(target: Target, faults: Record<string, Fault>): Promise<Report> {
+export async function endure<Extra>(
+  target: Target & Extra,
+  faults: Faults<Extra>,
+  { holdMs, onBegin }: DrillOptions,
+): Promise<Report> {
   const { stack, sql } = target;
   await sql`DELETE FROM sale_prices`;
   await sql`UPDATE products SET price = ${OLD_PRICE}, stock = ${STOCK}`;
@@ -68,15 +73,18 @@ export async function endure(target: Target, faults: Record<string, Fault>): Pro
 
   const traffic = new Traffic();
   const spans: (Omit<Round, keyof Verdict> & { from: number })[] = [];
-  addClients(traffic, stack, sql);
+  addClients(traffic, target);
   try {
+    // The first fault must find the caches in use.
+    await sleep(TRUST_MS);
     for (const [fault, inflict] of Object.entries(faults)) {
+      onBegin?.(fault);
       const from = performance.now();
-      await inflict(target);
+      await inflict({ ...target, traffic, holdMs });
       const endedAt = performance.now();
       // A killed process may answer for a moment more.
       await sleep(50);
-      await recovered(stack);
+      await recovered(target);
       const recoveryMs = performance.now() - endedAt;
       // Long enough for anything that the fault left stale to break the promise.
       await sleep(1.5 * TRUST_MS);
@@ -84,7 +92,7 @@ export async function endure(target: Target, faults: Record<string, Fault>): Pro
         fault,
         from,
         recoveryMs,
-        peakLoads: await readMetric(stack.originUrls, "cache_loads_in_flight_peak"),
+        peakLoads: await readMetric(target.originUrls, "cache_loads_in_flight_peak"),
       });
     }
   } finally {

@@ -2,20 +2,25 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Redis } from "ioredis";
-import type { Sql } from "@/db/client";
-import type { OwnStack } from "@/tests/support/launch";
+import { tags } from "@/lib/catalog/tags";
+import type { Link } from "@/tests/support/link";
+import type { RedisCluster } from "@/tests/support/redis-cluster";
 import type { SentinelGroup } from "@/tests/support/sentinel";
+import { idsFrom, readPrices } from "../answers";
+import type { LinkedOrigin, Target } from "./target";
+import type { Traffic } from "./traffic";
 
-export interface Target {
-  stack: OwnStack;
-  sql: Sql;
-  redis: Redis;
+export interface Scene extends Target {
+  traffic: Traffic;
   /** How long a fault that does not mend itself is left in place. */
   holdMs: number;
 }
 
 /** Resolves when the fault ends. What was killed is left for the stack to start again. */
-export type Fault = (target: Target) => Promise<unknown>;
+export type Fault<Extra = unknown> = (scene: Scene & Extra) => Promise<unknown>;
+export type Faults<Extra = unknown> = Record<string, Fault<Extra>>;
+
+const WAITING_REQUESTS = 20;
 
 async function freeze(pids: (number | undefined)[], holdMs: number, then: NodeJS.Signals): Promise<void> {
   for (const pid of pids) process.kill(pid as number, "SIGSTOP");
@@ -26,7 +31,34 @@ async function freeze(pids: (number | undefined)[], holdMs: number, then: NodeJS
 const kill = async (pid: number | undefined, signal = "SIGKILL"): Promise<unknown> =>
   process.kill(pid as number, signal);
 
-export const restoreOldSnapshot: Fault = async ({ stack, redis, holdMs }) => {
+/** Puts the prices that are about to change into an origin's memory. The result asks for them again, many times at once. */
+async function prime(traffic: Traffic, originUrl: string): Promise<() => Promise<unknown>> {
+  const ids = idsFrom(traffic.nextId, 200);
+  const ask = (): Promise<unknown> => traffic.record("price", (signal) => readPrices(originUrl, ids, signal));
+  const askMany = (): Promise<unknown> => Promise.all(Array.from({ length: WAITING_REQUESTS }, ask));
+  await askMany();
+  return askMany;
+}
+
+/** The requests are the first thing that the origin sees when it wakes, before it has heard of any change. */
+const freezeWithRequestsWaiting: Fault = async ({ stack, traffic, holdMs }) => {
+  const askAgain = await prime(traffic, stack.originUrls[0] as string);
+  const thawed = freeze([stack.current().originPids[0]], holdMs, "SIGCONT");
+  await sleep(holdMs - 200);
+  void askAgain();
+  await thawed;
+};
+
+async function cutOff({ traffic, holdMs, linked }: Scene & { linked: LinkedOrigin }, link: Link): Promise<void> {
+  const askAgain = await prime(traffic, linked.url);
+  link.cut();
+  await sleep(holdMs - 200);
+  void askAgain();
+  await sleep(200);
+  link.mend();
+}
+
+export const restoreOldSnapshot: Fault<{ redis: Redis }> = async ({ stack, redis, holdMs }) => {
   await redis.save();
   await sleep(holdMs);
   await kill(stack.current().redisPid);
@@ -34,15 +66,10 @@ export const restoreOldSnapshot: Fault = async ({ stack, redis, holdMs }) => {
   await redis.ping().finally(() => rm(join(stack.dataDir, "redis/dump.rdb")));
 };
 
-/** The old master comes back, still holding the values that were deleted on the new one. */
-export async function failOver({ master, promoted }: SentinelGroup): Promise<void> {
-  await kill(master.pid, "SIGSTOP");
-  await promoted().finally(() => kill(master.pid, "SIGCONT"));
-}
-
+export const OLD_SNAPSHOT = "Redis restarted from an old snapshot";
 export const ALL_ORIGINS_DOWN = "Every origin frozen, then killed";
 
-export const FAULTS: Record<string, Fault> = {
+export const FAULTS: Faults<{ redis: Redis }> = {
   "No fault": ({ holdMs }) => sleep(holdMs),
   "Redis frozen": ({ stack, holdMs }) => freeze([stack.current().redisPid], holdMs, "SIGCONT"),
   "Redis killed": ({ stack }) => kill(stack.current().redisPid),
@@ -53,11 +80,53 @@ export const FAULTS: Record<string, Fault> = {
     await sleep(holdMs);
     await redis.config("SET", ...before);
   },
-  "Redis restarted from an old snapshot": restoreOldSnapshot,
-  "One origin frozen": ({ stack, holdMs }) => freeze([stack.current().originPids[0]], holdMs, "SIGCONT"),
+  [OLD_SNAPSHOT]: restoreOldSnapshot,
+  "One origin frozen and thawed, with requests waiting": freezeWithRequestsWaiting,
   "One origin killed": ({ stack }) => kill(stack.current().originPids[1]),
   [ALL_ORIGINS_DOWN]: ({ stack, holdMs }) => freeze(stack.current().originPids, holdMs, "SIGKILL"),
   "Edge killed": ({ stack }) => kill(stack.current().edgePid),
   // An immediate shutdown: PostgreSQL comes back through crash recovery.
   "PostgreSQL restarted": ({ stack }) => kill(stack.current().postgresPid, "SIGQUIT"),
+};
+
+export const LINK_FAULTS: Faults<{ linked: LinkedOrigin }> = {
+  "One origin cut off from Redis": (scene) => cutOff(scene, scene.linked.toRedis),
+  "One origin cut off from PostgreSQL": (scene) => cutOff(scene, scene.linked.toPostgres),
+};
+
+export const SENTINEL_FAULTS: Faults<{ group: SentinelGroup }> = {
+  // The old master comes back, still holding values that have changed since.
+  async "Sentinel failover"({ group: { master, promoted } }) {
+    await kill(master.pid, "SIGSTOP");
+    await promoted().finally(() => kill(master.pid, "SIGCONT"));
+  },
+};
+
+/** The keys of the shop's that match, on every master. It throws if there is none, or a fault would touch nothing. */
+async function findKeys(cluster: RedisCluster, pattern: string): Promise<string[]> {
+  const keys = (await Promise.all((await cluster.masters()).map(({ admin }) => admin.keys(pattern)))).flat();
+  if (keys.length === 0) throw new Error(`The cluster holds no key like ${pattern}`);
+  return keys;
+}
+
+async function feedOwner(cluster: RedisCluster): ReturnType<RedisCluster["owner"]> {
+  return cluster.owner(String(await findKeys(cluster, "*:feed")));
+}
+
+export const CLUSTER_FAULTS: Faults<{ cluster: RedisCluster }> = {
+  // It moves the slots that matter most: the feed's, and those of the prices that are being read and written.
+  async "Cluster resharded"({ cluster, traffic, holdMs }) {
+    const [feed = ""] = await findKeys(cluster, "*:feed");
+    const [sample = ""] = await findKeys(cluster, `*:${tags.price(0).replace("0", "[1-9]*")}`);
+    const keyOf = (id: number): string => sample.replace(/price-\d+/, tags.price(id));
+    for (const endsAt = performance.now() + holdMs; performance.now() < endsAt; await sleep(250)) {
+      await cluster.reshard([feed, ...idsFrom(traffic.nextId, 8).map(keyOf)]);
+    }
+  },
+  async "Cluster failover of a shard of values"({ cluster }) {
+    const { id } = await feedOwner(cluster);
+    const [other] = (await cluster.masters()).filter((master) => master.id !== id);
+    await cluster.failOver(other as NonNullable<typeof other>);
+  },
+  "Cluster failover of the feed's shard": async ({ cluster }) => cluster.failOver(await feedOwner(cluster)),
 };

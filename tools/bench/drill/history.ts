@@ -9,7 +9,7 @@ export const NEW_PRICE = 90_000;
 export const HANG_MS = 30_000;
 
 export interface Request {
-  kind: "price" | "page" | "write" | "buy";
+  kind: "price" | "edge price" | "page" | "write" | "cart" | "checkout";
   startedAt: number;
   endedAt: number;
   ok: boolean;
@@ -36,6 +36,8 @@ export interface Verdict {
   pageErrors: number;
   hung: number;
   slowestMs: number;
+  /** What the fault cost a shopper, who asks through the edge. */
+  slowestEdgePriceMs: number;
 }
 
 /** Judges the requests that began in a span of time. */
@@ -49,10 +51,12 @@ export function check({ requests, writes }: History, from = 0, to = Number.POSIT
     pageErrors: 0,
     hung: 0,
     slowestMs: 0,
+    slowestEdgePriceMs: 0,
   };
   for (const { kind, startedAt, endedAt, ok, prices = [] } of requests) {
     if (startedAt < from || startedAt >= to) continue;
     verdict.slowestMs = Math.max(verdict.slowestMs, endedAt - startedAt);
+    if (kind === "edge price") verdict.slowestEdgePriceMs = Math.max(verdict.slowestEdgePriceMs, endedAt - startedAt);
     if (endedAt - startedAt >= HANG_MS) verdict.hung++;
     if (!ok) verdict[kind === "page" ? "pageErrors" : "errors"]++;
     for (const { id, price, unconfirmed } of prices) {

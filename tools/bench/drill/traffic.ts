@@ -13,11 +13,16 @@ export class Traffic {
   #clients: Promise<void>[] = [];
   #nextId = PAGES + 1;
 
+  /** The product that will be written next. */
+  get nextId(): number {
+    return this.#nextId;
+  }
+
   /** Records one request. It gives undefined if the request failed. */
   async record<T>(kind: Request["kind"], send: (signal: AbortSignal) => Promise<T>): Promise<T | undefined> {
     const startedAt = performance.now();
     const result = await send(AbortSignal.timeout(HANG_MS)).catch(() => undefined);
-    const prices = kind === "price" ? (result as Request["prices"]) : undefined;
+    const prices = kind.endsWith("price") ? (result as Request["prices"]) : undefined;
     this.history.requests.push({ kind, startedAt, endedAt: performance.now(), ok: result !== undefined, prices });
     return result;
   }
@@ -30,11 +35,14 @@ export class Traffic {
   }
 
   /** Reads the products just written, those about to be (so that they are cached), and some written long ago. */
-  addReader(read: (ids: number[], signal: AbortSignal) => Promise<Request["prices"]>): void {
+  addReader(
+    read: (ids: number[], signal: AbortSignal) => Promise<Request["prices"]>,
+    kind: Request["kind"] = "price",
+  ): void {
     this.repeat(20, () => {
       const near = Array.from({ length: 16 }, (_, n) => this.#nextId - 8 + n).filter((id) => id > PAGES);
       const far = Array.from({ length: 8 }, () => PAGES + randomInt(1, this.#nextId + 200));
-      return this.record("price", (signal) => read([...near, ...far], signal));
+      return this.record(kind, (signal) => read([...near, ...far], signal));
     });
   }
 
