@@ -31,7 +31,15 @@ async function pingRedis(url: string | undefined): Promise<void> {
   if (!(await atMost(answer, 3000).finally(() => redis.disconnect()))) throw new Error("it does not answer");
 }
 
-const describe = (error: unknown): string => (error as Error).message || String((error as NodeJS.ErrnoException).code);
+/** The cause in one line. `fetch` wraps it, and a connection that tried several addresses has only a code. */
+function describe(error: unknown): string {
+  const { message, code, cause } = error as NodeJS.ErrnoException;
+  return error instanceof TypeError && cause
+    ? describe(cause)
+    : String(message || code || error)
+        .replace(/\s+/g, " ")
+        .trim();
+}
 
 /** Prints a line for each part. An edge is asked to purge a tag that no page has. */
 async function check(configFile: string | undefined): Promise<void> {
@@ -78,7 +86,7 @@ try {
   for (const file of [".env.local", ".env"].filter(existsSync)) process.loadEnvFile(file);
   if (values.help) console.log(USAGE);
   else if (Object.hasOwn(COMMANDS, name) && extra.length === 0) await COMMANDS[name]?.(values.config);
-  else throw new Error(`${name ? `There is no command "${positionals.join(" ")}"` : "Name a command"}.\n\n${USAGE}`);
+  else throw new Error(`Name one of the commands ${Object.keys(COMMANDS).join(", ")}, or ask for --help`);
 } catch (error) {
   console.error(`cho-pho-cache: ${describe(error)}`);
   process.exitCode = 1;

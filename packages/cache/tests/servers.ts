@@ -2,8 +2,10 @@
 export { postgresPrograms } from "@/cli/stack/cluster";
 export { startPostgres } from "@/cli/stack/postgres";
 export { startRedis } from "@/cli/stack/redis";
+export { freePort } from "@/cli/system/ports";
 export { eventually } from "@/tests/support/eventually";
 export { cleanEnv, removeDir, tempDir } from "@/tests/support/launch";
 export { startLink } from "@/tests/support/link";
+export { startMockSite } from "@/tests/support/mock-site";
 export { startRedisCluster } from "@/tests/support/redis-cluster";
 export { ScriptedOrigin } from "@/tests/support/scripted-origin";
