@@ -1,7 +1,8 @@
 FROM node:22-bookworm-slim AS build
 WORKDIR /source
 COPY package.json package-lock.json .npmrc ./
-COPY packages/cache/package.json packages/cache/
+# Whole, because npm 10 builds a workspace even with --ignore-scripts.
+COPY packages/cache packages/cache
 RUN npm ci --ignore-scripts
 COPY . .
 # The image holds exactly what the npm package does. Next.js's standalone output would leave out server.ts.
