@@ -2,9 +2,8 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { startRedis } from "@/cli/stack/redis";
-import { eventually } from "../support/eventually";
 import { type OwnStack, removeDir, runCli, startStack, tempDir } from "../support/launch";
-import { priceOf, query } from "./support";
+import { cachedPrice, priceOf, query } from "./support";
 
 const dir = tempDir();
 // Redis outlives the stack here, as a managed one would.
@@ -14,12 +13,7 @@ const file = join(dir, "sao lưu.dump");
 let stack: OwnStack;
 
 const setPrice = (price: number) => query(stack.databaseUrl, `UPDATE products SET price = ${price} WHERE id = 42`);
-const cached = (price: number) =>
-  eventually(async () => {
-    const response = await fetch(`${stack.edgeUrl}/api/prices/42`);
-    expect(await response.json()).toMatchObject({ listPrice: price });
-    expect(response.headers.get("cache-status")).toContain("redis; hit");
-  });
+const cached = (price: number) => cachedPrice(stack.edgeUrl, 42, price);
 
 beforeAll(async () => {
   stack = await startStack(env);

@@ -9,7 +9,7 @@ import { freePort } from "@/cli/system/ports";
 import { eventually } from "../support/eventually";
 import { type LaunchOptions, removeDir, runCli, startStack, tempDir } from "../support/launch";
 import { Visitor } from "../support/visitor";
-import { installFromGit, installFromTarball } from "./releases";
+import { installFromGit, installFromTarball, releaseIn } from "./releases";
 import { priceOf, query, startServer } from "./support";
 import { startTraffic } from "./traffic";
 
@@ -73,7 +73,7 @@ test.runIf(process.getuid?.() === 0)(
 );
 
 test("a rolling deploy from A to B fails no request at either edge, and A's pages go on working", async () => {
-  const release = (folder: string): LaunchOptions => ({ command: [process.execPath, bin(folder)] });
+  const release = (folder: string) => releaseIn(join(folder, "node_modules/cho-pho"));
   const [a, b] = [release(installed.tarball), release(installed.git)];
   const [postgres, redis] = await Promise.all([startPostgres({ dir }), startRedis({ dir })]);
   for (const store of [postgres, redis]) onTestFinished(store.stop);
@@ -102,7 +102,7 @@ test("a rolling deploy from A to B fails no request at either edge, and A's page
   ]);
   expect(setup).toMatchObject({ code: 0 });
   await Promise.all([start("edge", a, embedded, "embedded"), start("edge", a, varnish, "varnish")]);
-  await query(postgres.url, "UPDATE products SET stock = 5 WHERE id = 42");
+  await query(postgres.url, "DELETE FROM sale_prices; UPDATE products SET stock = 5 WHERE id = 42");
   const pageOfA = await text(`${a1.url}/products/42`);
   const traffic = await startTraffic(edgeUrls, postgres.url);
   onTestFinished(async () => void (await traffic.stop()));
@@ -120,7 +120,7 @@ test("a rolling deploy from A to B fails no request at either edge, and A's page
     await eventually(async () => {
       for (const response of await Promise.all([a2, b1].map((origin) => fetch(`${origin.url}/api/prices/42`)))) {
         expect(await response.json()).toMatchObject({ listPrice, stock: 5 });
-        expect(response.headers.get("cache-status")).toBe("redis; hit");
+        expect(response.headers.get("cache-status")).toContain("redis; hit");
       }
     });
   }

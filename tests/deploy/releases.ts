@@ -1,13 +1,23 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { appendFileSync, cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { runProgram } from "@/cli/system/run";
 import { ROOT } from "@/lib/platform/paths";
-import { cleanEnv } from "../support/launch";
+import { cleanEnv, type LaunchOptions } from "../support/launch";
 
-const npm = (cwd: string, ...args: string[]) =>
-  runProgram("npm", args, { cwd, env: cleanEnv({ npm_config_prefer_offline: "true" }) });
+const env = cleanEnv({ npm_config_prefer_offline: "true", npm_config_audit: "false" });
+const npm = (cwd: string, ...args: string[]) => runProgram("npm", args, { cwd, env });
+const git = (cwd: string, ...args: string[]) => execFileSync("git", args, { cwd, encoding: "utf8" });
+
+/** Drawing them again would only take time. */
+const copyPictures = (to: string) =>
+  cpSync(join(ROOT, "dist/pictures"), join(to, "dist/pictures"), { recursive: true });
+
+/** Runs the `cho-pho` of the package or checkout in this folder. */
+export const releaseIn = (folder: string): LaunchOptions => ({
+  command: [process.execPath, join(folder, "bin/cho-pho.js")],
+});
 
 async function install(folder: string, spec: string): Promise<string> {
   mkdirSync(folder);
@@ -30,9 +40,9 @@ function evolve(source: string): void {
     if (!pattern.test(text)) throw new Error(`${file} no longer has ${pattern}: update this test`);
     writeFileSync(join(source, file), text.replace(pattern, by));
   }
-  replace("lib/pricing/timeline.ts", /\[price, stock, /, () => "[stock, price, ");
-  replace("lib/pricing/prices.ts", /timeline\[([01])\]/g, (_, index) => `timeline[${1 - Number(index)}]`);
-  replace("lib/pricing/prices.ts", /version: (\d+)/, (_, version) => `version: ${Number(version) + 1}`);
+  replace("lib/pricing/timeline.ts", /jsonAt\(timeline, 0\)/, (json) => `"B" + ${json}`);
+  replace("lib/pricing/timeline.ts", /"string" \? timeline/, (json) => `${json}.slice(1)`);
+  replace("lib/cached.ts", /version: (\d+)(?=, key: tags.price)/, (_, version) => `version: ${Number(version) + 1}`);
   appendFileSync(join(source, "components/styles/base.css"), ".release-b { color: teal; }\n");
   writeFileSync(join(source, "db/migrations/9999_release_b.sql"), "ALTER TABLE products ADD COLUMN release_b text;");
 }
@@ -40,7 +50,6 @@ function evolve(source: string): void {
 /** Release B: a changed copy of the source in a git repository, which npm builds as it installs it. */
 export async function installFromGit(dir: string): Promise<string> {
   const source = join(dir, "source");
-  const git = (cwd: string, ...args: string[]) => execFileSync("git", args, { cwd, encoding: "utf8" });
   execFileSync("git", ["init", "--quiet", source]);
   // Listed by the new repository, so that this works in a copy of the source that is no repository itself.
   const files = git(
@@ -53,8 +62,7 @@ export async function installFromGit(dir: string): Promise<string> {
     "--exclude-standard",
   );
   for (const file of files.split("\0").filter(Boolean)) cpSync(join(ROOT, file), join(source, file));
-  // Drawing them again would only take time.
-  cpSync(join(ROOT, "dist/pictures"), join(source, "dist/pictures"), { recursive: true });
+  copyPictures(source);
   evolve(source);
   git(source, "add", "--force", ".");
   git(
@@ -70,4 +78,19 @@ export async function installFromGit(dir: string): Promise<string> {
     "--message=Release B",
   );
   return install(join(dir, "from git"), `git+${pathToFileURL(source)}`);
+}
+
+/** False in a shallow clone, or in a copy of the source that is no repository. */
+export const hasCommit = (commit: string): boolean =>
+  spawnSync("git", ["cat-file", "-e", commit], { cwd: ROOT }).status === 0;
+
+/** An earlier commit, which installs the packages of its own lockfile and builds itself. */
+export async function buildCommit(commit: string, dir: string): Promise<LaunchOptions> {
+  const source = join(dir, commit);
+  mkdirSync(source);
+  git(ROOT, "archive", `--output=${source}.tar`, commit);
+  await runProgram("tar", ["-xf", `${source}.tar`, "-C", source]);
+  copyPictures(source);
+  await npm(source, "run", "build");
+  return releaseIn(source);
 }
