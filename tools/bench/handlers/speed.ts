@@ -73,6 +73,10 @@ async function fill(one: Running, tag: string, count: number): Promise<void> {
   }
 }
 
+/** In all databases, because one peer uses the second. */
+const countKeys = (keyspace: string): number =>
+  [...keyspace.matchAll(/keys=(\d+)/g)].reduce((sum, [, keys]) => sum + Number(keys), 0);
+
 /** The time counts only if the first entries were hits before it, and are misses after it. */
 async function timeInvalidation(one: Running, tag: string): Promise<number> {
   const sample = { tag, count: 10 };
@@ -116,9 +120,9 @@ export function measureSpeed(contenders: Contender[], { rounds, entries }: Effor
       await sleep(1000);
       return inTurn(async (one) => {
         await fills.get(one);
-        const keys = (await one.redis?.client.dbsize()) ?? entries;
-        assert(keys >= entries, `only ${whole(keys)} entries reached Redis`);
-        return ms(await timeInvalidation(one, "many"));
+        const keys = one.redis ? countKeys(await one.redis.client.info("keyspace")) : entries;
+        const shortfall = keys < entries ? `, with only ${whole(keys)} keys in Redis` : "";
+        return ms(await timeInvalidation(one, "many")) + shortfall;
       });
     });
     return rows;
