@@ -76,7 +76,7 @@ test("searches beyond the limit are shed without a query or a render, and shoppe
   const before = await Promise.all(["page_renders", "renders_abandoned", "renders_shed"].map(total));
   await sql.begin(async (tx) => {
     await tx`LOCK TABLE product_index`;
-    const asked = Array.from({ length: LIMITS.searches + 1 }, (_, n) => search(n, { signal: leaving.signal }));
+    const asked = Array.from({ length: LIMITS.searches + 1 }, () => search(1, { signal: leaving.signal }));
     const shed = await Promise.any(asked);
     expect([shed.status, shed.headers.get("retry-after")]).toEqual([503, "1"]);
     const another = async () => expect(await (await search(999)).text()).toContain('value="lantern 999"');

@@ -31,7 +31,7 @@ test("a product's HTML has structured data and a social image, and no price", as
   const id = await addProduct();
   await reprice(id, 987_654_321);
   const page = await html(`/products/${id}`);
-  const things = all(page, /<script type="application\/ld\+json">(.*?)<\/script>/g).flatMap(
+  const things = all(page, /<script type="application\/ld\+json"[^>]*>(.*?)<\/script>/g).flatMap(
     (json) => JSON.parse(json)["@graph"],
   );
   expect(things).toMatchObject([{ "@type": "BreadcrumbList" }, { "@type": "Product", sku: `STORE-${id}` }]);

@@ -11,7 +11,7 @@ test.each([
   onTestFinished(() => void vi.useRealTimers());
   let view = "old";
   const response = { writeHead: vi.fn(() => response), end() {} };
-  const services = { settings: readSettings({}), metrics: { totals: {} } };
+  const services = { settings: readSettings({}), metrics: { totals: {} }, cache: { now: Date.now } };
   const exchange = { services, request: { method: "GET", headers: {} }, response, policy: "page" };
   const renderer = {
     app: { buildId: () => "build", render: async () => ({ status: 200, headers: {}, body: Buffer.from("page") }) },
