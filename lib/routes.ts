@@ -109,13 +109,14 @@ export function matchRoute(path: string): Match | null {
   return null;
 }
 
+const sectionOf = (path: string): string | undefined => path.split("/", 2)[1];
+
+const SECTIONS = new Map(MATCHERS.map(({ name, locale }) => [sectionOf(pathTo(name, locale)), locale]));
+SECTIONS.delete("api");
+
 /** The language of a path that matches no route, by its first segment: `/san-pham/1/x` is Vietnamese. */
 export function localeOfSection(path: string): Locale | undefined {
-  const section = path.split("/")[1];
-  if (section === "api") return undefined;
-  return LOCALES.find((locale) =>
-    Object.values<Route>(ROUTES).some((route) => route[locale]?.split("/")[1] === section),
-  );
+  return SECTIONS.get(sectionOf(path));
 }
 
 /** The path of a route in a language. `param` goes in as it is, so encode it first if it is not URL-safe. */

@@ -6,7 +6,7 @@ import { toProblem } from "@/lib/platform/http/failure";
 import { parseId } from "@/lib/platform/http/parse";
 import { clientAddressReader, contentSecurityPolicy, isCrossSite } from "@/lib/platform/http/security";
 import { formatMoney, MAX_PRICE } from "@/lib/pricing/money";
-import { matchRoute, normalQuery, pathTo, ROUTES } from "@/lib/routes";
+import { localeOfSection, matchRoute, normalQuery, pathTo, ROUTES } from "@/lib/routes";
 
 const seeded = { seed: 2027, numRuns: 500 };
 const ok = { method: "GET", status: 200, ttl: 60, swr: 30 };
@@ -51,6 +51,11 @@ describe("routes", () => {
         expect(matchRoute(pathTo(name, locale, "x"))).toMatchObject({ name, locale });
       }
     }
+  });
+
+  test("an unknown path takes the language of its section", () => {
+    const paths = ["/san-pham/1/x", "/vi/x", "/products/1/x", "/api/gia/1/x", "/nothing"];
+    expect(paths.map(localeOfSection)).toEqual(["vi", "vi", "en", undefined, undefined]);
   });
 
   test("a query keeps only what the page uses, in one order", () => {
