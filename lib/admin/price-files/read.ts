@@ -1,4 +1,3 @@
-import { slices } from "@/lib/platform/slices";
 import { OPEN_END } from "@/lib/pricing/moments";
 import { isDong, readAmount, readPrice } from "./amount";
 import { type Baseline, readBaseline } from "./baseline";
@@ -94,8 +93,9 @@ export async function readPriceFile(file: Buffer, timeZone: string, report: Repo
   const readDate = dateReader(dates, timeZone);
 
   const entries: Entry[] = [];
-  for await (const slice of slices(lines)) {
-    for (const line of slice) {
+  // Lines are let go as they are read, so that a large file is not in memory twice.
+  while (lines.length > 0) {
+    for (const line of lines.splice(0, 2000)) {
       report.attempt(line, () => {
         const entry = entryOf(line, readDate, report);
         if (entry) entries.push(entry);

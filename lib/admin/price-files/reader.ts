@@ -49,7 +49,7 @@ const CHUNK_BYTES = 2 ** 20;
 const IDLE_MS = 5000;
 
 export function uploadReader({
-  heapMb = 640,
+  heapMb = 1024,
   timeoutMs = 120_000,
   maxHeldBytes = 2 * MAX_FILE_BYTES,
 } = {}): UploadReader {
