@@ -21,6 +21,8 @@ export type Fault<Extra = unknown> = (scene: Scene & Extra) => Promise<unknown>;
 export type Faults<Extra = unknown> = Record<string, Fault<Extra>>;
 
 const WAITING_REQUESTS = 20;
+/** A bulk request would wait for its turn, which gives a waking origin the time to catch up. */
+const IDS_EACH = 10;
 
 async function freeze(pids: (number | undefined)[], holdMs: number, then: NodeJS.Signals): Promise<void> {
   for (const pid of pids) process.kill(pid as number, "SIGSTOP");
@@ -33,8 +35,9 @@ const kill = async (pid: number | undefined, signal = "SIGKILL"): Promise<unknow
 
 /** Puts the prices that are about to change into an origin's memory. The result asks for them again, many times at once. */
 async function prime(traffic: Traffic, originUrl: string): Promise<() => Promise<unknown>> {
-  const ids = idsFrom(traffic.nextId, 200);
-  const ask = (): Promise<unknown> => traffic.record("price", (signal) => readPrices(originUrl, ids, signal));
+  const first = traffic.nextId;
+  const ask = (_: unknown, n: number): Promise<unknown> =>
+    traffic.record("price", (signal) => readPrices(originUrl, idsFrom(first + n * IDS_EACH, IDS_EACH), signal));
   const askMany = (): Promise<unknown> => Promise.all(Array.from({ length: WAITING_REQUESTS }, ask));
   await askMany();
   return askMany;
