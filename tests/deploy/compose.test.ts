@@ -10,6 +10,7 @@ import { freePort } from "@/cli/system/ports";
 import { ROOT } from "@/lib/platform/paths";
 import { eventually } from "../support/eventually";
 import { removeDir, runCli, tempDir } from "../support/launch";
+import { buildImage } from "./releases";
 import { query, startServer } from "./support";
 
 const compose = parse(readFileSync(join(ROOT, "docker-compose.yml"), "utf8"), { merge: true });
@@ -33,9 +34,12 @@ test("only the edge is published, only it is trusted, and Redis is a cache", () 
   expect(services.redis.command.at(-1)).toContain(REDIS_AS_CACHE.map((word) => word || '""').join(" "));
 });
 
-test("the containers' commands make a shop, with loopback ports in place of the network", async () => {
+test("the Dockerfile's and the containers' commands make a shop, with loopback ports in place of the network", {
+  timeout: 900_000,
+}, async () => {
   const cwd = tempDir();
   onTestFinished(() => removeDir(cwd));
+  const image = { ...(await buildImage(cwd)), cwd };
   const [postgresPort, redisPort, edgePort, ...originPorts] = await Promise.all([1, 2, 3, 4, 5].map(freePort));
   const addresses: Record<string, string> = {
     "postgres:5432": `127.0.0.1:${postgresPort}`,
@@ -45,7 +49,7 @@ test("the containers' commands make a shop, with loopback ports in place of the 
     runCli(
       services.secrets.command.map((word: string) => addresses[word] ?? word),
       {},
-      { cwd },
+      image,
     );
   const first = await makeSecrets();
   expect(first.output).toMatch(/^Admin password: \w{32}\n$/);
@@ -62,15 +66,11 @@ test("the containers' commands make a shop, with loopback ports in place of the 
     PURGE_URLS: edgeUrl,
     ORIGIN_URLS: originPorts.map((port) => `http://127.0.0.1:${port}`).join(),
   };
-  for (const _time of [1, 2]) expect(await runCli(services.setup.command, env, { cwd })).toMatchObject({ code: 0 });
+  for (const _time of [1, 2]) expect(await runCli(services.setup.command, env, image)).toMatchObject({ code: 0 });
   for (const PORT of originPorts.map(String)) {
-    onTestFinished((await startServer(services.origin1.command[0], { ...env, PORT }, { cwd })).stop);
+    onTestFinished((await startServer(services.origin1.command[0], { ...env, PORT }, image)).stop);
   }
-  const edge = await startServer(
-    services.edge.command[0],
-    { ...env, EDGE: "varnish", PORT: String(edgePort) },
-    { cwd },
-  );
+  const edge = await startServer(services.edge.command[0], { ...env, EDGE: "varnish", PORT: String(edgePort) }, image);
   onTestFinished(edge.stop);
 
   const page = () => fetch(`${edgeUrl}/products/42`);

@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { appendFileSync, cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { appendFileSync, cpSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { basename, join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
 import { runProgram } from "@/cli/system/run";
 import { ROOT } from "@/lib/platform/paths";
@@ -93,4 +93,32 @@ export async function buildCommit(commit: string, dir: string): Promise<LaunchOp
   copyPictures(source);
   await npm(source, "run", "build");
   return releaseIn(source);
+}
+
+/** Carries out the Dockerfile's build stage in a folder, and gives the package that the images hold. */
+export async function buildImage(dir: string): Promise<LaunchOptions> {
+  const source = join(dir, "source");
+  const [, stage = ""] = readFileSync(join(ROOT, "Dockerfile"), "utf8").split(/^FROM .*/m);
+  const ignored = /(^|\/)(\.git|\.env|\.data|\.next|dist|node_modules)$/;
+  const filter = (path: string) => !ignored.test(relative(ROOT, path));
+  await npm(ROOT, "run", "build");
+  for (const [, instruction, rest = ""] of stage.matchAll(/^(COPY|RUN) (.*)/gm)) {
+    if (instruction === "RUN") {
+      await runProgram("sh", ["-c", rest], { cwd: source, env });
+      continue;
+    }
+    const [to = "", ...paths] = rest.split(" ").reverse();
+    for (const path of paths) {
+      const target = join(source, to, to.endsWith("/") ? basename(path) : "");
+      cpSync(join(ROOT, path), target, { recursive: true, filter });
+    }
+    if (rest !== ". .") continue;
+    // The install from git shows that the pages build from nothing, so this checkout's will do here.
+    const isOutput = (path: string) => !/\.next\/(cache|dev)$/.test(path);
+    cpSync(join(ROOT, ".next"), join(source, ".next"), { recursive: true, filter: isOutput });
+    copyPictures(source);
+  }
+  // Out of reach of the build stage's node_modules.
+  renameSync(join(source, "package"), join(dir, "image"));
+  return releaseIn(join(dir, "image"));
 }

@@ -19,19 +19,25 @@ test("the sample catalogue is distinct, partly sold out and partly on sale, but 
   expect(products[41]).toMatchObject({ sku: "CP-00042", name: "Mũ cói Kim Sơn", categoryId: 2, price: 140_000 });
 });
 
-test("whichever one slip is made, the phrase that was meant is tried", () => {
-  const phrases = fc.stringMatching(/^[a-z]{2,6}( [a-z]{2,6}){0,2}$/);
+test("whichever one slip is made in a long word, the word that was meant is tried", () => {
+  const words = fc.stringMatching(/^[a-z]{8,14}$/);
   fc.assert(
-    fc.property(phrases, fc.nat(), fc.constantFrom(..."aqz7"), (meant, n, key) => {
+    fc.property(words, fc.nat(), fc.constantFrom(..."aqz"), fc.boolean(), (meant, n, key, alone) => {
       const at = n % (meant.length - 1);
       const [before, first, second, after] = [meant.slice(0, at), meant[at], meant[at + 1], meant.slice(at + 2)];
       for (const middle of [second, key + second, first + key + second, second + first]) {
         const typed = before + middle + after;
-        if (typed !== meant) expect(typoCorrections(typed)).toContain(meant);
+        if (typed !== meant) expect(typoCorrections(typed, alone)).toContain(meant);
       }
     }),
     { seed: 1 },
   );
+});
+
+test("a short word on its own is not corrected into another word", () => {
+  expect(typoCorrections("dog", true)).not.toContain("do");
+  expect(typoCorrections("bread", true)).not.toContain("bead");
+  expect(typoCorrections("bread", false)).toContain("bead");
 });
 
 test("a caption keeps Vietnamese whole, and drops what the fonts lack", () => {
