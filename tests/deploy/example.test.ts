@@ -20,7 +20,10 @@ afterAll(async () => {
   await Promise.all([example.exited, browser.close()]);
   removeDir(temporary);
 });
-await vi.waitUntil(() => example.output().includes("Ctrl-C") || example.child.exitCode !== null, { timeout: 600_000 });
+// After a timeout, the assertion shows how far the start came.
+await vi
+  .waitUntil(() => example.output().includes("Ctrl-C") || example.child.exitCode !== null, { timeout: 600_000 })
+  .catch(() => {});
 expect(example.output()).toContain("Ctrl-C");
 
 const instances = /instances are (.*)/.exec(example.output())[1].split(", ");
