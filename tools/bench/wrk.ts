@@ -19,6 +19,8 @@ export interface Measured {
   /** Requests a second. */
   perSecond: number;
   p99Ms: number;
+  /** Answers with a status of 400 or more. */
+  refused: number;
 }
 
 /** Runs wrk with one thread and 32 connections, and throws if any request failed. */
@@ -38,7 +40,7 @@ export async function wrk({ url, visits, zipf, expectRefusals }: Load, seconds: 
   const { refused, broken, ...measured } = JSON.parse(stdout.slice(stdout.indexOf("{")));
   if (broken > 0 || (refused > 0 && !expectRefusals))
     throw new Error(`${url}: ${refused} errors, ${broken} broken requests`);
-  return measured;
+  return { ...measured, refused };
 }
 
 /** The median requests a second of each load, over three rounds in which they take turns, after a round to warm up. */

@@ -106,8 +106,10 @@ export async function measureBuilds(rig: Rig): Promise<object[]> {
   async function measure(name: string, contender: Contender, rate: number): Promise<object> {
     const requestsAView = contender.visits[0]?.length as number;
     const { rightAfterMs, stale } = await reprice(rig, contender);
-    const after = (await wrk(contender, 4)).perSecond / requestsAView;
-    return row(name, rate / requestsAView, whole(after), ms(rightAfterMs), stale);
+    // An origin that is busy rendering can fail Varnish's health checks.
+    const { perSecond, refused } = await wrk({ ...contender, expectRefusals: true }, 4);
+    const after = whole((perSecond - refused / 4) / requestsAView) + (refused ? `, and ${whole(refused)} errors` : "");
+    return row(name, rate / requestsAView, after, ms(rightAfterMs), stale);
   }
 
   const rows = [

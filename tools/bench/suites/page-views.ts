@@ -26,7 +26,7 @@ async function browse(rig: Rig, { url, visits }: Load, checked: boolean): Promis
   // The first page lifetime brings the edge to a steady state, in which pages keep expiring.
   await wrk({ url, visits, zipf: true }, LIFETIME_S);
   const [run] = await Promise.all([wrk({ url, visits, zipf: true }, LIFETIME_S), checked && spotChecks()]);
-  return { perSecond: run.perSecond / 2, p99Ms: run.p99Ms };
+  return { ...run, perSecond: run.perSecond / 2 };
 }
 
 /** A page view is a product's HTML and the price request that its script makes, both through Varnish. */
