@@ -15,10 +15,10 @@ test("Back does not bring the old suggestions back", async () => {
     await page.waitForSelector("[role=option]");
     await Promise.all([page.waitForNavigation(), leave()]);
     await page.goBack();
-    expect(await page.evaluate("[window.restored, document.getElementById('suggestions').hidden]")).toEqual([
-      true,
-      true,
-    ]);
+    // Puppeteer may still hold the context of the page that was left, and then the first try throws.
+    await expect
+      .poll(() => page.evaluate("[window.restored, document.getElementById('suggestions').hidden]"))
+      .toEqual([true, true]);
   }
 });
 
