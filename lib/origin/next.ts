@@ -9,6 +9,7 @@ import next from "next";
 import type { RequestContext } from "@/lib/platform/http/request-context";
 import { requestStore } from "@/lib/platform/http/request-store";
 import { ROOT } from "@/lib/platform/paths";
+import { pauseHooksWhenIdle } from "./async-hooks";
 import type { Headers } from "./exchange";
 
 export const DEV = process.env.NODE_ENV === "development";
@@ -31,13 +32,15 @@ export interface NextApp {
 }
 
 export async function startNext(httpServer: Server): Promise<NextApp> {
+  // The development server works in the background too.
+  const withHooks = DEV ? (work: () => Promise<void>) => work() : pauseHooksWhenIdle();
   const app = next({ dev: DEV, dir: ROOT, httpServer });
   await app.prepare();
   const handler = app.getRequestHandler();
   const built = DEV ? null : await readFile(join(ROOT, ".next/BUILD_ID"), "utf8");
   const routes = DEV ? /^/ : await readRoutes();
   const handle: NextApp["handle"] = (context, request, response) =>
-    requestStore.run(context, handler, request, response);
+    withHooks(() => requestStore.run(context, handler, request, response));
 
   return {
     buildId: () => built ?? randomUUID(),

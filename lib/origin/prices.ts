@@ -15,7 +15,7 @@ const USUAL_QUERY = new RegExp(`^ids=[1-9]\\d{0,8}(?:,[1-9]\\d{0,8}){0,${MAX_IDS
 
 /**
  * The one request that every page view sends to the origin, which is why it does not go through Next.js. An answer from
- * memory makes no promise either: once Next.js has rendered, Node.js 20 runs its async hooks for each one.
+ * memory makes no promise either: while Next.js is at work, Node.js 20 runs its async hooks for each one.
  */
 export function servePrices(exchange: Exchange): Promise<void> | void {
   const single = exchange.match?.param;

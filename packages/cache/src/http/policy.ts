@@ -43,7 +43,8 @@ function isShareable({ method, status, setsCookie }: Outcome): boolean {
   return isRead(method) && (status === 200 || status === 304) && !setsCookie;
 }
 
-function pageHeaders({ validFor = Number.POSITIVE_INFINITY, ...wanted }: Outcome): Record<string, string> {
+function pageHeaders(wanted: Outcome): Record<string, string> {
+  const { validFor = Number.POSITIVE_INFINITY } = wanted;
   const ttl = Math.min(wanted.ttl, validFor);
   const swr = Math.min(wanted.swr, validFor - ttl);
   const onError = Math.min(STALE_IF_ERROR, validFor - ttl);
