@@ -12,7 +12,7 @@ import { measureFreshness } from "./suites/freshness";
 import { measureOrigin } from "./suites/origin";
 import { measureHotPages, measureLongTail } from "./suites/page-views";
 import { measureSoak } from "./suites/soak";
-import { measureWide } from "./suites/wide";
+import { measureListings, measureWide } from "./suites/wide";
 
 const SUITES: Record<string, (rig: Rig) => Promise<object[]>> = {
   origin: measureOrigin,
@@ -22,6 +22,7 @@ const SUITES: Record<string, (rig: Rig) => Promise<object[]>> = {
   builds: measureBuilds,
   tail: measureLongTail,
   hot: measureHotPages,
+  listings: measureListings,
   wide: measureWide,
   soak: measureSoak,
 };

@@ -13,6 +13,8 @@ import { PAGES, PRODUCTS, Traffic } from "./traffic";
 const STOCK = 1_000_000;
 const RECOVERY_LIMIT_MS = 90_000;
 
+const LEAD_MS = 250;
+
 export interface Round extends Verdict {
   fault: string;
   recoveryMs: number;
@@ -80,6 +82,8 @@ export async function endure<Extra>(
     for (const [fault, inflict] of Object.entries(faults)) {
       onBegin?.(fault);
       const from = performance.now();
+      // A request belongs to the round in which it began, so those that this fault cuts short must begin in this one.
+      await sleep(LEAD_MS);
       await inflict({ ...target, traffic, holdMs });
       const endedAt = performance.now();
       // A killed process may answer for a moment more.

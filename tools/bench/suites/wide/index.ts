@@ -31,9 +31,10 @@ async function medianTime(prepare: Prepare): Promise<number> {
   return median(timings);
 }
 
-async function timeRequests(rig: Rig): Promise<Record<string, number>> {
+async function timeRequests(rig: Rig, wanted: RegExp): Promise<Record<string, number>> {
   const timings: Record<string, number> = {};
-  for (const [name, prepare] of Object.entries(requestsOf(rig))) timings[name] = await medianTime(prepare);
+  for (const [name, prepare] of Object.entries(requestsOf(rig)))
+    if (wanted.test(name)) timings[name] = await medianTime(prepare);
   return timings;
 }
 
@@ -66,12 +67,19 @@ async function timeCommands(size: number): Promise<Record<string, number>> {
   }
 }
 
-/** Every page, API and command, on the catalogue and on one ten times its size. */
-export async function measureWide(rig: Rig): Promise<object[]> {
+/** Every page, API and command. */
+export const measureWide = (rig: Rig): Promise<object[]> => atTwoSizes(rig, /./, timeCommands);
+
+/** The part of it whose time depends on the number of matches. */
+export const measureListings = (rig: Rig): Promise<object[]> =>
+  atTwoSizes(rig, /^(Category|Sale|Search|Suggestions)/, async () => ({}));
+
+/** On the catalogue, and on one ten times its size. */
+async function atTwoSizes(rig: Rig, wanted: RegExp, commands: typeof timeCommands): Promise<object[]> {
   const [size, tenfold] = [rig.size, rig.size * 10];
-  const small = { ...(await timeRequests(rig)), ...(await timeCommands(size)) };
+  const small = { ...(await timeRequests(rig, wanted)), ...(await commands(size)) };
   const big = await Rig.start(tenfold);
-  const large = { ...(await timeRequests(big).finally(() => big.stop())), ...(await timeCommands(tenfold)) };
+  const large = { ...(await timeRequests(big, wanted).finally(() => big.stop())), ...(await commands(tenfold)) };
   return Object.entries(small).map(([work, time]) => ({
     work,
     [`${whole(size)} products`]: ms(time),
