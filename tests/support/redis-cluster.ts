@@ -20,7 +20,7 @@ export interface RedisCluster {
   masters(): Promise<ClusterNode[]>;
   /** The master that holds a key now. */
   owner(key: string): Promise<ClusterNode>;
-  /** Moves the slots of these keys, with all that is in them, each to another master. */
+  /** Moves the slots of these keys, with all that is in them, to the master after the first key's. */
   reshard(keys: string[]): Promise<void>;
   /** Kills a master, and resolves once its replica has taken over. The dead node then comes back as a replica. */
   failOver(master: ClusterNode): Promise<void>;
@@ -70,6 +70,19 @@ export async function startRedisCluster(dir: string): Promise<RedisCluster> {
     await until(async () => (await admin.cluster("REPLICATE", nodes[at]?.id ?? "")) === "OK");
   await healthy();
 
+  /** Resolves once every node has the same view of each master's epoch and slots. */
+  const agreed = (): Promise<void> =>
+    until(async () => {
+      const views = await Promise.all(nodes.map(({ admin }) => admin.cluster("NODES")));
+      const claims = (view: unknown): string =>
+        String(
+          String(view)
+            .match(/\d+ connected \d.*/g)
+            ?.sort(),
+        );
+      return new Set(views.map(claims)).size === 1;
+    });
+
   async function masters(): Promise<ClusterNode[]> {
     const isMaster = await Promise.all(
       nodes.map((node) => says(node, "replication", "role:master").catch(() => false)),
@@ -88,9 +101,13 @@ export async function startRedisCluster(dir: string): Promise<RedisCluster> {
     owner,
     async reshard(keys) {
       const all = await masters();
+      // A master that takes a slot raises its epoch without asking. If two do so in quick succession, each can end up
+      // believing that the other has a slot. So one master takes them all, and the news spreads before anything else moves.
+      const to = all[(all.indexOf(await owner(keys[0] as string)) + 1) % all.length] as ClusterNode;
+      await agreed();
       for (const key of keys) {
         const from = await owner(key);
-        const to = all[(all.indexOf(from) + 1) % all.length] as ClusterNode;
+        if (from === to) continue;
         const slot = await from.admin.cluster("KEYSLOT", key);
         await to.admin.cluster("SETSLOT", slot, "IMPORTING", from.id);
         await from.admin.cluster("SETSLOT", slot, "MIGRATING", to.id);
@@ -99,6 +116,7 @@ export async function startRedisCluster(dir: string): Promise<RedisCluster> {
           await from.admin.call("MIGRATE", "127.0.0.1", to.port, "", 0, 5000, "AUTH", password, "KEYS", ...inSlot);
         for (const node of new Set([to, from, ...all])) await node.admin.cluster("SETSLOT", slot, "NODE", to.id);
       }
+      await agreed();
     },
     async failOver(master) {
       const node = nodes.find(({ id }) => id === master.id) as (typeof nodes)[number];
