@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { parseId } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
 import { workQueue } from "@/lib/platform/work-queue";
-import { getPrices, joinPrices } from "@/lib/pricing/prices";
+import { getJoinedPrices, joinPrices } from "@/lib/pricing/prices";
 import { type Exchange, send } from "./exchange";
 
 const MAX_IDS = 200;
@@ -25,14 +25,10 @@ export function servePrices(exchange: Exchange): Promise<void> | void {
   const timelines = !isBulk && prices.timelines.fromMemory(ids);
   if (timelines) return sendPrices(exchange, joinPrices(timelines, prices.now()), "redis; hit; detail=memory");
   const reading = isBulk
-    ? bulk(exchange.query, () => nextTurn().then(() => getPrices(prices, ids)))
-    : getPrices(prices, ids);
+    ? bulk(exchange.query, () => nextTurn().then(() => getJoinedPrices(prices, ids)))
+    : getJoinedPrices(prices, ids);
   return reading.then((read) =>
-    sendPrices(
-      exchange,
-      JSON.stringify(read.prices).slice(1, -1),
-      read.source === "miss" ? "redis; fwd=miss" : "redis; hit",
-    ),
+    sendPrices(exchange, read.joined, read.source === "miss" ? "redis; fwd=miss" : "redis; hit"),
   );
 }
 

@@ -9,17 +9,24 @@ export interface PriceSource {
   now(): number;
 }
 
+type Source = Read<never>["source"];
+
 /** The current prices, in the order asked, without the unknown ids. Future steps stay on the server. */
-export async function getPrices(
+export async function getPrices(from: PriceSource, ids: number[]): Promise<{ prices: Price[]; source: Source }> {
+  const { joined, source } = await getJoinedPrices(from, ids);
+  return { prices: JSON.parse(`[${joined}]`), source };
+}
+
+/** The same prices, ready to send. Only unconfirmed ones have to be parsed, so as to mark them. */
+export async function getJoinedPrices(
   { timelines, now }: PriceSource,
   ids: number[],
-): Promise<{ prices: Price[]; source: Read<never>["source"] }> {
+): Promise<{ joined: string; source: Source }> {
   const { values, source } = await timelines.getMany(ids);
-  const prices: Price[] = JSON.parse(`[${joinPrices(values, now())}]`);
-  return {
-    prices: source === "unconfirmed" ? prices.map((price) => ({ ...price, unconfirmed: true })) : prices,
-    source,
-  };
+  const joined = joinPrices(values, now());
+  if (source !== "unconfirmed") return { joined, source };
+  const prices: Price[] = JSON.parse(`[${joined}]`);
+  return { joined: prices.map((price) => JSON.stringify({ ...price, unconfirmed: true })).join(), source };
 }
 
 /** The prices at a moment as JSON, with commas between them. */
