@@ -13,7 +13,7 @@ export function Total({ locale, total }: { locale: Locale; total: number }): Rea
   );
 }
 
-type Line = OrderLine & { seenPrice?: number };
+type Line = Omit<OrderLine, "options"> & { seenPrice?: number };
 
 export function PriceMoved({ locale, line: { price, seenPrice = price } }: { locale: Locale; line: Line }): ReactNode {
   return (

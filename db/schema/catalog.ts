@@ -22,6 +22,21 @@ export const categories = pgTable("categories", {
   pictureId: integer().notNull(),
 });
 
+export const productGroups = pgTable("product_groups", {
+  id: integer().primaryKey().generatedByDefaultAsIdentity(),
+  slug: text().notNull(),
+  name: text().notNull(),
+  nameEn: text().notNull().default(""),
+  optionNames: text().array().notNull().default([]),
+});
+
+export const groupPictures = pgTable("group_pictures", {
+  groupId: integer().notNull(),
+  position: integer().notNull(),
+  pictureId: integer().notNull(),
+  alt: text().notNull().default(""),
+});
+
 export const products = pgTable("products", {
   id: integer().primaryKey().generatedByDefaultAsIdentity(),
   sku: text().notNull(),
@@ -31,9 +46,13 @@ export const products = pgTable("products", {
   categoryId: integer().notNull(),
   pictureId: integer(),
   price: int8().notNull(),
-  stock: integer().notNull().default(0),
+  stock: integer().default(0),
   archived: boolean().notNull().default(false),
   createdAt: timestamptz().notNull().defaultNow(),
+  groupId: integer(),
+  options: text().array().notNull().default([]),
+  position: integer().notNull().default(0),
+  nameEn: text().notNull().default(""),
 });
 
 export const salePrices = pgTable("sale_prices", {

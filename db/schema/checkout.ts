@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import { integer, pgTable, text } from "drizzle-orm/pg-core";
+import { boolean, integer, pgTable, text } from "drizzle-orm/pg-core";
 import { int8, timestamptz } from "./columns";
 
 const delivery = { name: text().notNull(), phone: text().notNull(), address: text().notNull() };
@@ -28,6 +28,24 @@ export const orders = pgTable("orders", {
   total: int8().notNull(),
   placedAt: timestamptz().notNull().default(sql`statement_timestamp()`),
   cancelledAt: timestamptz(),
+  email: text().notNull().default(""),
+  locale: text({ enum: ["en", "vi"] })
+    .notNull()
+    .default("en"),
+  country: text().notNull().default(""),
+  postcode: text().notNull().default(""),
+  shippingMethod: text().notNull().default(""),
+  shipping: int8().notNull().default(0),
+  tax: int8().notNull().default(0),
+  taxRate: integer().notNull().default(0),
+  taxIncluded: boolean().notNull().default(true),
+  payment: text({ enum: ["cash", "card"] })
+    .notNull()
+    .default("cash"),
+  paidAt: timestamptz(),
+  refunded: int8().notNull().default(0),
+  shippedAt: timestamptz(),
+  tracking: text().notNull().default(""),
 });
 
 export const orderLines = pgTable("order_lines", {
@@ -38,6 +56,7 @@ export const orderLines = pgTable("order_lines", {
   name: text().notNull(),
   quantity: integer().notNull(),
   price: int8().notNull(),
+  options: text().notNull().default(""),
 });
 
 export const addresses = pgTable("addresses", { userId: text().primaryKey(), ...delivery });

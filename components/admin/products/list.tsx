@@ -80,7 +80,13 @@ function Row({ id, sku, name, picture, category, price, salePrice, stock, archiv
         {salePrice && <span className="badge good">On sale</span>} {formatMoney(price, "en")}
       </td>
       <td className="number">
-        {stock === 0 ? <span className="badge bad">Sold out</span> : formatNumber(stock, "en")}
+        {stock === 0 ? (
+          <span className="badge bad">Sold out</span>
+        ) : stock === null ? (
+          "Not counted"
+        ) : (
+          formatNumber(stock, "en")
+        )}
       </td>
     </tr>
   );

@@ -7,7 +7,7 @@ import { ApiError, callAdmin } from "../call";
 import { FIELD_LABELS } from "../field-labels";
 
 export type FieldName = keyof ProductFields;
-type Values = Partial<Record<FieldName, string | number | boolean>>;
+type Values = Partial<Record<FieldName, string | number | boolean | null>>;
 
 export interface ProductFormState {
   values: Values;

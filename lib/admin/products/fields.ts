@@ -13,7 +13,7 @@ const fields = z.strictObject({
   descriptionVi: typedText(MAX_TEXT.description, 0),
   categoryId: wholeNumber(1, MAX_ID),
   price: wholeNumber(1, MAX_PRICE),
-  stock: wholeNumber(0, MAX_STOCK),
+  stock: wholeNumber(0, MAX_STOCK).nullable(),
   archived: z.boolean("must be true or false"),
 });
 
