@@ -34,7 +34,7 @@ export const CACHE_CONFIG: CacheConfig = defineConfig({
       },
       {
         tags: [tags.offers("{categoryId}"), tags.offers("all")],
-        computed: { in_stock: "stock > 0" },
+        computed: { in_stock: "stock IS DISTINCT FROM 0" },
         columns: ["sku", "name", "createdAt", "archived", "price", "in_stock"],
       },
     ),
