@@ -178,3 +178,10 @@ test("a process that starts after the feed was trimmed believes no value from be
   // A running process forgets old tags too.
   expect(await a.get(1)).toBe(2);
 });
+
+test("of the claims on one value that leave in the same batch, one gets the lease", async () => {
+  const claims = (await openCache(redis.url)).claims(PATIENT);
+  const claim = (name) => claims.claim([{ name, position: 0, goodAt: Date.now() }]);
+  const found = await Promise.all(["a", "b", "a", "a"].map(claim));
+  expect(found.map(([{ granted }]) => granted)).toEqual([true, true, false, false]);
+});

@@ -51,7 +51,14 @@ export class Store {
     const token = randomUUID();
     const offer = leaseMs ? encodeLease({ epoch, position, expiresAt: Math.ceil(this.now() + leaseMs), token }) : "";
     const fields = await this.#run("cacheClaimBuffer", wanted, [offer], (each) => [each.position, each.goodAt]);
-    return fields.map((field) => field && decode(field, token));
+    // A batch has one token, so a name that is in it twice finds its own lease twice. Only the first claim holds it.
+    const held = new Set<string>();
+    return wanted.map(({ name }, at) => {
+      const field = fields[at];
+      const claim = field ? decode(field, held.has(name) ? null : token) : null;
+      if (claim && "lease" in claim && claim.granted) held.add(name);
+      return claim;
+    });
   }
 
   async fill(fills: Fill[]): Promise<void> {
@@ -99,7 +106,7 @@ function encodeEntry({ epoch, position, expiresAt, loadedAt, refreshWindow, tags
 }
 
 /** A value has a body after its first line, and a lease has none. */
-function decode(field: Buffer, ownToken: string): Claim {
+function decode(field: Buffer, ownToken: string | null): Claim {
   const lineEnd = field.indexOf(10);
   const head = field.toString("utf8", 0, lineEnd < 0 ? field.length : lineEnd);
   const [, epoch = "", at, until, rest = ""] = /^(\w+) (\d+) (\d+) (.*)/s.exec(head) ?? [];
