@@ -38,7 +38,7 @@ export function paintPrices(
       const detailed = slot.classList.contains("detailed");
       fill(slot, linesOf(price, detailed));
       if (!detailed) continue;
-      document.getElementById("buy")?.toggleAttribute("disabled", !price?.stock);
+      document.getElementById("buy")?.toggleAttribute("disabled", !price || price.stock === 0);
       markOffer(price);
     }
   };

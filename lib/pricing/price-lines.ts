@@ -29,8 +29,8 @@ export function priceLines(
     }
     if (stock === 0) lines.push(["span", "status badge sold-out", words.soldOut]);
     if (unconfirmed) lines.push(["span", "status badge warn", words.unconfirmed]);
-    else if (detailed && stock > 10) lines.push(["span", "status badge good", words.inStock]);
-    else if (detailed && stock > 0) lines.push(["span", "status badge warn", words.fewLeft.replace("#", `${stock}`)]);
+    else if (detailed && (stock === null || stock > 10)) lines.push(["span", "status badge good", words.inStock]);
+    else if (detailed && stock) lines.push(["span", "status badge warn", words.fewLeft.replace("#", `${stock}`)]);
     // A sale with no end is stored with a distant one.
     if (detailed && saleEndsAt && Date.parse(saleEndsAt) - Date.now() < YEAR) {
       moment ??= new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short", timeZone });

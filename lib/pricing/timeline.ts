@@ -6,7 +6,8 @@ export interface Price {
   price: number;
   listPrice: number;
   currency: "VND";
-  stock: number;
+  /** Null if nobody counts it. The product can then always be bought. */
+  stock: number | null;
   saleEndsAt: string | null;
   /** PostgreSQL could not be reached, so this is the last price that the cache saw. */
   unconfirmed?: true;
@@ -22,7 +23,7 @@ type Step = [from: number, price: number, saleEndsAt: string | null];
 
 /** Evaluates the pricing rule now and at each later start or end of a sale. The first step has no beginning. */
 export async function loadTimelines(sql: Queryable, ids: number[]): Promise<Map<number, Timeline>> {
-  const rows = await sql<{ id: number; price: number; stock: number; steps: Step[] }[]>`
+  const rows = await sql<{ id: number; price: number; stock: number | null; steps: Step[] }[]>`
     SELECT p.id, p.price, p.stock, (
       SELECT json_agg(json_build_array(
         CASE WHEN moment = now() THEN 0 ELSE ceil(extract(epoch FROM moment) * 1000) END,

@@ -57,7 +57,7 @@ function opening(home: string): string {
 function loadItems(sql: Queryable, locale: Locale, afterId: number): Promise<FeedItem[]> {
   return sql<FeedItem[]>`
     SELECT p.id, p.sku, p.name, ${description(sql, locale)} AS description, ${categoryName(sql, locale)} AS category,
-      picture.large AS picture, p.stock > 0 AS in_stock, p.price AS list_price, offer.price, now() AS read_at,
+      picture.large AS picture, p.stock IS DISTINCT FROM 0 AS in_stock, p.price AS list_price, offer.price, now() AS read_at,
       offer.sale_ends_at
     FROM ${picturedProducts(sql)}, price_at(p.id, p.price, now()) AS offer
     WHERE p.id > ${afterId} AND NOT p.archived
