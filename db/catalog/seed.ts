@@ -20,12 +20,12 @@ type PictureIds = Map<string, number>;
 /** Products a statement. It bounds memory here and in the triggers, and keeps each query inside its timeout. */
 const BATCH = 12_000;
 
-/** Fills a new database with the sample catalogue, and says whether it did. A shop that was emptied stays empty. */
+/** Fills a new database with the sample catalogue, and says whether it did. A shop that was emptied, or began with a size of 0, stays empty. */
 export async function seedIfEmpty(sql: Sql, { size, picturesDir }: SeedOptions): Promise<boolean> {
   return sql.begin(async (tx) => {
     // A second origin waits on this row until the first has committed, and then finds it taken.
     const claim = await orm(tx).insert(catalogSeeded).values({}).onConflictDoNothing();
-    if (claim.count === 0 || (await orm(tx).$count(categories)) > 0) return false;
+    if (claim.count === 0 || size === 0 || (await orm(tx).$count(categories)) > 0) return false;
 
     const pictureIds = await addPictures(tx, picturesDir);
     await addCategories(tx, pictureIds);

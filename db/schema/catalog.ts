@@ -14,12 +14,15 @@ export const pictures = pgTable("pictures", {
   large: text().notNull(),
 });
 
+/** The neutral picture of a category that has none, and so of its products that have none. */
+export const PLACEHOLDER_PICTURE_ID = 0;
+
 export const categories = pgTable("categories", {
   id: integer().primaryKey().generatedByDefaultAsIdentity(),
   slug: text().notNull(),
   name: text().notNull(),
   nameVi: text().notNull(),
-  pictureId: integer().notNull(),
+  pictureId: integer().notNull().default(PLACEHOLDER_PICTURE_ID),
 });
 
 export const productGroups = pgTable("product_groups", {
