@@ -21,8 +21,9 @@ export const categories = pgTable("categories", {
   id: integer().primaryKey().generatedByDefaultAsIdentity(),
   slug: text().notNull(),
   name: text().notNull(),
-  nameVi: text().notNull(),
-  pictureId: integer().notNull().default(PLACEHOLDER_PICTURE_ID),
+  nameVi: text().notNull().default(""),
+  pictureId: integer(),
+  position: integer(),
 });
 
 export const productGroups = pgTable("product_groups", {

@@ -10,6 +10,7 @@ import * as catalog from "@/db/schema/catalog";
 import * as checkout from "@/db/schema/checkout";
 import { transaction } from "@/db/transaction";
 import * as jobs from "@/lib/admin/jobs/schema";
+import * as pictures from "@/lib/admin/pictures/schema";
 import * as dashboard from "@/tools/dashboard/schema";
 import * as lab from "@/tools/lab/schema";
 import { startStores } from "../support/stores";
@@ -23,7 +24,16 @@ const RETIRED = ["outbox", "purge_queue"];
 
 test("the Drizzle schemas have every table and column of the migrations, with its type and nullability", async () => {
   const names = new CasingCache("snake_case");
-  const declared = Object.values({ ...auth, ...catalog, ...checkout, ...jobs, ...dashboard, ...lab, migrations })
+  const declared = Object.values({
+    ...auth,
+    ...catalog,
+    ...checkout,
+    ...jobs,
+    ...pictures,
+    ...dashboard,
+    ...lab,
+    migrations,
+  })
     .filter((table) => is(table, PgTable))
     .map((table) => getTableConfig(table))
     .flatMap(({ name, columns }) =>
