@@ -24,9 +24,20 @@ function aoDai(light: string, dark: string): string {
     ${blossoms.join("")}`;
 }
 
+function tee(cloth: string, trim: string): string {
+  return `
+    <path d="M12 4.5 6.5 6.5Q5.5 7 5 8l-3 6 4.8 2.3L8.5 13v15q7.5 1.5 15 0V13l1.7 3.3L30 14l-3-6q-.5-1-1.5-1.5L20 4.5z" fill="${cloth}"/>
+    <path d="M12 4.5q4 1.2 8 0-.6 4-4 4t-4-4M17.8 12h3.6v3.2l-1.8 1-1.8-1z" fill="${trim}"/>
+    <path d="M8.5 13V9m15 4V9M2.5 13l4.8 2.3M29.5 13l-4.8 2.3M8.5 26.8q7.5 1.5 15 0" fill="none" stroke="${trim}" stroke-width=".3"/>`;
+}
+
 /** Goods that the emoji set lacks, as SVG on its 32-unit square. */
 export const DRAWINGS: Record<string, string> = {
   "conical-hat": CONICAL_HAT,
   "ao-dai-red": aoDai("#f0525a", "#b81f38"),
   "ao-dai-violet": aoDai("#a06ad6", "#64349c"),
+  "ao-dai-jade": aoDai("#3fb394", "#17705c"),
+  "tee-indigo": tee("#3d5596", "#283a6e"),
+  "tee-turmeric": tee("#eaa92c", "#bd7f12"),
+  "tee-brick": tee("#c2573a", "#933a24"),
 };

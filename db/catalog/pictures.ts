@@ -3,8 +3,8 @@ import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { basename, join } from "node:path";
 import sharp from "sharp";
-import { AISLES } from "./aisles";
 import { DRAWINGS } from "./drawings";
+import { ARTS } from "./groups";
 import { readManifest, writeManifest } from "./manifest";
 import { PICTURE_SIZES, type PictureSize, picturePath } from "./picture-files";
 
@@ -29,8 +29,7 @@ const BACKDROPS = [
 
 /** Draws the sample catalogue's pictures into `outDir`, unless they are there already. */
 export async function composePictures(outDir: string): Promise<void> {
-  const arts = AISLES.flatMap(({ goods }) => goods.map(([art]) => art));
-  const scenes = arts.map((art, index) => scene(index, DRAWINGS[art] ?? art));
+  const scenes = ARTS.map((art, index) => scene(index, DRAWINGS[art] ?? art));
   const { version } = require(`${EMOJI}/package.json`);
   const recipe = hash("sha256", JSON.stringify([version, scenes, PICTURE_SIZES, WEBP]));
   if ((await readManifest(outDir).catch(() => null))?.recipe === recipe) return;
@@ -38,7 +37,7 @@ export async function composePictures(outDir: string): Promise<void> {
   const { icons }: EmojiSet = JSON.parse(await readFile(require.resolve(`${EMOJI}/icons.json`), "utf8"));
   await rm(outDir, { recursive: true, force: true });
   await mkdir(outDir, { recursive: true });
-  const pictures = arts.map(async (art, index) => {
+  const pictures = ARTS.map(async (art, index) => {
     const body = DRAWINGS[art] ?? icons[art]?.body;
     if (!body) throw new Error(`There is no art named ${art}`);
     return [art, await draw(outDir, art, scene(index, smoothed(body)))] as const;

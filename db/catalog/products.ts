@@ -1,14 +1,18 @@
 import { hash } from "node:crypto";
 import { AISLES } from "./aisles";
+import { VARIANTS } from "./groups";
 import { CLOSINGS, OPTIONS, STALLS } from "./wording";
 
 export interface SampleProduct {
   id: number;
   sku: string;
   name: string;
+  nameEn: string;
   description: string;
   descriptionVi: string;
   categoryId: number;
+  groupId: number | null;
+  options: string[];
   art: string;
   price: number;
   stock: number;
@@ -41,18 +45,23 @@ export function sampleProduct(id: number): SampleProduct {
   const price = percentOf(percentOf(basePrice, percent), repeat === 0 ? 100 : 85 + roll(40));
   const salePrice = percentOf(price, 100 - cycle(SALE_PERCENTS, roll(SALE_PERCENTS.length)));
   const onSale = id > NEVER_ON_SALE && roll(100) < 7 && salePrice < price;
+  const variant = VARIANTS.get(id);
   return {
     id,
     sku: `CP-${String(id).padStart(5, "0")}`,
     name: repeat === 0 ? vi : `${vi} ${optionVi} – ${stall}${batch > 0 ? ` ${batch + 1}` : ""}`,
+    nameEn: repeat === 0 ? en : `${en}, ${optionEn}`,
     description: `${en}, ${optionEn}, from the ${stall} stall. ${aisle.note.en} ${closing.en}`,
     descriptionVi: `${vi} ${optionVi} của sạp ${stall}. ${aisle.note.vi} ${closing.vi}`,
     categoryId: AISLES.indexOf(aisle) + 1,
+    groupId: null,
+    options: [],
     art,
     price,
     stock: id > ALWAYS_IN_STOCK && roll(100) < 6 ? 0 : (id > ALWAYS_IN_STOCK ? 1 : 20) + roll(180),
     createdAt: new Date(OPENING_DAY + roll(MINUTES_A_YEAR) * 60_000),
-    sale: onSale ? { price: salePrice, days: cycle(SALE_DAYS, roll(SALE_DAYS.length)) } : null,
+    sale: onSale && !variant ? { price: salePrice, days: cycle(SALE_DAYS, roll(SALE_DAYS.length)) } : null,
+    ...variant,
   };
 }
 

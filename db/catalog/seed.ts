@@ -3,8 +3,9 @@ import { basename, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { Sql, Transaction } from "../client";
 import { onlyRow, orm } from "../orm";
-import { assets, catalogSeeded, categories, pictures } from "../schema/catalog";
+import { assets, catalogSeeded, categories, groupPictures, pictures, productGroups } from "../schema/catalog";
 import { AISLES } from "./aisles";
+import { GROUPS, OPTION_NAMES, VARIANTS } from "./groups";
 import { readManifest } from "./manifest";
 import { PICTURE_TYPE } from "./picture-files";
 import { type SampleProduct, sampleProduct } from "./products";
@@ -29,6 +30,7 @@ export async function seedIfEmpty(sql: Sql, { size, picturesDir }: SeedOptions):
 
     const pictureIds = await addPictures(tx, picturesDir);
     await addCategories(tx, pictureIds);
+    await addGroups(tx, size, pictureIds);
     for (let done = 0; done < size; done += BATCH) {
       const products = Array.from({ length: Math.min(BATCH, size - done) }, (_, index) =>
         sampleProduct(done + index + 1),
@@ -36,10 +38,10 @@ export async function seedIfEmpty(sql: Sql, { size, picturesDir }: SeedOptions):
       await addProducts(tx, products, pictureIds);
       await addSales(tx, products);
     }
-    for (const table of ["categories", "products"]) {
+    for (const table of ["categories", "product_groups", "products"]) {
       await tx`SELECT setval(pg_get_serial_sequence(${table}, 'id'), max(id)) FROM ${tx(table)}`;
     }
-    await tx`ANALYZE pictures, categories, products, sale_prices, product_index, search_words`;
+    await tx`ANALYZE pictures, categories, product_groups, group_pictures, products, sale_prices, product_index, search_words`;
     return true;
   });
 }
@@ -67,26 +69,47 @@ async function addCategories(tx: Transaction, pictureIds: PictureIds): Promise<v
   await orm(tx).insert(categories).values(rows);
 }
 
+/** Only the groups that have a variant among the first `size` products. */
+async function addGroups(tx: Transaction, size: number, pictureIds: PictureIds): Promise<void> {
+  for (const [index, { slug, name, nameEn, colours }] of GROUPS.entries()) {
+    const groupId = index + 1;
+    if (![...VARIANTS].some(([id, variant]) => id <= size && variant.groupId === groupId)) continue;
+    await orm(tx).insert(productGroups).values({ id: groupId, slug, name, nameEn, optionNames: OPTION_NAMES });
+    const gallery = colours.map(([colour, art], position) => ({
+      groupId,
+      position,
+      pictureId: pictureIds.get(art) as number,
+      alt: `${name}: ${colour}`,
+    }));
+    await orm(tx).insert(groupPictures).values(gallery);
+  }
+}
+
 async function addProducts(tx: Transaction, products: SampleProduct[], pictureIds: PictureIds): Promise<void> {
-  // The sample text holds no tab, newline or backslash, so it needs no escaping.
-  const lines = products.map(
-    ({ id, sku, name, description, descriptionVi, categoryId, art, price, stock, createdAt }) =>
-      [
-        id,
-        sku,
-        name,
-        description,
-        descriptionVi,
-        categoryId,
-        pictureIds.get(art),
-        price,
-        stock,
-        createdAt.toISOString(),
-      ].join("\t"),
+  // Of all that COPY and arrays would have escaped, the sample text holds only newlines.
+  const lines = products.map((product) =>
+    [
+      product.id,
+      product.sku,
+      product.name,
+      product.nameEn,
+      product.description,
+      product.descriptionVi,
+      product.categoryId,
+      product.groupId ?? "\\N",
+      `{${product.options}}`,
+      pictureIds.get(product.art),
+      product.price,
+      product.stock,
+      product.createdAt.toISOString(),
+    ]
+      .join("\t")
+      .replaceAll("\n", "\\n"),
   );
   const copy = tx`
-    COPY products (id, sku, name, description, description_vi, category_id, picture_id, price, stock, created_at)
-    FROM STDIN`;
+    COPY products (
+      id, sku, name, name_en, description, description_vi, category_id, group_id, options, picture_id, price, stock, created_at
+    ) FROM STDIN`;
   await pipeline([`${lines.join("\n")}\n`], await copy.writable());
 }
 

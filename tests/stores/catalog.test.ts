@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { AISLES } from "@/db/catalog/aisles";
+import { ARTS } from "@/db/catalog/groups";
 import { writeManifest } from "@/db/catalog/manifest";
 import { seedIfEmpty } from "@/db/catalog/seed";
 import { closeServices, openServices } from "@/lib/origin/open";
@@ -16,10 +16,9 @@ afterAll(() => closeServices(shop).then(stores.stop));
 
 // Drawing the real pictures takes too long, and every test on the running stack uses those.
 const picturesDir = join(stores.dir, "pictures");
-const arts = AISLES.flatMap(({ goods }) => goods.map(([art]) => art));
 await mkdir(picturesDir);
-for (const art of arts) await writeFile(join(picturesDir, art), art);
-const pictures = Object.fromEntries(arts.map((art) => [art, { small: `/img/${art}`, large: `/img/${art}` }]));
+for (const art of ARTS) await writeFile(join(picturesDir, art), art);
+const pictures = Object.fromEntries(ARTS.map((art) => [art, { small: `/img/${art}`, large: `/img/${art}` }]));
 await writeManifest(picturesDir, { recipe: "", pictures });
 const seed = () => seedIfEmpty(sql, { size: 3000, picturesDir });
 

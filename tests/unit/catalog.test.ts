@@ -11,7 +11,8 @@ test("the sample catalogue is distinct, partly sold out and partly on sale, but 
   const products = Array.from({ length: 48_000 }, (_, index) => sampleProduct(index + 1));
   const percent = (wanted) => products.filter(wanted).length / 480;
   expect(AISLES).toHaveLength(40);
-  expect(new Set(products.map(({ name }) => name)).size).toBe(48_000);
+  expect(new Set(products.map(({ name, options }) => name + options)).size).toBe(48_000);
+  expect(percent(({ id, nameEn, groupId }) => !nameEn || (id <= 100 && groupId))).toBe(0);
   expect(Math.round(percent(({ sale }) => sale))).toBe(7);
   expect(Math.round(percent(({ stock }) => stock === 0))).toBe(6);
   expect(percent(({ price, sale }) => price % 1000 !== 0 || sale?.price >= price || sale?.price <= 0)).toBe(0);
