@@ -8,6 +8,8 @@ import { onlyRow, orm } from "@/db/orm";
 import * as auth from "@/db/schema/auth";
 import * as catalog from "@/db/schema/catalog";
 import * as checkout from "@/db/schema/checkout";
+import { mail } from "@/db/schema/mail";
+import { orderEvents } from "@/db/schema/order-events";
 import { transaction } from "@/db/transaction";
 import * as jobs from "@/lib/admin/jobs/schema";
 import * as pictures from "@/lib/admin/pictures/schema";
@@ -32,6 +34,8 @@ test("the Drizzle schemas have every table and column of the migrations, with it
     ...pictures,
     ...dashboard,
     ...lab,
+    mail,
+    orderEvents,
     migrations,
   })
     .filter((table) => is(table, PgTable))

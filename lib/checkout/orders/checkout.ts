@@ -15,6 +15,7 @@ import { ownerOf, ownersOf, type Shopper } from "../cart/shopper";
 import { encodeLines, expectedLines } from "../cart/shown-lines";
 import { saveAddress } from "./address";
 import { delivery } from "./delivery";
+import { recordEvent } from "./history";
 
 const KEY_ERROR = "must be 1 to 255 characters, in the Idempotency-Key header or in this field";
 
@@ -97,5 +98,6 @@ async function placeOrder(tx: Transaction, owner: string, cart: Cart, request: C
     WITH sold AS (INSERT INTO order_lines ${tx(lines)} RETURNING product_id, quantity),
     emptied AS (DELETE FROM cart_lines WHERE owner = ${owner})
     UPDATE products SET stock = stock - sold.quantity FROM sold WHERE id = sold.product_id`;
+  await recordEvent(tx, order.id, { kind: "placed" });
   return order;
 }

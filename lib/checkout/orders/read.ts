@@ -1,20 +1,47 @@
-import { and, between, desc } from "drizzle-orm";
+import { and, desc, eq, lt, type SQL } from "drizzle-orm";
+import type { SelectResultFields } from "drizzle-orm/query-builders/select.types";
 import type { Queryable } from "@/db/client";
 import { expr, isAnyOf, orm } from "@/db/orm";
 import { type orderLines, orders } from "@/db/schema/checkout";
-import { MAX_ID } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
-import type { Delivery } from "./delivery";
 
 export type OrderLine = Omit<typeof orderLines.$inferSelect, "orderId" | "position">;
 
-export interface Order extends Delivery {
-  id: number;
-  status: "placed" | "cancelled";
-  placedAt: Date;
-  total: number;
-  lines: OrderLine[];
-}
+export const STATUSES = ["placed", "shipped", "cancelled"] as const;
+export const PAYMENT_STATUSES = ["unpaid", "paid", "refunded"] as const;
+
+/** What an order's owner may see of it. A column that is not listed here stays out of every answer. */
+const COLUMNS = {
+  id: orders.id,
+  status: expr<(typeof STATUSES)[number]>`order_status(cancelled_at, shipped_at)`,
+  paymentStatus: expr<(typeof PAYMENT_STATUSES)[number]>`payment_status(paid_at, refunded, total)`,
+  placedAt: orders.placedAt,
+  paidAt: orders.paidAt,
+  shippedAt: orders.shippedAt,
+  cancelledAt: orders.cancelledAt,
+  name: orders.name,
+  phone: orders.phone,
+  email: orders.email,
+  address: orders.address,
+  postcode: orders.postcode,
+  country: orders.country,
+  locale: orders.locale,
+  shippingMethod: orders.shippingMethod,
+  tracking: orders.tracking,
+  payment: orders.payment,
+  shipping: orders.shipping,
+  tax: orders.tax,
+  taxRate: orders.taxRate,
+  taxIncluded: orders.taxIncluded,
+  total: orders.total,
+  refunded: orders.refunded,
+  lines: expr<OrderLine[]>`(
+    SELECT coalesce(json_agg(json_build_object(
+      'productId', product_id, 'sku', sku, 'name', l.name, 'options', options, 'quantity', quantity, 'price', price
+    ) ORDER BY position), '[]') FROM order_lines l WHERE order_id = orders.id)`,
+};
+
+export type Order = SelectResultFields<typeof COLUMNS>;
 
 export interface OrderPage {
   orders: Order[];
@@ -29,29 +56,24 @@ export const ORDERS_A_PAGE = 25;
 
 /** Someone else's order looks just like one that does not exist. */
 export async function readOrder(sql: Queryable, owners: Owners, id: number): Promise<Order> {
-  const [order] = await selectOrders(sql, owners, { from: id, to: id });
+  const [order] = await selectOrders(sql, and(eq(orders.id, id), ownedBy(owners)), 1);
   if (!order) throw new Problem(404, `There is no order ${id}.`);
   return order;
 }
 
 /** Newest first. Paging goes by id, so new orders do not shift the pages, and the last is as quick as the first. */
 export async function listOrders(sql: Queryable, owners: Owners, before?: number): Promise<OrderPage> {
-  const found = await selectOrders(sql, owners, { from: 1, to: before ? before - 1 : MAX_ID });
+  const older = before ? lt(orders.id, before) : undefined;
+  const found = await selectOrders(sql, and(older, ownedBy(owners)), ORDERS_A_PAGE + 1);
   const page = found.slice(0, ORDERS_A_PAGE);
   return { orders: page, next: (found.length > page.length && page.at(-1)?.id) || null };
 }
 
-function selectOrders(sql: Queryable, owners: Owners, ids: { from: number; to: number }): Promise<Order[]> {
-  const { id, owner, placedAt, cancelledAt, name, phone, address, total } = orders;
-  const status = expr<Order["status"]>`CASE WHEN ${cancelledAt} IS NULL THEN 'placed' ELSE 'cancelled' END`;
-  const lines = expr<OrderLine[]>`(
-    SELECT json_agg(json_build_object(
-      'productId', product_id, 'sku', sku, 'name', l.name, 'quantity', quantity, 'price', price
-    ) ORDER BY position) FROM order_lines l WHERE order_id = orders.id)`;
-  return orm(sql)
-    .select({ id, status, placedAt, name, phone, address, total, lines })
-    .from(orders)
-    .where(and(between(id, ids.from, ids.to), owners === "everyone" ? undefined : isAnyOf(owner, owners)))
-    .orderBy(desc(id))
-    .limit(ORDERS_A_PAGE + 1);
+/** The orders that meet a condition, newest first. */
+export function selectOrders(sql: Queryable, where: SQL | undefined, limit: number): Promise<Order[]> {
+  return orm(sql).select(COLUMNS).from(orders).where(where).orderBy(desc(orders.id)).limit(limit);
+}
+
+function ownedBy(owners: Owners): SQL | undefined {
+  return owners === "everyone" ? undefined : isAnyOf(orders.owner, owners);
 }

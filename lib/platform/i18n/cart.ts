@@ -65,7 +65,7 @@ export const ORDERS = defineMessages({
   en: {
     order: (id: number | string) => `Order ${id}`,
     thanks: "Thank you. Your order is placed.",
-    status: { placed: "Placed", cancelled: "Cancelled" },
+    status: { placed: "Placed", shipped: "Shipped", cancelled: "Cancelled" },
     goods: "Goods",
     older: "Older orders",
     last: "Your last order",
@@ -87,7 +87,7 @@ export const ORDERS = defineMessages({
   vi: {
     order: (id) => `Đơn hàng ${id}`,
     thanks: "Cảm ơn bạn. Đơn hàng đã được đặt.",
-    status: { placed: "Đã đặt", cancelled: "Đã hủy" },
+    status: { placed: "Đã đặt", shipped: "Đã gửi hàng", cancelled: "Đã hủy" },
     goods: "Sản phẩm",
     older: "Đơn cũ hơn",
     last: "Đơn hàng gần nhất của bạn",
