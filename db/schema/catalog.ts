@@ -22,7 +22,7 @@ export const categories = pgTable("categories", {
   slug: text().notNull(),
   name: text().notNull(),
   nameVi: text().notNull().default(""),
-  pictureId: integer(),
+  pictureId: integer().notNull().default(PLACEHOLDER_PICTURE_ID),
   position: integer(),
 });
 
