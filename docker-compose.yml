@@ -22,6 +22,7 @@ x-shop: &shop
     PAGE_SWR:
     PAGE_TTL:
     PRICE_POLL:
+    SHOP_CURRENCY:
     SHOP_TIME_ZONE:
 
 x-server: &server

@@ -4,8 +4,9 @@ import { step } from "../progress";
 import { prepareDatabase } from "../stack/database";
 
 export async function run(): Promise<void> {
-  const { DATABASE_URL, CATALOG_SIZE } = readSettings();
+  const settings = readSettings();
+  const { DATABASE_URL } = settings;
   if (!DATABASE_URL) throw new Error('setup needs DATABASE_URL; "start" sets up its own database');
   await build({ pages: false });
-  await step("Preparing the database", () => prepareDatabase(DATABASE_URL, CATALOG_SIZE));
+  await step("Preparing the database", () => prepareDatabase(DATABASE_URL, settings));
 }

@@ -52,7 +52,7 @@ export async function startStack(settings: Settings, dev: boolean, defer: Defer)
   const redis = settings.REDIS_URL
     ? { url: settings.REDIS_URL, pid: undefined }
     : await step("Starting Redis", () => startRedis({ dir, password: secrets.REDIS_PASSWORD, ...supervision }));
-  await step("Preparing the database", () => prepareDatabase(postgres.url, settings.CATALOG_SIZE));
+  await step("Preparing the database", () => prepareDatabase(postgres.url, settings));
 
   const edgeUrl = localUrl(settings.HOST, settings.PORT);
   const ports = await Promise.all(Array.from({ length: settings.ORIGINS }, freePort));

@@ -3,7 +3,7 @@ export const FIELD_LABELS = {
   name: "Name",
   sku: "SKU",
   categoryId: "Category",
-  price: "List price, in đồng",
+  price: "List price",
   stock: "Stock",
   description: "English description",
   descriptionVi: "Vietnamese description",
@@ -13,7 +13,7 @@ export const FIELD_LABELS = {
   "select.search": "Words in the name",
   "change.percent": "By how much",
   "change.amount": "By how much",
-  "change.price": "New price, in đồng",
+  "change.price": "New price",
   startsAt: "Starts",
   endsAt: "Ends",
 } as const;

@@ -2,8 +2,10 @@ import type { ReactNode } from "react";
 import { LineChart } from "@/components/charts/line-chart";
 import type { Axis } from "@/components/charts/scale";
 import type { PriceEvent, PriceStep } from "@/lib/admin/jobs/price-history";
-import { describePeriod, dong } from "@/lib/admin/jobs/wording";
+import { describePeriod, money } from "@/lib/admin/jobs/wording";
 import { formatDateTime } from "@/lib/platform/i18n/format";
+import { currency } from "@/lib/pricing/currency";
+import { toDecimal } from "@/lib/pricing/money";
 import { Rows } from "./jobs/rows";
 
 interface Props {
@@ -48,16 +50,21 @@ export function PriceHistory({ events, steps: all, timeZone }: Props): ReactNode
       <LineChart
         title="Price history"
         x={timeAxis(steps, timeZone)}
-        y={{ unit: "₫" }}
+        y={{ unit: currency().code }}
         markers={[{ x: Date.now(), label: "now" }]}
         series={[
-          { name: "Shoppers pay", tone: "red", step: true, points: steps.map(({ at, price }) => [+at, price]) },
+          {
+            name: "Shoppers pay",
+            tone: "red",
+            step: true,
+            points: steps.map(({ at, price }) => [+at, Number(toDecimal(price))]),
+          },
           {
             name: "List price",
             tone: "grey",
             step: true,
             dashed: true,
-            points: steps.map(({ at, listPrice }) => [+at, listPrice]),
+            points: steps.map(({ at, listPrice }) => [+at, Number(toDecimal(listPrice))]),
           },
         ]}
       />
@@ -69,8 +76,8 @@ export function PriceHistory({ events, steps: all, timeZone }: Props): ReactNode
             <tr key={`${+at} ${to} ${endsAt} ${jobId}`}>
               <td>{endsAt ? `Sale, ${describePeriod(at, endsAt, timeZone)}` : formatDateTime(at, "en", timeZone)}</td>
               <td className="number">
-                {dong(to)}
-                {from !== null && <small>was {dong(from)}</small>}
+                {money(to)}
+                {from !== null && <small>was {money(from)}</small>}
               </td>
               <td className="number">{jobId ? <a href={`/admin/jobs/${jobId}`}>Job {jobId}</a> : "Edit or SQL"}</td>
             </tr>

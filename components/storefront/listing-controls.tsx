@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
+import { bandLabel, priceBands } from "@/lib/catalog/bands";
 import { LISTING } from "@/lib/catalog/listing-messages";
-import type { Band, ListingQuery } from "@/lib/catalog/views";
+import type { ListingQuery } from "@/lib/catalog/views";
 import { type ListingPlace, listingUrl } from "./listing-url";
 
 const SORTS = ["newest", "name", "price-asc", "price-desc"] as const;
@@ -26,8 +27,8 @@ export function ListingControls({ place, query }: { place: ListingPlace; query: 
         <b>{t.filter}</b>
         {place.route !== "sale" && chip(t.sale, query.sale, { sale: !query.sale })}
         {chip(t.stock, query.stock, { stock: !query.stock })}
-        {(Object.keys(t.bands) as Band[]).map((band) =>
-          chip(t.bands[band], query.band === band, { band: query.band === band ? null : band }),
+        {Object.entries(priceBands()).map(([band, range]) =>
+          chip(bandLabel(range, place.locale), query.band === band, { band: query.band === band ? null : band }),
         )}
       </nav>
     </div>

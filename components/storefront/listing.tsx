@@ -1,8 +1,9 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { EmptyState } from "@/components/empty-state";
+import { priceBands } from "@/lib/catalog/bands";
 import { LISTING } from "@/lib/catalog/listing-messages";
-import { BANDS, UNFILTERED } from "@/lib/catalog/listing-query";
+import { UNFILTERED } from "@/lib/catalog/listing-query";
 import type { Listing } from "@/lib/catalog/views";
 import { pathTo } from "@/lib/routes";
 import { CardGrid } from "./card-grid";
@@ -51,7 +52,7 @@ function claimsOf({ place, listing: { query, cards, total, validUntil } }: Props
     total,
     onSale: query.sale || place.route === "sale",
     inStock: query.stock,
-    band: query.band && BANDS[query.band],
+    band: priceBands()[query.band ?? ""] ?? null,
     priceOrder: query.sort === "price-asc" ? 1 : query.sort === "price-desc" ? -1 : 0,
     validUntil,
   };

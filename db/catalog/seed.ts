@@ -14,6 +14,8 @@ export interface SeedOptions {
   size: number;
   /** Where `composePictures` wrote. */
   picturesDir: string;
+  /** Turns the sample's prices into the shop's currency. */
+  fromDong?(price: number): number;
 }
 
 type PictureIds = Map<string, number>;
@@ -22,7 +24,10 @@ type PictureIds = Map<string, number>;
 const BATCH = 12_000;
 
 /** Fills a new database with the sample catalogue, and says whether it did. A shop that was emptied, or began with a size of 0, stays empty. */
-export async function seedIfEmpty(sql: Sql, { size, picturesDir }: SeedOptions): Promise<boolean> {
+export async function seedIfEmpty(
+  sql: Sql,
+  { size, picturesDir, fromDong = (price) => price }: SeedOptions,
+): Promise<boolean> {
   return sql.begin(async (tx) => {
     // A second origin waits on this row until the first has committed, and then finds it taken.
     const claim = await orm(tx).insert(catalogSeeded).values({}).onConflictDoNothing();
@@ -34,7 +39,11 @@ export async function seedIfEmpty(sql: Sql, { size, picturesDir }: SeedOptions):
     for (let done = 0; done < size; done += BATCH) {
       const products = Array.from({ length: Math.min(BATCH, size - done) }, (_, index) =>
         sampleProduct(done + index + 1),
-      );
+      ).map(({ price, sale, ...product }) => ({
+        ...product,
+        price: fromDong(price),
+        sale: sale && { ...sale, price: fromDong(sale.price) },
+      }));
       await addProducts(tx, products, pictureIds);
       await addSales(tx, products);
     }

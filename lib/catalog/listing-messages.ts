@@ -1,6 +1,6 @@
 import { formatNumber } from "@/lib/platform/i18n/format";
 import { defineMessages } from "@/lib/platform/i18n/messages";
-import type { Band, Sort, Substitute } from "./views";
+import type { Sort, Substitute } from "./views";
 
 export const LISTING = defineMessages({
   en: {
@@ -17,13 +17,7 @@ export const LISTING = defineMessages({
     filter: "Filter",
     sale: "On sale",
     stock: "In stock",
-    bands: {
-      "under-50k": "Under 50k",
-      "50k-200k": "50k–200k",
-      "200k-500k": "200k–500k",
-      "500k-2m": "500k–2m",
-      "over-2m": "Over 2m",
-    } satisfies Record<Band, string>,
+    bands: { under: "Under", over: "Over", million: "m" },
     pages: "Pages",
     page: (page: number) => `Page ${formatNumber(page, "en")}`,
     previous: "Previous",
@@ -58,13 +52,7 @@ export const LISTING = defineMessages({
     filter: "Lọc",
     sale: "Đang giảm giá",
     stock: "Còn hàng",
-    bands: {
-      "under-50k": "Dưới 50k",
-      "50k-200k": "50k–200k",
-      "200k-500k": "200k–500k",
-      "500k-2m": "500k–2 triệu",
-      "over-2m": "Trên 2 triệu",
-    },
+    bands: { under: "Dưới", over: "Trên", million: " triệu" },
     pages: "Các trang",
     page: (page) => `Trang ${formatNumber(page, "vi")}`,
     previous: "Trước",

@@ -1,17 +1,9 @@
 import { parseId, quote } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
-import type { Band, ListingQuery, Sort } from "./views";
+import { priceBands } from "./bands";
+import type { ListingQuery, Sort } from "./views";
 
 export const PAGE_SIZE = 24;
-
-/** From the first price up to, but not including, the second. */
-export const BANDS: Record<Band, [from: number, below: number]> = {
-  "under-50k": [0, 50_000],
-  "50k-200k": [50_000, 200_000],
-  "200k-500k": [200_000, 500_000],
-  "500k-2m": [500_000, 2_000_000],
-  "over-2m": [2_000_000, Number.MAX_SAFE_INTEGER],
-};
 
 const SORTS: Sort[] = ["relevance", "name", "newest", "price-asc", "price-desc"];
 
@@ -23,7 +15,7 @@ export const UNFILTERED: Selection = { sort: null, band: null, sale: false, stoc
 export function parseListingQuery(query: URLSearchParams): ListingQuery {
   return {
     sort: oneOf(query, "sort", SORTS),
-    band: oneOf(query, "band", Object.keys(BANDS) as Band[]),
+    band: oneOf(query, "band", Object.keys(priceBands())),
     sale: oneOf(query, "sale", ["0", "1"]) === "1",
     stock: oneOf(query, "stock", ["0", "1"]) === "1",
     page: parseId(query.get("page") || "1", "page number"),

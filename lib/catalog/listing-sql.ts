@@ -1,6 +1,7 @@
 import type { Fragment } from "postgres";
 import type { Queryable } from "@/db/client";
-import { BANDS, dependsOnPrices, type Selection } from "./listing-query";
+import { priceBands } from "./bands";
+import { dependsOnPrices, type Selection } from "./listing-query";
 
 /** The products that a listing starts from, as SQL over `product_search s`. Archived ones are left out afterwards. */
 export interface Source {
@@ -30,7 +31,7 @@ export async function selectSlice(sql: Queryable, source: Source, selection: Sel
   const { sort, band, sale, stock } = selection;
   const priced = dependsOnPrices(selection);
   const when = (wanted: boolean, fragment: Fragment): Fragment => (wanted ? fragment : sql``);
-  const [from, below] = BANDS[band ?? "under-50k"];
+  const [from, below] = priceBands()[band ?? ""] ?? [0, 0];
   const price = sql`least(s.price, sale.price)`;
   const order = {
     relevance: source.rank,

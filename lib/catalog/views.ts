@@ -21,7 +21,8 @@ export interface CategoryLink {
 }
 
 export type Sort = "relevance" | "name" | "newest" | "price-asc" | "price-desc";
-export type Band = "under-50k" | "50k-200k" | "200k-500k" | "500k-2m" | "over-2m";
+/** A key of `priceBands()`. */
+export type Band = string;
 
 /** The `sort`, `band`, `sale=1`, `stock=1` and `page` parameters. A null sort is the listing's own order. */
 export interface ListingQuery {

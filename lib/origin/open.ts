@@ -8,6 +8,7 @@ import { CACHE_CONFIG, cachedCatalog, cachedPrices } from "@/lib/cached";
 import { createLog } from "@/lib/platform/log";
 import { createMetrics } from "@/lib/platform/metrics";
 import { purgeSettings, type Settings } from "@/lib/platform/settings";
+import { adoptCurrency } from "@/lib/pricing/stored-currency";
 import { crawlSource } from "@/lib/seo/crawl";
 import { updateSchema } from "./schema";
 import type { Services } from "./services";
@@ -19,6 +20,8 @@ export async function openServices(settings: Settings): Promise<Services> {
   const log = createLog(settings.LOG_LEVEL);
   const applied = await updateSchema(database);
   if (applied.length > 0) log.info({ applied }, "migrated");
+  const sql = connect(database, { max: 10 });
+  await adoptCurrency(sql, settings.SHOP_CURRENCY);
 
   const metrics = createMetrics(() => cache.status);
   const cache: Cache = new Cache({
@@ -32,7 +35,6 @@ export async function openServices(settings: Settings): Promise<Services> {
     observer: metrics.cache,
     log,
   });
-  const sql = connect(database, { max: 10 });
   const writer = connect(database, { max: 8, queue_timeout: 10 });
   const catalog = cachedCatalog(cache, sql);
   // Better Auth hashes a new password inside its transaction, so a run of sign-ups must not hold the others' connections.

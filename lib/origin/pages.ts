@@ -4,6 +4,7 @@ import { matchesEtag, tagHeaders, weakEtag } from "@cho-pho/cache/http";
 import { Moved, type PageLoader } from "@/lib/catalog/pages/page";
 import { tags } from "@/lib/catalog/tags";
 import type { RequestContext } from "@/lib/platform/http/request-context";
+import { currency } from "@/lib/pricing/currency";
 import { type Match, normalQuery, pathTo } from "@/lib/routes";
 import { type Exchange, type Headers, send } from "./exchange";
 import { DEV, type Rendered } from "./next";
@@ -86,7 +87,9 @@ async function load({ services }: Exchange, { app }: Renderer, address: Address)
   const page = await address.load(services.catalog, { locale, param, query: new URLSearchParams(query) });
   const { view, validUntil = null, unshownTags = [] } = page;
   const { PUBLIC_URL, SHOP_TIME_ZONE, PRICE_POLL } = services.settings;
-  const etag = weakEtag(`${app.buildId()} ${SHOP_TIME_ZONE} ${PRICE_POLL} ${PUBLIC_URL}${url} ${JSON.stringify(view)}`);
+  const etag = weakEtag(
+    `${app.buildId()} ${currency().code} ${SHOP_TIME_ZONE} ${PRICE_POLL} ${PUBLIC_URL}${url} ${JSON.stringify(view)}`,
+  );
   const pageTags = [tags.allPages, ...page.tags];
   const headers: Headers = { ETag: etag, Vary: "Accept-Encoding", ...tagHeaders(pageTags) };
   return { value: { etag, headers, validUntil }, tags: [...pageTags, ...unshownTags], validUntil, view };

@@ -66,6 +66,11 @@ const schema = z.object({
   PAGE_SWR: whole(0, 86_400).default(30),
   PRICE_POLL: whole(0, 86_400).default(5),
   CATALOG_SIZE: whole(0, 5_000_000).default(48_000),
+  SHOP_CURRENCY: z
+    .string()
+    .toUpperCase()
+    .refine((code) => Intl.supportedValuesOf("currency").includes(code), "must be an ISO 4217 code, such as USD")
+    .optional(),
   SHOP_TIME_ZONE: z.string().refine(isTimeZone, "must be an IANA time zone").default("Asia/Ho_Chi_Minh"),
   LOG_LEVEL: z
     .enum(["debug", "info", "warn", "error", "silent"], "must be debug, info, warn, error or silent")

@@ -18,11 +18,19 @@ export function priceLines(
   let moment: Intl.DateTimeFormat | undefined;
   return (offer, detailed) => {
     if (!offer) return [["span", "muted", words.gone]];
-    const { price, listPrice, currency, stock, saleEndsAt, unconfirmed } = offer;
-    money ??= new Intl.NumberFormat(language, { style: "currency", currency });
-    const lines: PriceLine[] = [["b", price < listPrice ? "reduced" : "", money.format(price)]];
+    const { price, listPrice, currency, decimals = 0, stock, saleEndsAt, unconfirmed } = offer;
+    // Without its region, as in `formatMoney`: British English would write US$ for $.
+    money ??= new Intl.NumberFormat(language.slice(0, 2), {
+      style: "currency",
+      currency,
+      minimumFractionDigits: decimals,
+      maximumFractionDigits: decimals,
+    });
+    const { format } = money;
+    const write = (amount: number): string => format(`${amount}e-${decimals}` as `${number}`);
+    const lines: PriceLine[] = [["b", price < listPrice ? "reduced" : "", write(price)]];
     if (price < listPrice) {
-      lines.push(["s", "", money.format(listPrice)]);
+      lines.push(["s", "", write(listPrice)]);
       // Rounded down, so that a saving is never overstated.
       const percent = Math.floor(((listPrice - price) * 100) / listPrice);
       if (percent > 0) lines.push(["span", "saving", `−${percent}%`]);

@@ -1,11 +1,14 @@
 import type { Queryable } from "@/db/client";
+import { currency } from "./currency";
 
 /** A product's price at one moment, as the price API gives it. */
 export interface Price {
   id: number;
   price: number;
   listPrice: number;
-  currency: "VND";
+  currency: string;
+  /** How many of an amount's digits are decimals. It is left out where the currency has none. */
+  decimals?: number;
   /** Null if nobody counts it. The product can then always be bought. */
   stock: number | null;
   saleEndsAt: string | null;
@@ -39,11 +42,13 @@ export async function loadTimelines(sql: Queryable, ids: number[]): Promise<Map<
     ) AS steps
     FROM products p
     WHERE p.id = ANY(${ids}) AND NOT p.archived`;
+  const { code, decimals } = currency();
+  const unit = { currency: code, decimals: decimals || undefined };
   return new Map(
     rows.map(({ id, price: listPrice, stock, steps }) => {
       const timeline = steps.map(([from, price, saleEndsAt]) => ({
         from,
-        json: JSON.stringify({ id, price, listPrice, currency: "VND", stock, saleEndsAt } satisfies Price),
+        json: JSON.stringify({ id, price, listPrice, ...unit, stock, saleEndsAt } satisfies Price),
       }));
       return [id, timeline.length > 1 ? timeline : jsonAt(timeline, 0)];
     }),

@@ -1,5 +1,7 @@
 import { hash } from "node:crypto";
 import type { Locale } from "@/lib/platform/i18n/locale";
+import { currency } from "@/lib/pricing/currency";
+import { toDecimal } from "@/lib/pricing/money";
 import { pathTo } from "@/lib/routes";
 import { element } from "./xml";
 
@@ -29,13 +31,17 @@ export function feedItem(item: FeedItem, publicUrl: string, locale: Locale): str
     // Market goods have no barcode or part number.
     identifier_exists: "no",
     availability: item.inStock ? "in_stock" : "out_of_stock",
-    price: `${item.listPrice} VND`,
-    ...(item.price < item.listPrice && { sale_price: `${item.price} VND` }),
+    price: feedPrice(item.listPrice),
+    ...(item.price < item.listPrice && { sale_price: feedPrice(item.price) }),
     // With this, a listing drops the sale price on time even if the feed is not fetched again.
     ...(item.saleEndsAt && { sale_price_effective_date: `${toSecond(item.readAt)}/${toSecond(item.saleEndsAt)}` }),
   };
   const elements = Object.entries(attributes).map(([name, value]) => element(`g:${name}`, value));
   return `<item>${elements.join("")}</item>\n`;
+}
+
+function feedPrice(amount: number): string {
+  return `${toDecimal(amount)} ${currency().code}`;
 }
 
 /** An id must be unique and must never change, so a SKU that is too long ends in a hash of the whole of it. */

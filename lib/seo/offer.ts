@@ -12,19 +12,21 @@ export function withOffer(jsonLd: string, offer: Price | undefined): string {
   const [product] = data["@graph"];
   delete product.offers;
   if (offer && !offer.unconfirmed) {
-    const { price, listPrice, currency: priceCurrency, stock, saleEndsAt } = offer;
+    const { price, listPrice, currency: priceCurrency, decimals = 0, stock, saleEndsAt } = offer;
+    // JSON writes a number of up to 15 digits back as it was read, so this is exact.
+    const decimal = (amount: number): number => Number(`${amount}e-${decimals}`);
     const priceType = "https://schema.org/StrikethroughPrice";
     product.offers = {
       "@type": "Offer",
       url: product.url,
-      price,
+      price: decimal(price),
       priceCurrency,
       availability: `https://schema.org/${stock === 0 ? "OutOfStock" : "InStock"}`,
       itemCondition: "https://schema.org/NewCondition",
       priceValidUntil: saleEndsAt ?? undefined,
       priceSpecification:
         price < listPrice
-          ? { "@type": "UnitPriceSpecification", priceType, price: listPrice, priceCurrency }
+          ? { "@type": "UnitPriceSpecification", priceType, price: decimal(listPrice), priceCurrency }
           : undefined,
     };
   }

@@ -13,6 +13,7 @@ import { orderEvents } from "@/db/schema/order-events";
 import { transaction } from "@/db/transaction";
 import * as jobs from "@/lib/admin/jobs/schema";
 import * as pictures from "@/lib/admin/pictures/schema";
+import * as pricing from "@/lib/pricing/schema";
 import * as dashboard from "@/tools/dashboard/schema";
 import * as lab from "@/tools/lab/schema";
 import { startStores } from "../support/stores";
@@ -33,6 +34,7 @@ test("the Drizzle schemas have every table and column of the migrations, with it
     ...jobs,
     ...pictures,
     ...dashboard,
+    ...pricing,
     ...lab,
     mail,
     orderEvents,

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { type Change, type Serialized, SHOWN } from "@/lib/admin/jobs/types";
-import { describePeriod, dong, signOf } from "@/lib/admin/jobs/wording";
+import { describePeriod, money, signOf } from "@/lib/admin/jobs/wording";
 import { Rows } from "./rows";
 
 interface Props {
@@ -34,9 +34,9 @@ export function ChangesTable({ label, changes, total, timeZone }: Props): ReactN
                 {kind === "saleEnd" && " · its earlier sale ends"}
               </small>
             </td>
-            <td className="number">{dong(from)}</td>
+            <td className="number">{money(from)}</td>
             <td className="number">
-              <strong>{dong(to)}</strong>
+              <strong>{money(to)}</strong>
               <small>{to === from ? "same" : signOf(to - from) + PERCENT.format(Math.abs(to - from) / from)}</small>
             </td>
           </tr>

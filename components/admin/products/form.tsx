@@ -65,7 +65,7 @@ export function ProductForm({ product, categories }: { product?: Product; catego
             </select>
           ))}
           {field("price", (control) => (
-            <input {...control} {...DIGITS} />
+            <input {...control} {...DIGITS} inputMode="decimal" />
           ))}
           {field("stock", (control) => (
             <input {...control} {...DIGITS} />

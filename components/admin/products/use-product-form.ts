@@ -3,6 +3,7 @@ import { readPrice } from "@/lib/admin/price-files/amount";
 import { Unreadable } from "@/lib/admin/price-files/report";
 import type { ProductFields } from "@/lib/admin/products/fields";
 import type { Product } from "@/lib/admin/products/read";
+import { toDecimal } from "@/lib/pricing/money";
 import { ApiError, callAdmin } from "../call";
 import { FIELD_LABELS } from "../field-labels";
 
@@ -23,9 +24,11 @@ export function useProductForm(product: Product | undefined): ProductFormState {
   const [edits, setEdits] = useState<Values>({});
   const [theirs, setTheirs] = useState<Values>({});
 
+  const shown = asTyped(seen ?? {});
+
   function edit(name: FieldName, value: string | boolean): void {
     const { [name]: _earlier, ...others } = edits;
-    setEdits(String(value) === String(seen?.[name]) ? others : { ...others, [name]: value });
+    setEdits(String(value) === String(shown[name]) ? others : { ...others, [name]: value });
   }
 
   function send(): Promise<Product> {
@@ -47,7 +50,11 @@ export function useProductForm(product: Product | undefined): ProductFormState {
     }
   }
 
-  return { values: { ...seen, ...edits }, theirs, edit, save };
+  return { values: { ...shown, ...edits }, theirs: asTyped(theirs), edit, save };
+}
+
+function asTyped(values: Values): Values {
+  return typeof values.price === "number" ? { ...values, price: toDecimal(values.price) } : values;
 }
 
 /** A price is read as in a price file, so 199.000 and 199k work here too. A stock may have its thousands marked. */

@@ -4,7 +4,7 @@ import type { Report } from "../price-files/report";
 import type { Match } from "./match-entries";
 import { isSameSale, replaceWithRowSale, type StoredSale, sameSecond } from "./plan-sales";
 import type { Change } from "./types";
-import { describePeriod, dong } from "./wording";
+import { describePeriod, money } from "./wording";
 
 /** An exported row with only what was edited in it, or null if nothing was. Any other row is returned whole. */
 export function keepEdits(entry: Entry): Entry | null {
@@ -20,7 +20,7 @@ export function keepEdits(entry: Entry): Entry | null {
 /** Says so if an edited price would overwrite one that is newer than the export. */
 export function priceClash({ entry: { price, baseline }, product }: Match): string | null {
   if (!baseline || price === null || product.price === baseline.price || product.price === price) return null;
-  return `was exported at ${dong(baseline.price)} and is now ${dong(product.price)}; the file says ${dong(price)}`;
+  return `was exported at ${money(baseline.price)} and is now ${money(product.price)}; the file says ${money(price)}`;
 }
 
 const overlap = (a: FileSale, b: FileSale): boolean => Number(a.startsAt) < +b.endsAt && Number(b.startsAt) < +a.endsAt;
@@ -68,6 +68,6 @@ export function editExportedSale(
   const period = describePeriod(newer.startsAt, newer.endsAt, timeZone);
   return {
     changes,
-    clash: `now has a sale at ${dong(newer.price)} (${period}) that the export did not show; the file ends that sale`,
+    clash: `now has a sale at ${money(newer.price)} (${period}) that the export did not show; the file ends that sale`,
   };
 }

@@ -5,7 +5,7 @@ import type { JobRequest, Timing } from "./request";
 import { roundingFault } from "./rounding";
 import { choose } from "./select";
 import type { Change, Plan, PriceChange, Rule, Skipped } from "./types";
-import { countOf, describeRule, dong } from "./wording";
+import { countOf, describeRule, money } from "./wording";
 
 const WORKED_OUT_LATER =
   "These are today's prices. The change is worked out again from each list price as it is when the job runs.";
@@ -14,11 +14,11 @@ function refuseImpossible(changes: PriceChange[]): void {
   const impossible = changes.filter(({ to }) => to < 1 || to > MAX_PRICE);
   const [first] = impossible;
   if (!first) return;
-  const fault = first.to < 1 ? "a price must be above zero" : `the highest price is ${dong(MAX_PRICE)}`;
+  const fault = first.to < 1 ? "a price must be above zero" : `the highest price is ${money(MAX_PRICE)}`;
   const others = impossible.length > 1 ? ` The same goes for ${countOf(impossible.length - 1, "more product")}.` : "";
   throw new Problem(
     422,
-    `${first.sku} would go from ${dong(first.from)} to ${dong(first.to)}, and ${fault}.${others} Nothing was applied.`,
+    `${first.sku} would go from ${money(first.from)} to ${money(first.to)}, and ${fault}.${others} Nothing was applied.`,
   );
 }
 

@@ -3,11 +3,12 @@ import type { Sql } from "@/db/client";
 import { expr, isAnyOf, NOW, orm } from "@/db/orm";
 import { salePrices } from "@/db/schema/catalog";
 import { OPEN_END } from "@/lib/pricing/moments";
+import { toDecimal } from "@/lib/pricing/money";
 import type { FileSale } from "../price-files/read";
 import type { Report } from "../price-files/report";
 import type { Match } from "./match-entries";
 import type { Change } from "./types";
-import { dong } from "./wording";
+import { money } from "./wording";
 
 export type StoredSale = Omit<typeof salePrices.$inferSelect, "jobId">;
 
@@ -57,7 +58,7 @@ export function replaceWithRowSale(
     return endings;
   }
   if (sale.price > listPrice) {
-    report.fault(entry, String(sale.price), `is a sale price above the list price, ${dong(listPrice)}`);
+    report.fault(entry, toDecimal(sale.price), `is a sale price above the list price, ${money(listPrice)}`);
   }
   const startsAt = sale.startsAt && +sale.startsAt > from ? sale.startsAt : null;
   return [...endings, { id, sku, name, from: listPrice, to: sale.price, kind: "sale", startsAt, endsAt: sale.endsAt }];

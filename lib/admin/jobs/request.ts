@@ -15,7 +15,7 @@ function oneOf<Shape extends z.ZodRawShape>(shape: Shape) {
     .refine((given) => Object.keys(given).length === 1, message);
 }
 
-const dong = z.int("must be a whole number of đồng").min(-MAX_PRICE).max(MAX_PRICE);
+const minorUnits = z.int("must be a whole number of minor units, such as đồng or cents").min(-MAX_PRICE).max(MAX_PRICE);
 const time = z.string("must be a time like 2027-01-31T18:00").nullish();
 
 export const jobRequest = z.strictObject({
@@ -26,8 +26,8 @@ export const jobRequest = z.strictObject({
     search: z.string().trim().min(1).max(100),
     all: z.literal(true),
   }),
-  change: oneOf({ percent: z.number().min(-1000).max(100_000), amount: dong, price: dong }),
-  roundTo: dong.min(1).nullish(),
+  change: oneOf({ percent: z.number().min(-1000).max(100_000), amount: minorUnits, price: minorUnits }),
+  roundTo: minorUnits.min(1).nullish(),
   startsAt: time,
   endsAt: time,
 });

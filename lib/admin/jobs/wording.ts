@@ -8,7 +8,7 @@ export function countOf(count: number, thing: string): string {
   return `${formatNumber(count, "en")} ${thing}${count === 1 ? "" : "s"}`;
 }
 
-export function dong(amount: number): string {
+export function money(amount: number): string {
   return formatMoney(amount, "en");
 }
 
@@ -18,9 +18,9 @@ export function signOf(value: number): string {
 
 /** “−20% on Lanterns, rounded to ₫1,000”. */
 export function describeRule(rule: Rule, products: string): string {
-  const rounded = rule.roundTo > 1 ? `, rounded to ${dong(rule.roundTo)}` : "";
-  if ("price" in rule) return `${dong(rule.price)} for ${products}${rounded}`;
-  if ("amount" in rule) return `${signOf(rule.amount)}${dong(Math.abs(rule.amount))} on ${products}${rounded}`;
+  const rounded = rule.roundTo > 1 ? `, rounded to ${money(rule.roundTo)}` : "";
+  if ("price" in rule) return `${money(rule.price)} for ${products}${rounded}`;
+  if ("amount" in rule) return `${signOf(rule.amount)}${money(Math.abs(rule.amount))} on ${products}${rounded}`;
   return `${signOf(rule.percent)}${Math.abs(rule.percent)}% on ${products}${rounded}`;
 }
 

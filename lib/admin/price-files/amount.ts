@@ -1,12 +1,8 @@
-import { MAX_PRICE } from "@/lib/pricing/money";
+import { currency } from "@/lib/pricing/currency";
+import { formatMoney, MAX_PRICE, toDecimal } from "@/lib/pricing/money";
+import { foreignSign, withoutOwnSign } from "./currency-signs";
 import { Unreadable } from "./report";
 import { tidy } from "./text";
-
-const DONG = /^(?:vn[dđ]|[₫đ]) ?| ?(?:vn[dđ]|đồng|dong|[₫đd]|[.,]-)$/g;
-export const FOREIGN_CURRENCY =
-  /(?!₫)\p{Sc}|(?<![a-z])(?:usd|eur|gbp|jpy|cny|rmb|krw|thb|sgd|aud|cad|chf|myr|idr|php|inr|twd|hkd)(?![a-z])/iu;
-
-const FRACTION = "has a fraction, and the đồng has no fractions";
 
 /** Market shorthand, as powers of ten. */
 const UNITS = new Map([
@@ -20,43 +16,53 @@ const UNGROUPED = /^(?<whole>\d+)(?:[.,](?<fraction>\d+))?$/;
 const WITH_UNIT = /^(?<number>\d[\d., '’]*?) ?(?<unit>\p{L}+) ?(?<tail>\d|\d{3})?$/u;
 
 /**
- * Whole đồng, from an amount as people write it: 199000, 199.000 ₫, 1,250,000.00, 85k, 1tr250.
- * The đồng has no fractions, so three digits after a mark are thousands. Zero is left for the caller to judge.
+ * Minor units, from an amount as people write it: 19.99, $1,299.00, 19,99 €, 199.000 ₫, 85k, 1tr250. It is the inverse
+ * of `toDecimal`. Zero is left for the caller to judge.
  */
 export function readAmount(cell: string): number {
+  const { code, decimals } = currency();
   const refuse = (reason: string): never => {
     throw new Unreadable(cell, reason);
   };
-  if (/^\d{1,10}$/.test(cell)) return Number(cell);
+  const tooFine = (): never =>
+    refuse(
+      decimals ? `has more than the ${decimals} decimals of ${code}` : `has a fraction, and ${code} has no fractions`,
+    );
+  if (cell.length + decimals <= 10 && /^\d+$/.test(cell)) return Number(cell) * 10 ** decimals;
 
-  const text = tidy(cell).toLowerCase().replace(DONG, "");
-  if (FOREIGN_CURRENCY.test(cell)) refuse("is not in VND, the shop's only currency");
-  if (/^[-−(] ?\d|\d-$/.test(text)) refuse("is negative; a price is above zero");
+  const text = withoutOwnSign(tidy(cell).toLowerCase()).replace(/ ?[.,]-$/, "");
+  if (foreignSign(cell)) refuse(`is not in ${code}, the shop's only currency`);
+  if (/^[-−(] ?\p{Sc}?\d|\d-$/u.test(text)) refuse("is negative; a price is above zero");
   const [, first, rest = "", exponent] = /^(\d)(?:[.,](\d+))?e\+?(\d+)$/.exec(text) ?? [];
   if (exponent) {
     const digits = Number(exponent);
     if (rest.length < digits) refuse("is in scientific notation, and may have lost digits; write it in full");
-    return /[1-9]/.test(rest.slice(digits)) ? refuse(FRACTION) : readAmount(first + rest.slice(0, digits));
+    return readAmount(`${first}${rest.slice(0, digits)}.${rest.slice(digits).padEnd(4, "0")}`);
   }
 
   const { number = text, unit, tail } = WITH_UNIT.exec(text)?.groups ?? {};
   const zeros = unit ? UNITS.get(unit) : 0;
-  const parts = (GROUPED.exec(number) ?? UNGROUPED.exec(number))?.groups;
+  // Three digits after a lone mark are thousands where there are no decimals, and decimals after the point of a dinar.
+  const isDinars = decimals === 3 && !unit && /^\d+\.\d{3}$/.test(number);
+  const parts = ((isDinars ? null : GROUPED.exec(number)) ?? UNGROUPED.exec(number))?.groups;
   if (zeros === undefined || !parts?.whole || (tail && parts.fraction)) {
-    return refuse("is not an amount in VND; write it like 199000 or 199.000 ₫");
+    const examples = decimals
+      ? `${toDecimal(1999)} or ${formatMoney(1999, "en")}`
+      : `199000 or ${formatMoney(199_000, "vi")}`;
+    return refuse(`is not an amount in ${code}; write it like ${examples.replace(/\s/g, " ")}`);
   }
-  if (unit && /^\d+[.,]\d{3}$/.test(number))
-    refuse("is ambiguous: its mark may be decimal or thousands; write it in full");
+  if (unit ? /^\d+[.,]\d{3}$/.test(number) : decimals > 0 && !isDinars && /^[1-9]\d{0,2}[.,]\d{3}$/.test(number)) {
+    const advice = unit ? "in full" : `with no thousands mark and ${decimals} decimals after a point`;
+    refuse(`is ambiguous: its mark may be decimal or thousands; write it ${advice}`);
+  }
 
-  const fraction = (tail ?? parts.fraction ?? "").padEnd(zeros, "0");
-  if (/[1-9]/.test(fraction.slice(zeros))) refuse(FRACTION);
-  const amount = Number(parts.whole.replace(/\D/g, "") + fraction.slice(0, zeros));
-  return amount <= MAX_PRICE ? amount : refuse(`is above the highest price, ${MAX_PRICE.toLocaleString("en")}`);
-}
-
-/** Whether a cell only names our currency. */
-export function isDong(cell: string): boolean {
-  return /^[([]?(?:vn[dđ]|[₫đ]|đồng|dong)[)\]]?$/i.test(tidy(cell));
+  const places = zeros + decimals;
+  const fraction = (tail ?? parts.fraction ?? "").padEnd(places, "0");
+  if (/[1-9]/.test(fraction.slice(places))) tooFine();
+  const amount = Number(parts.whole.replace(/\D/g, "") + fraction.slice(0, places));
+  return amount <= MAX_PRICE
+    ? amount
+    : refuse(`is above the highest price, ${(MAX_PRICE / 10 ** decimals).toLocaleString("en")}`);
 }
 
 export function readPrice(cell: string): number {

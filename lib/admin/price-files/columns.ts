@@ -1,4 +1,5 @@
-import { FOREIGN_CURRENCY } from "./amount";
+import { currency } from "@/lib/pricing/currency";
+import { foreignSign, isOwnCurrency } from "./currency-signs";
 import { excerpt, Unreadable } from "./report";
 import { plainWords } from "./text";
 
@@ -45,15 +46,20 @@ const ROLES = new Map(
 const AMOUNTS: readonly Role[] = ["price", "regularPrice", "compareAt", "salePrice"];
 const THOUSANDS = /\b(?:nghin|ngan|trieu|thousands?|millions?|k|x?1 ?000d?|000s?d?)\b/;
 const UNIT_NOTE =
-  /\b(?:don vi(?: tinh)?|dvt|units?|prices? in|currency) (?:nghin|ngan|trieu|thousand|million|x?1 ?000|usd|eur)/;
+  /\b(?:don vi(?: tinh)?|dvt|units?|prices? in|currency) (nghin|ngan|trieu|thousand|million|x?1 ?000|usd|eur|gbp|vnd)/;
 /** A note in brackets that makes a column something else: a shop's custom field, or a price that shoppers do not pay. */
 const OTHER_MEANING = /\b(?:metafields?|custom|old|previous|cost|wholesale|cu|von|nhap|si|buon)\b/;
 const NOTE = /[([].*[)\]]/;
 const SALE_LIKE = /\b(?:sale|discount|promo\w*|compare at|khuyen mai|km|giam|chiet khau)\b/;
 
+function otherUnit(): string {
+  const { code, decimals } = currency();
+  return `says that prices are not in ${decimals ? "" : "whole "}${code}`;
+}
+
 function roleOf(heading: string): { role: Role; rank: number } | undefined {
   if (heading.length > 80 || OTHER_MEANING.test(plainWords(NOTE.exec(heading)?.[0] ?? ""))) return undefined;
-  const words = plainWords(heading.replace(NOTE, "")).replace(/ (?:vnd|d|dong)$/, "");
+  const words = plainWords(heading.replace(NOTE, "")).replace(/ \w+$/, (last) => (isOwnCurrency(last) ? "" : last));
   return ROLES.get(words.replaceAll(" ", ""));
 }
 
@@ -66,7 +72,8 @@ export function isHeader(cells: readonly string[]): boolean {
 /** Refuses a line above the header that puts the prices in another unit: “Đơn vị tính: nghìn đồng”. */
 export function checkTitle(cells: readonly string[]): void {
   const title = cells.join(" ").trim().slice(0, 500);
-  if (UNIT_NOTE.test(plainWords(title))) throw new Unreadable(title, "says that prices are not in whole VND");
+  const unit = UNIT_NOTE.exec(plainWords(title))?.[1];
+  if (unit && !isOwnCurrency(unit)) throw new Unreadable(title, otherUnit());
 }
 
 /** Finds each role's column in a header. Two equal candidates are refused, since either may be the one meant. */
@@ -82,8 +89,8 @@ export function readHeader(cells: readonly string[]): Columns {
     if (next?.rank === best.rank) {
       throw new Unreadable(next.heading, `and “${excerpt(best.heading)}” are two columns for one thing; keep one`);
     }
-    if (AMOUNTS.includes(role) && (FOREIGN_CURRENCY.test(best.heading) || THOUSANDS.test(plainWords(best.heading)))) {
-      throw new Unreadable(best.heading, "says that prices are not in whole VND");
+    if (AMOUNTS.includes(role) && (foreignSign(best.heading) || THOUSANDS.test(plainWords(best.heading)))) {
+      throw new Unreadable(best.heading, otherUnit());
     }
     columns[role] = best.index;
   }

@@ -1,6 +1,8 @@
+import { currency } from "@/lib/pricing/currency";
 import { OPEN_END } from "@/lib/pricing/moments";
-import { isDong, readAmount, readPrice } from "./amount";
+import { readAmount, readPrice } from "./amount";
 import { type Baseline, readBaseline } from "./baseline";
+import { isOwnCurrency } from "./currency-signs";
 import { type DateReader, dateReader } from "./dates";
 import { MAX_KEY_LENGTH } from "./limits";
 import { type Line, readLines } from "./lines";
@@ -37,8 +39,8 @@ function datesOf({ starts = "", ends = "", period }: Line): [starts: string, end
 
 /** The list price and the sale price. A compare-at price above the price is the list price of goods on sale. */
 function amountsOf(line: Line): [list: number | null, sale: number | null] {
-  if (line.currency && !isDong(line.currency)) {
-    throw new Unreadable(line.currency, "is not VND, the shop's only currency");
+  if (line.currency && !isOwnCurrency(line.currency)) {
+    throw new Unreadable(line.currency, `is not ${currency().code}, the shop's only currency`);
   }
   const price = line.price ? readPrice(line.price) : null;
   const sale = line.salePrice ? readPrice(line.salePrice) : null;
@@ -55,7 +57,7 @@ function amountsOf(line: Line): [list: number | null, sale: number | null] {
 function entryOf(line: Line, readDate: DateReader, report: Report): Entry | null {
   const key = line.sku ?? line.id ?? "";
   // A second header row may give the units.
-  if (!key && isDong(line.price ?? "")) return null;
+  if (!key && isOwnCurrency(line.price ?? "")) return null;
   if (!key) {
     report.skip(line, line.price || line.salePrice || "", "has no SKU");
     return null;

@@ -1,5 +1,6 @@
 import Papa from "papaparse";
 import { OPEN_END, writeMoment } from "@/lib/pricing/moments";
+import { toDecimal } from "@/lib/pricing/money";
 import { BASELINE_HEADING, writeBaseline } from "./baseline";
 import { guardCell } from "./text";
 import { type Cell, writeWorkbook, XLSX_TYPE } from "./xlsx/write";
@@ -22,6 +23,11 @@ const COLUMN_WIDTHS = {
   "Sale ends": 27,
   [BASELINE_HEADING]: 40,
 };
+
+/** A number of up to 15 digits is written back as it was read, so 1999 cents is 19.99 exactly. */
+export function amountCell(amount: number | null): Cell {
+  return amount === null ? null : Number(toDecimal(amount));
+}
 
 function baselineCell({ sku, price, salePrice, startsAt, endsAt }: ExportRow): string {
   return writeBaseline({
@@ -66,8 +72,8 @@ export function writePriceFile(
       yield rows.map((row) => [
         row.sku,
         row.name,
-        row.price,
-        row.salePrice,
+        amountCell(row.price),
+        amountCell(row.salePrice),
         time(row.startsAt),
         time(row.endsAt),
         baselineCell(row),

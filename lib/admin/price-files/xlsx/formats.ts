@@ -1,4 +1,5 @@
-import { FOREIGN_CURRENCY } from "../amount";
+import { currency } from "@/lib/pricing/currency";
+import { foreignSign } from "../currency-signs";
 
 /** Turns a cell's value into the text that its format makes of it, as far as that bears on a price, a SKU or a date. */
 export interface CellFormat {
@@ -50,10 +51,11 @@ export function cellFormat(format: string, from1904: boolean): CellFormat {
 /** `pattern` is the format without its literal text, and `words` is that text. */
 function numberFormat(format: string, pattern: string, words: string): CellFormat["number"] {
   if (pattern.includes("%")) return (value) => `${digits(value * 100)}%`;
-  const currency = FOREIGN_CURRENCY.exec(words + pattern)?.[0];
-  if (currency) return (value) => `${digits(value)} ${currency}`;
+  const sign = foreignSign(words + pattern);
+  if (sign) return (value) => `${digits(value)} ${sign}`;
   // The cell holds 199 and shows 199.000 or 199k. Nobody can say which was meant, so it reads as neither.
-  if (/\.000(?![0#])/.test(pattern) || (/000|^\s*(?:k|tr|ngh?[ìà]n)/i.test(words) && !/,\s*$/.test(pattern))) {
+  const showsThousands = currency().decimals === 0 && /\.000(?![0#])/.test(pattern);
+  if (showsThousands || (/000|^\s*(?:k|tr|ngh?[ìà]n)/i.test(words) && !/,\s*$/.test(pattern))) {
     const looksLarger = (value: number): boolean => value < 1000 || words !== "";
     return (value) => (looksLarger(value) ? `${digits(value)} shown as ${format}` : digits(value));
   }

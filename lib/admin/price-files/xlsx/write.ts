@@ -17,7 +17,7 @@ function relationships(targets: Record<string, string>): string {
   return `<Relationships xmlns="${SCHEMAS}/package/2006/relationships">${list.join("")}</Relationships>`;
 }
 
-const STYLE = { heading: 1, amount: 2, text: 3 };
+const STYLE = { heading: 1, whole: 2, text: 3, decimal: 4 };
 
 /** Everything in a workbook but its one sheet. */
 const FIXED_PARTS = {
@@ -35,7 +35,7 @@ const FIXED_PARTS = {
     <fills><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>
     <borders><border/></borders><cellStyleXfs><xf/></cellStyleXfs>
     <cellXfs><xf/><xf fontId="1" applyFont="1"/>
-    <xf numFmtId="3" applyNumberFormat="1"/><xf numFmtId="49" applyNumberFormat="1"/></cellXfs></styleSheet>`,
+    <xf numFmtId="3" applyNumberFormat="1"/><xf numFmtId="49" applyNumberFormat="1"/><xf/></cellXfs></styleSheet>`,
 };
 
 function escapeText(text: string): string {
@@ -52,7 +52,8 @@ function rowXml(cells: readonly Cell[], number: number): string {
   const xml = cells.map((cell, column) => {
     const at = `r="${String.fromCharCode(65 + column)}${number}"`;
     if (cell === null) return "";
-    if (typeof cell === "number") return `<c ${at} s="${STYLE.amount}"><v>${cell}</v></c>`;
+    if (typeof cell === "number")
+      return `<c ${at} s="${Number.isInteger(cell) ? STYLE.whole : STYLE.decimal}"><v>${cell}</v></c>`;
     const style = number === 1 ? STYLE.heading : STYLE.text;
     return `<c ${at} s="${style}" t="inlineStr"><is><t xml:space="preserve">${escapeText(cell)}</t></is></c>`;
   });
