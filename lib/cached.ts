@@ -3,6 +3,7 @@ import { type Cache, type CacheConfig, defineConfig, EVERYTHING, type Family } f
 import { drizzleRules } from "@cho-pho/cache/drizzle";
 import type { Sql } from "@/db/client";
 import { categories, pictures, products, salePrices } from "@/db/schema/catalog";
+import { shopSettings, textPages } from "@/db/schema/shop";
 import { type CardRecord, loadCards, loadFeaturedIds } from "@/lib/catalog/cards";
 import { type Category, loadCategories } from "@/lib/catalog/categories";
 import { dependsOnOffers } from "@/lib/catalog/listing-query";
@@ -11,8 +12,10 @@ import { type Block, getListing, loadBlock } from "@/lib/catalog/listings";
 import type { Catalog } from "@/lib/catalog/pages/page";
 import { loadProducts, type ProductRecord } from "@/lib/catalog/product";
 import { createSearcher } from "@/lib/catalog/search/search";
+import { loadShop } from "@/lib/catalog/shop";
 import { tags } from "@/lib/catalog/tags";
 import type { Locale } from "@/lib/platform/i18n/locale";
+import type { Shop } from "@/lib/platform/shop";
 import { loadOneByOne } from "@/lib/platform/work-queue";
 import type { PriceSource } from "@/lib/pricing/prices";
 import { loadTimelines, type Timeline } from "@/lib/pricing/timeline";
@@ -46,6 +49,9 @@ export const CACHE_CONFIG: CacheConfig = defineConfig({
         computed: { category_id: "SELECT category_id FROM products WHERE id = changed.product_id" },
       },
     ),
+    // Every page shows the settings, and links to the text pages.
+    ...watch(shopSettings, { tags: [tags.allPages] }),
+    ...watch(textPages, { tags: [tags.allPages], ignore: ["body", "bodyVi"] }, { tags: [tags.textPage("{slug}")] }),
     // Too many values hold a category's name or a shared picture to name them, and these seldom change.
     ...watch(categories, { tags: [EVERYTHING], always: true }),
     ...watch(pictures, { tags: [EVERYTHING], on: ["update"] }),
@@ -58,6 +64,12 @@ export function cachedPrices(cache: Cache, sql: Sql): PriceSource {
 }
 
 export function cachedCatalog(cache: Pick<Cache, "family">, sql: Sql): Catalog {
+  const shop = cache.family<"shop", Shop>({
+    version: 1,
+    key: () => tags.allPages,
+    variant: () => "shop",
+    ...loadOneByOne<"shop", Shop>(() => loadShop(sql)),
+  });
   const categoryLists = cache.family<Locale, Category[]>({
     version: 1,
     key: () => "categories",
@@ -95,6 +107,7 @@ export function cachedCatalog(cache: Pick<Cache, "family">, sql: Sql): Catalog {
 
   return {
     ...createSearcher(sql),
+    shop: async () => (await shop.get("shop")) as Shop,
     categories: async (locale) => (await categoryLists.get(locale)) ?? [],
     product: (id, locale) => records[locale].get(id),
     cards: async (ids, categoryId) =>

@@ -4,6 +4,7 @@ import { pipeline } from "node:stream/promises";
 import type { Sql, Transaction } from "../client";
 import { onlyRow, orm } from "../orm";
 import { assets, catalogSeeded, categories, groupPictures, pictures, productGroups } from "../schema/catalog";
+import { SAMPLE_SETTINGS, shopSettings } from "../schema/shop";
 import { AISLES } from "./aisles";
 import { GROUPS, OPTION_NAMES, VARIANTS } from "./groups";
 import { readManifest } from "./manifest";
@@ -33,6 +34,7 @@ export async function seedIfEmpty(
     const claim = await orm(tx).insert(catalogSeeded).values({}).onConflictDoNothing();
     if (claim.count === 0 || size === 0 || (await orm(tx).$count(categories)) > 0) return false;
 
+    await orm(tx).update(shopSettings).set(SAMPLE_SETTINGS);
     const pictureIds = await addPictures(tx, picturesDir);
     await addCategories(tx, pictureIds);
     await addGroups(tx, size, pictureIds);

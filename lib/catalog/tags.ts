@@ -12,6 +12,8 @@ export const tags = {
   price: <Id extends number | Column>(productId: Id) => `price-${productId}` as const,
   /** On every page that shows the product. */
   product: <Id extends number | Column>(productId: Id) => `product-${productId}` as const,
+  /** On a text page. */
+  textPage: <Slug extends string>(slug: Slug) => `text-${slug}` as const,
   /** On a category's listings and on its products' pages. */
   category: (categoryId: number): string => `category-${categoryId}`,
   /** On listings that depend only on which products there are and what they are called. */

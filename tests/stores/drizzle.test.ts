@@ -10,6 +10,7 @@ import * as catalog from "@/db/schema/catalog";
 import * as checkout from "@/db/schema/checkout";
 import { mail } from "@/db/schema/mail";
 import { orderEvents } from "@/db/schema/order-events";
+import * as shop from "@/db/schema/shop";
 import { transaction } from "@/db/transaction";
 import * as jobs from "@/lib/admin/jobs/schema";
 import * as pictures from "@/lib/admin/pictures/schema";
@@ -31,6 +32,7 @@ test("the Drizzle schemas have every table and column of the migrations, with it
     ...auth,
     ...catalog,
     ...checkout,
+    ...shop,
     ...jobs,
     ...pictures,
     ...dashboard,

@@ -1,4 +1,5 @@
 import type { Locale } from "@/lib/platform/i18n/locale";
+import type { Shop } from "@/lib/platform/shop";
 import type { Category } from "../categories";
 import type { Slice } from "../listing-sql";
 import type { ProductRecord } from "../product";
@@ -8,6 +9,7 @@ import type { Card, ListingQuery } from "../views";
 
 /** What the loaders of public pages read. `lib/cached.ts` puts the cache behind it. */
 export interface Catalog extends Searcher {
+  shop(): Promise<Shop>;
   categories(locale: Locale): Promise<Category[]>;
   product(id: number, locale: Locale): Promise<ProductRecord | null>;
   /** In the order asked, without the products that are gone or, given `categoryId`, have left that category. */
