@@ -24,6 +24,8 @@ x-shop: &shop
     PRICE_POLL:
     SHOP_CURRENCY:
     SHOP_TIME_ZONE:
+    STRIPE_SECRET_KEY:
+    STRIPE_WEBHOOK_SECRET:
 
 x-server: &server
   <<: *shop

@@ -18,6 +18,7 @@ export async function shopperPage(form: DraftName = "checkout"): Promise<Shopper
   return {
     locale: requestContext().locale,
     shopper,
+    takesCards: Boolean(services().cards),
     notice,
     draft: { values, invalid: notice === "invalid" ? invalid : [] },
   };

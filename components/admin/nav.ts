@@ -4,6 +4,7 @@ export const ADMIN_NAV = [
   { href: "/admin/jobs", label: "Price jobs" },
   { href: "/admin/products", label: "Products" },
   { href: "/admin/orders", label: "Orders" },
+  { href: "/admin/refunds", label: "Refunds" },
   { href: "/admin/purge", label: "Purge" },
   { href: "/admin/lab", label: "Lab" },
 ] as const;

@@ -4,10 +4,11 @@ import type { Cart } from "@/lib/checkout/cart/read";
 import { CART } from "@/lib/platform/i18n/cart";
 import { formatMoney } from "@/lib/pricing/money";
 import { DeliveryFields, HiddenFields } from "./form";
+import { PaymentChoice } from "./payment";
 import type { ShopperPage } from "./shopper-page";
 
 /** The fields of a form that places an order. They include the total on the button, and a key for a second press. */
-export function CheckoutFields({ cart, locale, draft, shopper }: ShopperPage & { cart: Cart }): ReactNode {
+export function CheckoutFields({ cart, locale, draft, shopper, takesCards }: ShopperPage & { cart: Cart }): ReactNode {
   const t = CART[locale];
   return (
     <>
@@ -29,7 +30,7 @@ export function CheckoutFields({ cart, locale, draft, shopper }: ShopperPage & {
           </label>
         </>
       )}
-      <p className="muted small">{t.payment}</p>
+      {takesCards ? <PaymentChoice locale={locale} draft={draft} /> : <p className="muted small">{t.payment}</p>}
       <button className="button primary" type="submit">
         {`${t.placeOrder} · ${formatMoney(cart.total, locale)}`}
       </button>

@@ -7,6 +7,7 @@ import type { Locale } from "@/lib/platform/i18n/locale";
 export interface ShopperPage {
   locale: Locale;
   shopper: Shopper;
+  takesCards: boolean;
   /** Why a form post came back to this page, if one did. */
   notice: Reason | undefined;
   draft: Draft;

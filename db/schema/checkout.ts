@@ -57,6 +57,7 @@ export const orderLines = pgTable("order_lines", {
   quantity: integer().notNull(),
   price: int8().notNull(),
   options: text().notNull().default(""),
+  restocked: integer().notNull().default(0),
 });
 
 export const addresses = pgTable("addresses", { userId: text().primaryKey(), ...delivery });

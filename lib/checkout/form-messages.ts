@@ -37,6 +37,9 @@ export const NOTICES = defineMessages<Record<Reason, string>>({
     taken: "There is already an account with this e-mail address.",
     throttled: `Too many failed tries. Try again in ${THROTTLE_MINUTES} minutes.`,
     signedOut: "You have been signed out. Sign in to go on.",
+    noCards: "The shop is not taking cards at the moment. You can pay in cash on delivery.",
+    cardAmount: "This total cannot be paid by card. You can pay in cash on delivery.",
+    cardsAway: "The card service did not answer. Your goods are held for you, so try again in a moment.",
   },
   vi: {
     invalid: "Có thông tin chưa đúng. Bạn xem lại các ô được đánh dấu nhé.",
@@ -53,5 +56,8 @@ export const NOTICES = defineMessages<Record<Reason, string>>({
     taken: "Email này đã có tài khoản.",
     throttled: `Bạn đã thử sai quá nhiều lần. Hãy thử lại sau ${THROTTLE_MINUTES} phút.`,
     signedOut: "Phiên đăng nhập đã kết thúc. Bạn đăng nhập lại nhé.",
+    noCards: "Cửa hàng tạm thời không nhận thẻ. Bạn có thể trả tiền mặt khi nhận hàng.",
+    cardAmount: "Không thể trả số tiền này bằng thẻ. Bạn có thể trả tiền mặt khi nhận hàng.",
+    cardsAway: "Cổng thanh toán thẻ chưa phản hồi. Hàng vẫn được giữ cho bạn, bạn thử lại sau giây lát nhé.",
   },
 });

@@ -5,6 +5,7 @@ import { transaction } from "@/db/transaction";
 import { openAccounts } from "@/lib/accounts/realms";
 import { uploadReader } from "@/lib/admin/price-files/reader";
 import { CACHE_CONFIG, cachedCatalog, cachedPrices } from "@/lib/cached";
+import { openCards } from "@/lib/checkout/payments/stripe";
 import { createLog } from "@/lib/platform/log";
 import { createMetrics } from "@/lib/platform/metrics";
 import { purgeSettings, type Settings } from "@/lib/platform/settings";
@@ -53,6 +54,7 @@ export async function openServices(settings: Settings): Promise<Services> {
     crawl: crawlSource(sql, catalog, settings.PUBLIC_URL),
     accounts,
     uploads: uploadReader(),
+    cards: await openCards(settings),
     wakeJobs() {},
   };
 }

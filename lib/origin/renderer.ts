@@ -69,6 +69,8 @@ export function htmlHeaders({ services }: Exchange, { scripts = [] }: RequestCon
     "Content-Type": page.headers["content-type"] ?? "text/plain",
     ...securityHeaders(services.settings.PUBLIC_URL),
     // Hot reloading evaluates code.
-    ...(!DEV && { "Content-Security-Policy": contentSecurityPolicy(page.body.toString(), scripts) }),
+    ...(!DEV && {
+      "Content-Security-Policy": contentSecurityPolicy(page.body.toString(), scripts, services.cards?.checkoutOrigin),
+    }),
   };
 }

@@ -2,6 +2,7 @@ import type { Cache } from "@cho-pho/cache";
 import type { Accounts } from "@/lib/accounts/realms";
 import type { UploadReader } from "@/lib/admin/price-files/reader";
 import type { Catalog } from "@/lib/catalog/pages/page";
+import type { Cards } from "@/lib/checkout/payments/stripe";
 import type { Log } from "@/lib/platform/log";
 import type { Metrics } from "@/lib/platform/metrics";
 import { once } from "@/lib/platform/once";
@@ -21,6 +22,8 @@ export interface Services extends Stores {
   crawl: CrawlSource;
   accounts: Accounts;
   uploads: UploadReader;
+  /** Stripe, if the shop takes cards. */
+  cards?: Cards;
   /** Tells this origin's job worker that there is work, which saves it waiting for its next poll. */
   wakeJobs(): void;
 }

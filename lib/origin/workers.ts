@@ -4,6 +4,7 @@ import { startSaleSweeper } from "@/lib/admin/jobs/sweeper";
 import { startJobWorker } from "@/lib/admin/jobs/worker";
 import { startSocialImageSweeper } from "@/lib/catalog/social/images";
 import { startCartSweeper } from "@/lib/checkout/cart/sweeper";
+import { startPaymentWorkers } from "@/lib/checkout/payments/worker";
 import { startAssetKeeper } from "./assets";
 import type { Services } from "./services";
 
@@ -14,6 +15,7 @@ export function startWorkers(services: Services): Worker[] {
   services.wakeJobs = jobs.wake;
   return [
     jobs,
+    ...startPaymentWorkers(services),
     ...[startAssetKeeper, startSocialImageSweeper, startSessionSweeper, startCartSweeper, startSaleSweeper].map(
       (start) => start(sql, log),
     ),

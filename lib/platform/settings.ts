@@ -72,6 +72,9 @@ const schema = z.object({
     .refine((code) => Intl.supportedValuesOf("currency").includes(code), "must be an ISO 4217 code, such as USD")
     .optional(),
   SHOP_TIME_ZONE: z.string().refine(isTimeZone, "must be an IANA time zone").default("Asia/Ho_Chi_Minh"),
+  STRIPE_SECRET_KEY: z.string().optional(),
+  STRIPE_WEBHOOK_SECRET: z.string().optional(),
+  STRIPE_API_URL: url("http", "https").optional(),
   LOG_LEVEL: z
     .enum(["debug", "info", "warn", "error", "silent"], "must be debug, info, warn, error or silent")
     .default("info"),

@@ -33,6 +33,7 @@ const NOT_OK = {
   "/problem": 404,
   "/problem/admin": 404,
   "/api/x": 404,
+  "/api/orders/42/payment": 303,
   "/sign-in": 307,
   "/register": 307,
   "/admin/sign-in": 307,

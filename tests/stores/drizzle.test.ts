@@ -14,6 +14,7 @@ import * as shop from "@/db/schema/shop";
 import { transaction } from "@/db/transaction";
 import * as jobs from "@/lib/admin/jobs/schema";
 import * as pictures from "@/lib/admin/pictures/schema";
+import * as payments from "@/lib/checkout/payments/schema";
 import * as pricing from "@/lib/pricing/schema";
 import * as dashboard from "@/tools/dashboard/schema";
 import * as lab from "@/tools/lab/schema";
@@ -33,6 +34,7 @@ test("the Drizzle schemas have every table and column of the migrations, with it
     ...catalog,
     ...checkout,
     ...shop,
+    ...payments,
     ...jobs,
     ...pictures,
     ...dashboard,

@@ -6,8 +6,9 @@ import { CheckoutView } from "@/components/selling/checkout-view";
 import { PrivatePage, privateMetadata } from "@/components/selling/private-page";
 import { entryUrl } from "@/lib/accounts/next-page";
 import { isShort, readCart } from "@/lib/checkout/cart/read";
-import { ownerOf } from "@/lib/checkout/cart/shopper";
+import { ownerOf, ownersOf } from "@/lib/checkout/cart/shopper";
 import { prefillDelivery } from "@/lib/checkout/orders/address";
+import { findWaitingOrder } from "@/lib/checkout/payments/read";
 import { services } from "@/lib/origin/services";
 import { requestContext } from "@/lib/platform/http/request-context";
 import { CART } from "@/lib/platform/i18n/cart";
@@ -20,6 +21,9 @@ export default async function CheckoutPage(): Promise<ReactNode> {
   const cart = await readCart(services().sql, ownerOf(page.shopper));
   if (cart.lines.length === 0 && page.shopper.sessionEnded)
     redirect(entryUrl("signIn", page.locale, "checkout", "signedOut"));
+  // The browser's Back from the payment page comes here, after the cart has become an order.
+  const waiting = cart.lines.length === 0 && (await findWaitingOrder(services().sql, ownersOf(page.shopper)));
+  if (waiting) redirect(pathTo("order", page.locale, waiting));
   if (cart.lines.length === 0 || cart.lines.some(isShort)) redirect(pathTo("cart", page.locale));
   const draft = await prefillDelivery(services().sql, page.shopper.session, page.draft);
   return (

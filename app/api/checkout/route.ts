@@ -1,3 +1,4 @@
+import { goOnToPay } from "@/app/_handlers/pay";
 import { type Submission, shopperApi } from "@/app/_handlers/shopper-api";
 import { requireSession } from "@/app/api/account/entry";
 import { countCookie } from "@/lib/checkout/cart/count";
@@ -5,15 +6,18 @@ import { clearDraft } from "@/lib/checkout/cart/draft";
 import { ownerOf } from "@/lib/checkout/cart/shopper";
 import { applyTypedQuantities, markMovedPrices } from "@/lib/checkout/cart/shown-lines";
 import { checkOut, checkoutRequest } from "@/lib/checkout/orders/checkout";
+import { requireCards } from "@/lib/checkout/payments/session";
 import { services } from "@/lib/origin/services";
 import { isForm } from "@/lib/platform/http/api";
 import { parseInput } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
-import { reply } from "@/lib/platform/http/reply";
-import { pathTo } from "@/lib/routes";
 
 export const POST = shopperApi(
-  { pageFor: (reason) => (reason === "invalid" ? "checkout" : "cart"), draft: "checkout", explainFailure },
+  {
+    pageFor: (reason) => (["invalid", "noCards", "cardAmount"].includes(reason) ? "checkout" : "cart"),
+    draft: "checkout",
+    explainFailure,
+  },
   (submission) =>
     submit(submission).catch(async (error) => {
       const { request, shopper, body } = submission;
@@ -29,21 +33,24 @@ async function submit({ request, body, locale, shopper }: Submission): Promise<R
   // A quantity typed beside Place order changes the cart, so the order stops for the shopper to see the new total.
   if (isForm(request)) await applyTypedQuantities(services().writer, ownerOf(shopper), body);
   const idempotencyKey = request.headers.get("idempotency-key") ?? body.idempotencyKey;
-  const { order, cart } = await checkOut(
-    services().write,
-    services().log,
-    shopper,
-    parseInput(checkoutRequest, { ...body, idempotencyKey }),
-  );
+  const asked = parseInput(checkoutRequest, { ...body, idempotencyKey });
+  if (asked.payment === "card") requireCards(services());
+  const { order, cart } = await checkOut(services().write, services().log, shopper, asked);
   const { settings } = services();
   const cookies = [countCookie(settings, shopper, cart), clearDraft(settings, "checkout")];
-  return reply(request, { next: `${pathTo("order", locale, order.id)}?placed=1`, status: 201, json: order, cookies });
+  // A form that the browser's Back brought up again has the order's key, and may now ask for cash.
+  return goOnToPay({ request, locale }, order, asked.payment, { status: 201, cookies });
 }
+
+const OUTCOMES = {
+  "not-placed": "This request placed no order.",
+  unknown: "The order may have been placed.",
+  unpaid: "The order is placed, and is not paid yet.",
+};
 
 /** Says what became of the order. A form also gets its fields back, for the error page's button to send again. */
 function explainFailure(problem: Problem, { request, body }: Pick<Submission, "request" | "body">): Problem {
-  const order = problem.fields.order ?? "not-placed";
-  const outcome = order === "unknown" ? "The order may have been placed." : "This request placed no order.";
-  const detail = `${problem.message} ${outcome} Sending the same key again cannot order twice.`;
-  return new Problem(problem.status, detail, { order, ...(isForm(request) && { form: body }) });
+  const order = (problem.fields.order ?? "not-placed") as keyof typeof OUTCOMES;
+  const detail = `${problem.message} ${OUTCOMES[order]} Sending the same key again cannot order twice.`;
+  return new Problem(problem.status, detail, { ...problem.fields, order, ...(isForm(request) && { form: body }) });
 }

@@ -28,6 +28,7 @@ const values = z
     email: kept(MAX_LENGTH.email),
     expectedTotal: kept(16),
     saveAddress: kept(5),
+    payment: kept(4),
     /** Set when the cart page had the checkout form in it. */
     stopped: kept(5),
   })

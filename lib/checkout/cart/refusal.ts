@@ -16,6 +16,9 @@ export const REASONS = [
   "taken",
   "throttled",
   "signedOut",
+  "noCards",
+  "cardAmount",
+  "cardsAway",
 ] as const;
 
 export type Reason = (typeof REASONS)[number];

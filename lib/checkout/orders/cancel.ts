@@ -1,26 +1,23 @@
-import { and, eq, isNull } from "drizzle-orm";
-import { NOW, orm } from "@/db/orm";
-import { orders } from "@/db/schema/checkout";
-import { lockProducts } from "@/db/transaction";
-import type { Write } from "@/lib/platform/stores";
-import { MAX_STOCK } from "@/lib/pricing/money";
+import { Problem } from "@/lib/platform/http/problem";
+import { readCardPayment } from "../payments/read";
+import { afterClosingSession } from "../payments/session";
+import { updatePayment } from "../payments/settle";
+import type { PaymentServices } from "../payments/stripe";
 import { type Order, readOrder } from "./read";
+import { refundRest } from "./refund";
+import { lockOrder, markCancelled } from "./stock";
 
-/** Cancels an order and puts its goods back in stock. Cancelling it again changes nothing. */
-export function cancelOrder(write: Write, id: number): Promise<Order> {
-  return write(async (tx) => {
-    const { count } = await orm(tx)
-      .update(orders)
-      .set({ cancelledAt: NOW })
-      .where(and(eq(orders.id, id), isNull(orders.cancelledAt)));
-    if (count > 0) {
-      await lockProducts(tx, tx`SELECT product_id FROM order_lines WHERE order_id = ${id}`);
-      // A product with another SKU that is younger than the order has only taken over a deleted one's id.
-      await tx`
-        UPDATE products p SET stock = least(p.stock::bigint + l.quantity, ${MAX_STOCK})
-        FROM order_lines l JOIN orders o ON o.id = l.order_id
-        WHERE o.id = ${id} AND p.id = l.product_id AND (p.sku = l.sku OR p.created_at <= o.placed_at)`;
-    }
-    return readOrder(tx, "everyone", id);
+/** Cancels an order, puts its goods back in stock and refunds what a card has paid. Cancelling it again changes nothing. */
+export async function cancelOrder(services: PaymentServices, id: number, actor: string): Promise<Order> {
+  await afterClosingSession(services, id, async (tx) => {
+    const order = await lockOrder(tx, id);
+    if (order.cancelledAt) return;
+    if (order.shippedAt) throw new Problem(409, `Order ${id} has been shipped. Refund and restock it instead.`);
+    await markCancelled(tx, id, { actor });
+    const payment = await readCardPayment(tx, id);
+    if (payment?.status === "waiting") await updatePayment(tx, id, { status: "closed" });
+    if (payment?.status === "paid") await refundRest(tx, order, actor);
   });
+  services.cards?.wakeRefunds();
+  return readOrder(services.sql, "everyone", id);
 }

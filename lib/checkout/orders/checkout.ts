@@ -13,6 +13,7 @@ import { type Cart, cartJson, EMPTY_CART, isShort, readCart } from "../cart/read
 import { refusal } from "../cart/refusal";
 import { ownerOf, ownersOf, type Shopper } from "../cart/shopper";
 import { encodeLines, expectedLines } from "../cart/shown-lines";
+import { holdForCard, paymentMethod } from "../payments/session";
 import { saveAddress } from "./address";
 import { delivery } from "./delivery";
 import { recordEvent } from "./history";
@@ -22,13 +23,14 @@ const KEY_ERROR = "must be 1 to 255 characters, in the Idempotency-Key header or
 export const checkoutRequest = delivery.extend({
   expectedTotal: wholeNumber(0, Number.MAX_SAFE_INTEGER),
   expectedLines,
+  payment: paymentMethod.default("cash"),
   saveAddress: z.union([z.boolean(), z.stringbool()], "must be true or false").optional(),
   idempotencyKey: z.string(KEY_ERROR).min(1, KEY_ERROR).max(255, KEY_ERROR),
 });
 
 type CheckoutRequest = z.output<typeof checkoutRequest>;
 
-const PLACED = { id: orders.id, total: orders.total };
+const PLACED = { id: orders.id, total: orders.total, payment: orders.payment };
 type Placed = Pick<typeof orders.$inferSelect, keyof typeof PLACED>;
 
 interface Outcome {
@@ -85,10 +87,10 @@ function refuseIfChanged(cart: Cart, { expectedTotal, expectedLines }: CheckoutR
 }
 
 async function placeOrder(tx: Transaction, owner: string, cart: Cart, request: CheckoutRequest): Promise<Placed> {
-  const { idempotencyKey, name, phone, address } = request;
+  const { idempotencyKey, name, phone, address, payment } = request;
   const order = await orm(tx)
     .insert(orders)
-    .values({ owner, idempotencyKey, name, phone, address, total: cart.total })
+    .values({ owner, idempotencyKey, name, phone, address, payment, total: cart.total })
     .returning(PLACED)
     .then(onlyRow);
   const lines = cart.lines.map(({ productId, sku, name, quantity, price }, position) => {
@@ -98,6 +100,7 @@ async function placeOrder(tx: Transaction, owner: string, cart: Cart, request: C
     WITH sold AS (INSERT INTO order_lines ${tx(lines)} RETURNING product_id, quantity),
     emptied AS (DELETE FROM cart_lines WHERE owner = ${owner})
     UPDATE products SET stock = stock - sold.quantity FROM sold WHERE id = sold.product_id`;
+  if (payment === "card") await holdForCard(tx, order);
   await recordEvent(tx, order.id, { kind: "placed" });
   return order;
 }

@@ -5,7 +5,7 @@ import { expr, isAnyOf, orm } from "@/db/orm";
 import { type orderLines, orders } from "@/db/schema/checkout";
 import { Problem } from "@/lib/platform/http/problem";
 
-export type OrderLine = Omit<typeof orderLines.$inferSelect, "orderId" | "position">;
+export type OrderLine = Omit<typeof orderLines.$inferSelect, "orderId" | "position" | "restocked">;
 
 export const STATUSES = ["placed", "shipped", "cancelled"] as const;
 export const PAYMENT_STATUSES = ["unpaid", "paid", "refunded"] as const;

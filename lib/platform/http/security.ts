@@ -11,8 +11,11 @@ const NEXT_DATA =
 const NEXT_START =
   /<script id="_R_">((?:\(globalThis\["TURBOPACK"\] \|\| \(globalThis\["TURBOPACK"\] = \[\]\)\)\.push\(\{[\w"[\]:,./~-]*\}\);\s*)+)<\/script>/g;
 
-/** A nonce would be shared by everyone who gets the cached page, so inline scripts are admitted by hash. */
-export function contentSecurityPolicy(html: string, ownScripts: readonly string[]): string {
+/**
+ * A nonce would be shared by everyone who gets the cached page, so inline scripts are admitted by hash. Browsers apply
+ * `form-action` to a form's redirects too, so it has to name the payment page's origin.
+ */
+export function contentSecurityPolicy(html: string, ownScripts: readonly string[], paymentOrigin?: string): string {
   const fromNext = [...html.matchAll(NEXT_DATA), ...html.matchAll(NEXT_START)];
   const scripts = new Set([...ownScripts, ...fromNext.map((found) => found[1] as string)]);
   const hashes = Array.from(scripts, (code) => `'sha256-${createHash("sha256").update(code).digest("base64")}'`);
@@ -23,7 +26,7 @@ export function contentSecurityPolicy(html: string, ownScripts: readonly string[
     "img-src 'self' data: blob:",
     "object-src 'none'",
     "base-uri 'none'",
-    "form-action 'self'",
+    paymentOrigin ? `form-action 'self' ${paymentOrigin}` : "form-action 'self'",
     "frame-ancestors 'self'",
   ].join("; ");
 }

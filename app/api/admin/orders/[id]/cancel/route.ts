@@ -4,7 +4,7 @@ import { services } from "@/lib/origin/services";
 import { parseId } from "@/lib/platform/http/parse";
 import { reply } from "@/lib/platform/http/reply";
 
-export const POST = adminApi<{ id: string }>(async (request, { id }) => {
-  const order = await cancelOrder(services().write, parseId(id, "order id"));
+export const POST = adminApi<{ id: string }>(async (request, { id }, admin) => {
+  const order = await cancelOrder(services(), parseId(id, "order id"), admin.name);
   return reply(request, { next: `/admin/orders/${order.id}`, json: order });
 });

@@ -1,0 +1,28 @@
+import type { Order } from "@/lib/checkout/orders/read";
+import { chooseCash, paymentUrl } from "@/lib/checkout/payments/session";
+import { services } from "@/lib/origin/services";
+import { isForm } from "@/lib/platform/http/api";
+import { Problem } from "@/lib/platform/http/problem";
+import { reply } from "@/lib/platform/http/reply";
+import { report } from "@/lib/platform/log";
+import { pathTo } from "@/lib/routes";
+import type { Submission } from "./shopper-api";
+
+/** Answers with the next step for an order that exists: Stripe's page if a card is still to pay it, or else its own page. */
+export async function goOnToPay(
+  { request, locale }: Pick<Submission, "request" | "locale">,
+  { id, total, payment }: Pick<Order, "id" | "total" | "payment">,
+  chosen: Order["payment"],
+  answer: { status?: number; cookies?: string[] } = {},
+): Promise<Response> {
+  const page = pathTo("order", locale, id);
+  try {
+    if (payment === "card" && chosen === "cash") await chooseCash(services(), id);
+    const url = payment === "card" ? await paymentUrl(services(), id) : undefined;
+    return reply(request, { ...answer, next: url ?? `${page}?placed=1`, json: { id, total, paymentUrl: url } });
+  } catch (error) {
+    const { status, message, fields } = report(services().log, error);
+    if (isForm(request)) return reply(request, { ...answer, next: `${page}?notice=${fields.reason ?? "cardsAway"}` });
+    throw new Problem(status, message, { ...fields, order: "unpaid", id });
+  }
+}

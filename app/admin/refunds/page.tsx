@@ -1,0 +1,29 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { requireAdmin } from "@/app/_handlers/admin";
+import { RefundTable } from "@/components/admin/orders/refunds";
+import { listRefundsToWatch } from "@/lib/checkout/payments/read";
+import { services } from "@/lib/origin/services";
+
+export const metadata: Metadata = { title: "Refunds" };
+
+export default async function RefundsPage(): Promise<ReactNode> {
+  await requireAdmin();
+  const refunds = await listRefundsToWatch(services().sql);
+  return (
+    <div className="stack">
+      <h1>Refunds to watch</h1>
+      <p className="muted">
+        Card refunds that have failed or are still waiting, and payments that no order was waiting for, which go back by
+        themselves. An order's own page has all of its refunds.
+      </p>
+      <div className="panel">
+        {refunds.length > 0 ? (
+          <RefundTable refunds={refunds} timeZone={services().settings.SHOP_TIME_ZONE} withOrders />
+        ) : (
+          <p>There are none.</p>
+        )}
+      </div>
+    </div>
+  );
+}

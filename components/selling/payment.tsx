@@ -1,0 +1,58 @@
+import type { ReactNode } from "react";
+import type { Order } from "@/lib/checkout/orders/read";
+import { PAYMENT } from "@/lib/checkout/payments/messages";
+import type { CardPayment } from "@/lib/checkout/payments/schema";
+import { formatDateTime } from "@/lib/platform/i18n/format";
+import { formatMoney } from "@/lib/pricing/money";
+import { Notice, PostForm } from "./form";
+import type { ShopperPage } from "./shopper-page";
+
+export function PaymentChoice({ locale, draft }: Pick<ShopperPage, "locale" | "draft">): ReactNode {
+  const t = PAYMENT[locale];
+  const chosen = draft.values.payment === "card" ? "card" : "cash";
+  return (
+    <fieldset>
+      <legend>{t.payment}</legend>
+      {(["cash", "card"] as const).map((method) => (
+        <div key={method}>
+          <label className="check">
+            <input type="radio" name="payment" value={method} defaultChecked={method === chosen} />
+            {t[method]}
+          </label>
+        </div>
+      ))}
+    </fieldset>
+  );
+}
+
+interface UnpaidOrderProps extends Pick<ShopperPage, "locale" | "notice" | "takesCards"> {
+  order: Order;
+  /** From `readCardPayment`. */
+  payment: CardPayment | undefined;
+  timeZone: string;
+}
+
+/** What a shopper can do about a card order that is not paid. For any other order it shows nothing. */
+export function UnpaidOrder({ locale, notice, takesCards, order, payment, timeZone }: UnpaidOrderProps): ReactNode {
+  const t = PAYMENT[locale];
+  if (!payment || order.payment !== "card" || order.paidAt) return null;
+  if (order.cancelledAt) return <p className="notice warn">{t.lapsed}</p>;
+  if (payment.wantsCash) return <p className="notice info">{t.closing}</p>;
+  return (
+    <section className="panel stack">
+      <h2>{t.unpaid}</h2>
+      <Notice locale={locale} reason={notice} />
+      <p>{t.held(formatDateTime(payment.heldUntil, locale, timeZone))}</p>
+      <PostForm className="row" action={`/api/orders/${order.id}/payment`} locale={locale}>
+        {takesCards && (
+          <button className="button primary" type="submit" name="payment" value="card">
+            {t.payByCard(formatMoney(order.total, locale))}
+          </button>
+        )}
+        <button className="button" type="submit" name="payment" value="cash">
+          {t.payInCash}
+        </button>
+      </PostForm>
+    </section>
+  );
+}

@@ -1,0 +1,161 @@
+import { and, eq, isNull } from "drizzle-orm";
+import type Stripe from "stripe";
+import { z } from "zod";
+import type { Transaction } from "@/db/client";
+import { expr, onlyRow, orm } from "@/db/orm";
+import { orders } from "@/db/schema/checkout";
+import { ORDERS } from "@/lib/platform/i18n/cart";
+import { currency } from "@/lib/pricing/currency";
+import { refusal } from "../cart/refusal";
+import { lockOrder } from "../orders/stock";
+import { isChargeable, toStripeAmount } from "./amounts";
+import { readCardPayment } from "./read";
+import { type CardPayment, cardPayments } from "./schema";
+import { isProcessing, settleSession, stopWaiting } from "./settle";
+import { type Cards, isRejection, type PaymentServices } from "./stripe";
+
+type Session = Stripe.Checkout.Session;
+
+/** How long an order's goods are held for its card payment. */
+export const HOLD_MINUTES = 30;
+/** Stripe refuses a life of under 30 minutes by its own clock. The sweep expires a session on time, so this is a backstop. */
+const SESSION_MINUTES = 35;
+
+export const paymentMethod = z.enum(["cash", "card"], "must be cash or card");
+
+export function requireCards({ cards }: PaymentServices): Cards {
+  if (!cards) throw refusal(409, "noCards", "The shop does not take cards.");
+  return cards;
+}
+
+/** Starts the wait for a card, in the transaction that places the order. A total that Stripe would refuse undoes it. */
+export async function holdForCard(
+  tx: Transaction,
+  { id: orderId, total }: { id: number; total: number },
+): Promise<void> {
+  if (!isChargeable(total, currency())) throw refusal(409, "cardAmount", "A card cannot be charged this total.");
+  await orm(tx)
+    .insert(cardPayments)
+    .values({
+      orderId,
+      heldUntil: expr`now() + make_interval(mins => ${HOLD_MINUTES})`,
+      checkAt: expr`now() + interval '1 minute'`,
+    });
+}
+
+/**
+ * Where to pay for an order, or nothing if it is not waiting for a card. Every tab and every retry gets the same session.
+ * A session's URL is given out only once it is stored, so nobody can pay one that a crash or a race has left behind.
+ */
+export async function paymentUrl(services: PaymentServices, orderId: number): Promise<string | undefined> {
+  const { sql } = services;
+  const payment = await readCardPayment(sql, orderId);
+  if (payment?.status !== "waiting" || payment.wantsCash) return undefined;
+  const cards = requireCards(services);
+  if (payment.url) return payment.url;
+
+  const order = await orm(sql).select().from(orders).where(eq(orders.id, orderId)).then(onlyRow);
+  const session = await cards.stripe.checkout.sessions.create(sessionFor(cards, order, payment)).catch((error) => {
+    const isAmount = isRejection(error) && error.code?.startsWith("amount_too_");
+    throw isAmount ? refusal(409, "cardAmount", error.message) : stripeIsAway(services, error);
+  });
+  const { count } = await orm(sql)
+    .update(cardPayments)
+    .set({ sessionId: session.id, url: session.url })
+    .where(and(eq(cardPayments.orderId, orderId), eq(cardPayments.status, "waiting"), isNull(cardPayments.sessionId)));
+  // The spare session would expire by itself, so a failure here loses nothing.
+  if (count === 0) await cards.stripe.checkout.sessions.expire(session.id).catch(() => {});
+  return paymentUrl(services, orderId);
+}
+
+function sessionFor(
+  { publicUrl }: Cards,
+  { id, total, email, locale }: typeof orders.$inferSelect,
+  { reference }: CardPayment,
+): Stripe.Checkout.SessionCreateParams {
+  const name = ORDERS[locale].order(id);
+  const back = `${publicUrl}/api/orders/${id}/payment?locale=${locale}`;
+  const price = { currency: currency().code.toLowerCase(), unit_amount: toStripeAmount(total, currency()) as number };
+  return {
+    mode: "payment",
+    // One item for the whole order, in the shop's own currency, leaves Stripe nothing to add up or convert.
+    line_items: [{ quantity: 1, price_data: { ...price, product_data: { name } } }],
+    adaptive_pricing: { enabled: false },
+    allowed_payment_method_types: ["card"],
+    client_reference_id: reference,
+    metadata: { shop: publicUrl, order: id },
+    payment_intent_data: { description: name },
+    customer_email: email || undefined,
+    locale,
+    expires_at: Math.floor(Date.now() / 1000) + SESSION_MINUTES * 60,
+    success_url: back,
+    cancel_url: back,
+  };
+}
+
+/** Asks Stripe about an order's session, in case its event is late or lost. */
+export async function checkSession({ write, cards }: PaymentServices, { sessionId }: CardPayment): Promise<void> {
+  if (!cards || !sessionId) return;
+  const session = await cards.stripe.checkout.sessions.retrieve(sessionId);
+  if (session.status !== "open") await write((tx) => settleSession(tx, cards, session));
+}
+
+/**
+ * Makes sure that an order can no longer be paid by card, and then runs `work` with the order locked. If the shopper has
+ * paid first, `work` finds the order paid. Stripe is called before the transaction, so no lock waits for it.
+ */
+export async function afterClosingSession(
+  services: PaymentServices,
+  orderId: number,
+  work: (tx: Transaction, session?: Session) => Promise<void>,
+): Promise<void> {
+  const { sql, write, cards } = services;
+  const seen = await readCardPayment(sql, orderId);
+  const sessionId = seen?.status === "waiting" && seen.sessionId;
+  const session =
+    cards && sessionId
+      ? await expireSession(cards, sessionId).catch((error) => Promise.reject(stripeIsAway(services, error)))
+      : undefined;
+  const isDone = await write(async (tx) => {
+    await lockOrder(tx, orderId);
+    // Locked too, or a session could be stored between this look and the commit.
+    const [now] = await orm(tx).select().from(cardPayments).where(eq(cardPayments.orderId, orderId)).for("update");
+    if (now?.sessionId !== seen?.sessionId) return false;
+    if (cards && session?.payment_status === "paid") await settleSession(tx, cards, session);
+    await work(tx, session);
+    return true;
+  });
+  if (!isDone) await afterClosingSession(services, orderId, work);
+}
+
+/** The session as it ended, or nothing if the Stripe account does not have it, as after a move from test keys to live ones. */
+async function expireSession({ stripe }: Cards, id: string): Promise<Session | undefined> {
+  try {
+    return await stripe.checkout.sessions.expire(id);
+  } catch (error) {
+    if (!isRejection(error)) throw error;
+    if (error.code === "resource_missing") return undefined;
+    // Only an open session can be expired, so this one has probably ended already.
+    const session = await stripe.checkout.sessions.retrieve(id);
+    if (session.status === "open") throw error;
+    return session;
+  }
+}
+
+/** Turns an order that is waiting for a card into a cash order. Any other order stays as it is. */
+export async function chooseCash(services: PaymentServices, orderId: number): Promise<void> {
+  // Stored first, because Stripe's event for the expiry may get here before its answer, and would cancel the order.
+  const { count } = await orm(services.sql)
+    .update(cardPayments)
+    .set({ wantsCash: true, checkAt: expr`now() + interval '10 seconds'` })
+    .where(and(eq(cardPayments.orderId, orderId), eq(cardPayments.status, "waiting")));
+  if (count === 0) return;
+  await afterClosingSession(services, orderId, async (tx, session) => {
+    if (!isProcessing(session)) await stopWaiting(tx, orderId);
+  });
+}
+
+function stripeIsAway({ log }: PaymentServices, error: unknown): Error {
+  log.warn({ err: error }, "a request to Stripe failed");
+  return refusal(503, "cardsAway", "Stripe did not answer as it should. Try again in a moment.");
+}
