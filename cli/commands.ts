@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 import { createProgram } from "./program";
 
 /** Loads a command's code only when it runs, so that no command pays for another's imports. */
@@ -6,11 +6,16 @@ function lazily<Args extends unknown[]>(load: () => Promise<{ run(...args: Args)
   return async (...args: Args): Promise<void> => void (await (await load()).run(...args));
 }
 
+function parseCount(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("It must be a whole number of at least 1.");
+  return Number(text);
+}
+
 export const program: Command = createProgram("cho-pho")
   .enablePositionalOptions()
   .addHelpText("after", "\nSettings come from the environment and from .env in the current folder.");
 
-/** A command without a description serves an npm script or a container, and is left out of the help. */
+/** A command without a description serves a script or a container, and is left out of the help. */
 function command(usage: string, description = ""): Command {
   return program.command(usage, { hidden: !description }).description(description);
 }
@@ -32,7 +37,9 @@ command("setup", "Migrate the database, and seed it if it is empty").action(lazi
 command("build", "Build whatever has changed in a checkout").action(async () =>
   (await import("./build/build")).build(),
 );
-command("backup [file]", "Write the local stack's database to a file").action(lazily(() => import("./backup/backup")));
+command("backup [path]", "Write the local stack's database to a file, or to a dated file in a folder")
+  .option("--keep <count>", "then remove all but this many of the folder's dated backups", parseCount)
+  .action(lazily(() => import("./backup/backup")));
 command("restore <file>", "Replace it with a backup, keeping the old one aside").action(
   lazily(() => import("./backup/restore")),
 );
@@ -40,6 +47,9 @@ command("secrets <folder>")
   .requiredOption("--postgres <host:port>")
   .requiredOption("--redis <host:port>")
   .action(lazily(() => import("./commands/secrets")));
+command("install-programs").action(async () =>
+  (await import("./system/install")).ensurePrograms(["postgres", "redis", "varnish", "varnish-modules"]),
+);
 // A TypeScript file of the checkout, such as the benchmarks. Coming through here has installed the packages.
 forwarding("script").action(async (args) => (await import("./system/run")).runTool("tsx", args));
 forwarding("test").action(lazily(() => import("./commands/test")));

@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
-import { open, rename, rm } from "node:fs/promises";
+import { existsSync, statSync } from "node:fs";
+import { open, readdir, rename, rm } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { postgresPrograms } from "../stack/cluster";
 import { claimDataFolder, readStackInfo } from "../stack/data-folder";
@@ -31,9 +31,25 @@ async function dumpWhileStopped(dir: string, file: string): Promise<void> {
   }
 }
 
+const datedName = (): string => `cho-pho-${new Date().toISOString().replace(/:|\.\d+/g, "")}.dump`;
+const DATED_NAME = /^cho-pho-\d{4}-\d\d-\d\dT\d{6}Z\.dump$/;
+
+/** Files that somebody named are left alone, and so is the new one, whatever the clock says. */
+async function removeOlder(file: string, keep: number): Promise<void> {
+  const folder = dirname(file);
+  const others = (await readdir(folder)).filter((name) => DATED_NAME.test(name) && join(folder, name) !== file);
+  for (const name of others
+    .sort()
+    .reverse()
+    .slice(keep - 1))
+    await rm(join(folder, name));
+}
+
 /** Writes one consistent snapshot of the database, whether or not the stack is running. */
-export async function run(name?: string): Promise<void> {
-  const file = resolve(name ?? `cho-pho-${new Date().toISOString().replace(/:|\.\d+/g, "")}.dump`);
+export async function run(path = ".", { keep }: { keep?: number } = {}): Promise<void> {
+  const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
+  if (keep && !isFolder) throw new Error(`--keep needs a folder, and ${path} is none`);
+  const file = isFolder ? resolve(path, datedName()) : resolve(path);
   if (existsSync(file)) throw new Error(`${file} exists already, and a backup overwrites nothing`);
   if (!existsSync(dirname(file))) throw new Error(`there is no folder ${dirname(file)}`);
   const dir = await localDataDir();
@@ -41,5 +57,6 @@ export async function run(name?: string): Promise<void> {
 
   const running = readStackInfo(dir);
   await (running ? dump(dir, running.databaseUrl, file) : dumpWhileStopped(dir, file));
+  if (keep) await removeOlder(file, keep);
   console.log(file);
 }

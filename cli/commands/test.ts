@@ -14,7 +14,17 @@ const QUICK = [
 export async function run(args: string[]): Promise<void> {
   // No test may inherit the address of a real database or CDN.
   for (const name of SETTING_NAMES) delete process.env[name];
-  const others = ["varnish", "varnish-modules", "chromium", "pgbouncer", "openssl", "pgrep", "git"] as const;
+  const others = [
+    "varnish",
+    "varnish-modules",
+    "chromium",
+    "firefox",
+    "caddy",
+    "pgbouncer",
+    "openssl",
+    "pgrep",
+    "git",
+  ] as const;
   await ensurePrograms(["postgres", "redis", ...(args.includes("--quick") ? [] : others)]);
   await step("Linting", () => runTool("biome", ["check", "."]));
   await step("Checking types", () => runTool("tsc", []));

@@ -72,6 +72,12 @@ export const PROGRAMS = {
     apt: "chromium",
     brew: "google-chrome",
   },
+  caddy: { find: () => locate(["caddy"]), apt: "caddy", brew: "caddy", services: "caddy" },
+  firefox: {
+    find: () => locate(["firefox-esr", "firefox"], ["/Applications/Firefox.app/Contents/MacOS"]),
+    apt: "firefox-esr",
+    brew: "firefox",
+  },
   pgbouncer: { find: () => locate(["pgbouncer"]), apt: "pgbouncer", brew: "pgbouncer", services: "pgbouncer" },
   openssl: { find: () => locate(["openssl"]), apt: "openssl", brew: "openssl" },
   pgrep: { find: () => locate(["pgrep"]), apt: "procps", brew: "proctools" },

@@ -12,6 +12,11 @@ export function launchPuppeteer(): Promise<Browser> {
   });
 }
 
+/** The system's Firefox. Puppeteer's profile turns its own traffic off. */
+export function launchFirefox(): Promise<Browser> {
+  return launch({ browser: "firefox", executablePath: programPath("firefox") });
+}
+
 /** Evaluates in the tab that is opening `url`. Puppeteer's own handle on a tab dies when a prerendered page takes over. */
 export async function evaluateAt<Value>(browser: Browser, url: string, expression: string): Promise<Value> {
   const signal = AbortSignal.timeout(30_000);
