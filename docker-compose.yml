@@ -1,4 +1,4 @@
-# Varnish, two origins, PostgreSQL and Redis. See docs/deploy.md.
+# Varnish, two origins, PostgreSQL and Redis, and with the profile "https" also Caddy. See docs/deploy.md.
 
 x-shop: &shop
   build: { context: ., target: origin }
@@ -6,26 +6,31 @@ x-shop: &shop
   volumes: ["secrets:/secrets:ro"]
   environment:
     PUBLIC_URL: ${PUBLIC_URL:-http://localhost:${PORT:-3000}}
-    # Varnish resolves a name only once, so the origins have addresses that a new container keeps.
-    ORIGIN_URLS: http://172.29.84.11:3000,http://172.29.84.12:3000
+    ORIGIN_URLS: http://origin1:3000,http://origin2:3000
     PURGE_URLS: ${PURGE_URLS:-http://edge:3000}
-    TRUSTED_PROXIES: ${TRUSTED_PROXIES:-172.29.84.10}
-    # While the port is published on loopback, a TLS proxy on this machine is trusted too.
+    # The origins trust the edge. While its port is published on loopback, they trust a TLS proxy on this machine too.
     EDGE_HOST: ${HOST:-127.0.0.1}
     # Passed on if they are set.
     ADMIN_PASSWORD:
     ADMIN_TOKEN:
+    CACHE_MEMORY_MB:
     CATALOG_SIZE:
     CDN_API_TOKEN:
     EDGE_MEMORY_MB:
     LOG_LEVEL:
+    MAIL_FROM:
+    PAGE_MEMORY_MB:
     PAGE_SWR:
     PAGE_TTL:
+    PICTURE_HOSTS:
     PRICE_POLL:
     SHOP_CURRENCY:
     SHOP_TIME_ZONE:
+    SMTP_URL:
+    STRIPE_API_URL:
     STRIPE_SECRET_KEY:
     STRIPE_WEBHOOK_SECRET:
+    TRUSTED_PROXIES:
 
 x-server: &server
   <<: *shop
@@ -91,29 +96,55 @@ services:
     depends_on:
       postgres: { condition: service_healthy }
 
-  origin1:
-    <<: *origin
-    networks: { default: { ipv4_address: 172.29.84.11 } }
-
-  origin2:
-    <<: *origin
-    networks: { default: { ipv4_address: 172.29.84.12 } }
+  origin1: *origin
+  origin2: *origin
 
   edge:
     <<: *server
     build: { context: ., target: edge }
     command: [edge]
     ports: ["${HOST:-127.0.0.1}:${PORT:-3000}:3000"]
-    networks: { default: { ipv4_address: 172.29.84.10 } }
     depends_on:
       origin1: { condition: service_healthy }
       origin2: { condition: service_healthy }
 
-networks:
-  default:
-    ipam:
-      config: [{ subnet: 172.29.84.0/24, ip_range: 172.29.84.128/25 }]
+  caddy:
+    profiles: [https]
+    image: caddy:2
+    restart: unless-stopped
+    ports: ["80:80", "443:443", "443:443/udp"]
+    environment:
+      PUBLIC_URL:
+      SHOP_EDGE: edge:3000
+    volumes: ["./deploy/Caddyfile:/etc/caddy/Caddyfile:ro", "certificates:/data"]
+    depends_on:
+      edge: { condition: service_healthy }
+
+  backup:
+    profiles: [https]
+    image: postgres:17-bookworm
+    restart: unless-stopped
+    init: true
+    environment: { PGHOST: postgres, PGUSER: shop }
+    working_dir: /backups
+    command:
+      - sh
+      - -c
+      - |
+        set -e; umask 077; export PGPASSWORD="$$(cat /secrets/postgres-password)"
+        while :; do
+          if [ -z "$$(find . -name 'cho-pho-*Z.dump' -mmin -1440)" ]; then
+            pg_dump --format=custom --no-owner --no-privileges --file=partial
+            mv partial "cho-pho-$$(date -u +%FT%H%M%SZ).dump"
+            ls -r cho-pho-*Z.dump | tail -n +15 | xargs -r rm
+          fi
+          sleep 600
+        done
+    volumes: ["./backups:/backups", "secrets:/secrets:ro"]
+    depends_on:
+      setup: { condition: service_completed_successfully }
 
 volumes:
+  certificates:
   postgres:
   secrets:

@@ -138,7 +138,7 @@ describe("security", () => {
     ["0.0.0.0", "192.0.2.66, 192.0.2.1", "192.0.2.1"],
     ["0.0.0.0", "192.0.2.66, 172.29.84.1", "172.29.84.1"],
   ])("under Compose published on %s, the client of %j is %s", (edgeHost, forwarded, client) =>
-    expect(reader(["172.29.84.10"], edgeHost)("172.29.84.10", forwarded)).toBe(client),
+    expect(reader([], edgeHost)("172.29.84.10", forwarded)).toBe(client),
   );
 
   test("a forwarded address counts only if a trusted proxy added it", () => {
@@ -146,6 +146,7 @@ describe("security", () => {
     const read = reader(["127.0.0.0/8"]);
     expect(read("::ffff:127.0.0.1", "192.0.2.1, 192.0.2.2")).toBe("192.0.2.2");
     expect(read("192.0.2.9", "192.0.2.1")).toBe("192.0.2.9");
+    expect(read("10.0.0.9", "192.0.2.1")).toBe("10.0.0.9");
     expect(read("127.0.0.1", "nonsense")).toBe("127.0.0.1");
   });
 });

@@ -65,7 +65,9 @@ export function clientAddressReader(
   // Only its own machine can reach an edge on loopback, so its peer (hop 1) is a local proxy behind Docker's gateway.
   // On an open port that gateway can also stand for any shopper, as it does under rootless Docker.
   const edgeIsLocal = proxyAddr.compile("loopback")(edgeHost, 0);
+  // Only Compose sets the edge's host, and there an origin's own peer (hop 0) is the edge, at whatever address it got.
+  const privateHops = edgeIsLocal ? 2 : edgeHost ? 1 : 0;
   const trust = (address: string, hop: number): boolean =>
-    isListed(address, hop) || (edgeIsLocal && hop === 1 && isPrivate(address, hop));
+    isListed(address, hop) || (hop < privateHops && isPrivate(address, hop));
   return (request) => proxyAddr.all(request, trust).findLast((address) => isIP(address)) ?? "";
 }
