@@ -2,15 +2,15 @@
 import { type Cache, type CacheConfig, defineConfig, EVERYTHING, type Family } from "@cho-pho/cache";
 import { drizzleRules } from "@cho-pho/cache/drizzle";
 import type { Sql } from "@/db/client";
-import { categories, pictures, products, salePrices } from "@/db/schema/catalog";
 import { shopSettings, textPages } from "@/db/schema/shop";
+import { categories, groupPictures, pictures, productGroups, products, salePrices } from "@/db/schema/catalog";
 import { type CardRecord, loadCards, loadFeaturedIds } from "@/lib/catalog/cards";
 import { type Category, loadCategories } from "@/lib/catalog/categories";
 import { dependsOnOffers } from "@/lib/catalog/listing-query";
 import type { Slice } from "@/lib/catalog/listing-sql";
 import { type Block, getListing, loadBlock } from "@/lib/catalog/listings";
 import type { Catalog } from "@/lib/catalog/pages/page";
-import { loadProducts, type ProductRecord } from "@/lib/catalog/product";
+import { loadProducts, loadSlugs, type ProductRecord, type SlugRecord } from "@/lib/catalog/product";
 import { createSearcher } from "@/lib/catalog/search/search";
 import { loadShop } from "@/lib/catalog/shop";
 import { tags } from "@/lib/catalog/tags";
@@ -28,7 +28,7 @@ export const CACHE_CONFIG: CacheConfig = defineConfig({
     ...watch(
       products,
       // Any column that is not ignored counts, so a new one needs no change here.
-      { tags: [tags.product("{id}")], ignore: ["price", "stock", "createdAt"] },
+      { tags: [tags.product("{id}"), tags.group("{groupId}")], ignore: ["price", "stock", "createdAt"] },
       // NOTIFY takes a server-wide lock at commit, which would line checkouts up. A new price notifies through `offers`.
       { tags: [tags.price("{id}")], columns: ["price", "stock", "archived"], purge: false, notify: false },
       {
@@ -41,6 +41,12 @@ export const CACHE_CONFIG: CacheConfig = defineConfig({
         columns: ["sku", "name", "createdAt", "archived", "price", "in_stock"],
       },
     ),
+    ...watch(
+      productGroups,
+      { tags: [tags.group("{id}")] },
+      { tags: [tags.slug("{slug}")], columns: ["slug"], purge: false },
+    ),
+    ...watch(groupPictures, { tags: [tags.group("{groupId}")] }),
     ...watch(
       salePrices,
       { tags: [tags.price("{productId}")], purge: false },
@@ -78,12 +84,19 @@ export function cachedCatalog(cache: Pick<Cache, "family">, sql: Sql): Catalog {
   });
   const productsIn = (locale: Locale): Family<number, ProductRecord> =>
     cache.family({
-      version: 1,
+      version: 2,
       key: tags.product,
       variant: () => locale,
+      tags: (_, record) => (record?.group ? [tags.group(record.group.id)] : []),
       load: (ids) => loadProducts(sql, ids, locale),
     });
   const records = { en: productsIn("en"), vi: productsIn("vi") };
+  const slugs = cache.family<string, SlugRecord>({
+    version: 1,
+    key: tags.slug,
+    tags: (_, record) => (record ? [tags.group(record.groupId)] : []),
+    load: (wanted) => loadSlugs(sql, wanted),
+  });
   const cards = cache.family<number, CardRecord>({
     version: 1,
     key: tags.product,
@@ -110,6 +123,7 @@ export function cachedCatalog(cache: Pick<Cache, "family">, sql: Sql): Catalog {
     shop: async () => (await shop.get("shop")) as Shop,
     categories: async (locale) => (await categoryLists.get(locale)) ?? [],
     product: (id, locale) => records[locale].get(id),
+    slug: (slug) => slugs.get(slug),
     cards: async (ids, categoryId) =>
       (await cards.getMany(ids)).values.flatMap((record) =>
         record && record.categoryId === (categoryId ?? record.categoryId) ? record.card : [],

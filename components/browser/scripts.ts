@@ -11,6 +11,7 @@ import { keyTaps } from "./key-taps";
 import { markIntent } from "./mark-intent";
 import { paintPrices } from "./paint-prices";
 import { pollDelay } from "./poll-delay";
+import { slideGallery } from "./slide-gallery";
 import { suggest } from "./suggest";
 import { watchPrices } from "./watch-prices";
 
@@ -27,6 +28,7 @@ function shopScript(locale: Locale): string {
     call(watchPrices, pathTo("prices", "en"), paint, call(pollDelay)),
     call(countCart),
     call(keyTaps),
+    call(slideGallery),
     call(suggest, pathTo("suggestions", locale), pathTo("product", locale)),
     call(keepQuery),
     call(markIntent),

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { CategoryLink } from "@/lib/catalog/views";
+import type { ProductDetails } from "@/lib/catalog/views";
 import { FRAME } from "@/lib/platform/i18n/frame";
 import type { Locale } from "@/lib/platform/i18n/locale";
 import { PRODUCT } from "@/lib/platform/i18n/storefront";
@@ -7,7 +7,7 @@ import { pathTo } from "@/lib/routes";
 import { JsonLd } from "./json-ld";
 
 interface Props {
-  category: CategoryLink;
+  category: ProductDetails["category"];
   locale: Locale;
   publicUrl: string;
 }

@@ -16,3 +16,13 @@ file AS (
 INSERT INTO pictures (id, small, large) SELECT 0, path, path FROM file;
 
 ALTER TABLE categories ALTER COLUMN picture_id SET DEFAULT 0;
+
+-- A variant's social image may have been named after a picture of its gallery. The subject is 'g' and the group's id.
+CREATE FUNCTION remember_gallery_look() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
+BEGIN
+  INSERT INTO former_looks VALUES ('g' || OLD.group_id, '', OLD.picture_id);
+  RETURN NULL;
+END $$;
+
+CREATE TRIGGER remember_change AFTER UPDATE OF picture_id OR DELETE ON group_pictures FOR EACH ROW
+  EXECUTE FUNCTION remember_gallery_look();

@@ -3,7 +3,8 @@ import type { Locale } from "@/lib/platform/i18n/locale";
 import { picturedProducts } from "./cards";
 import { categoryName, description } from "./columns";
 import { socialImagePath } from "./social/path";
-import type { ProductDetails } from "./views";
+import { canonicalParam, englishName, leadsItsGroup, pickerFor, type Variant } from "./variants";
+import type { GalleryPicture, ProductDetails } from "./views";
 
 /** It may hold its category's name, because a change to any category empties the cache. */
 export interface ProductRecord extends ProductDetails {
@@ -12,47 +13,88 @@ export interface ProductRecord extends ProductDetails {
   neighbours: number[];
 }
 
-type Row = Record<"sku" | "name" | "description" | "small" | "large", string> &
-  Record<"slug" | "categoryName" | "categorySmall" | "categoryLarge", string> & {
-    id: number;
-    categoryId: number;
-    neighbours: number[];
-  };
+/** What a slug names. A group that has nothing on show has no product. */
+export interface SlugRecord {
+  groupId: number;
+  productId: number | null;
+}
+
+interface GroupRow {
+  id: number;
+  slug: string;
+  name: string;
+  names: string[];
+  variants: Variant[];
+  gallery: GalleryPicture[] | null;
+}
+
+type Row = Record<"sku" | "name" | "nameEn" | "description" | "small" | "large" | "slug" | "categoryName", string> &
+  Variant & { categoryId: number; neighbours: number[]; group: GroupRow | null };
 
 const NEIGHBOURS = 5;
 
 export async function loadProducts(sql: Queryable, ids: number[], locale: Locale): Promise<Map<number, ProductRecord>> {
-  const nearby = sql`SELECT id, picture_id FROM products WHERE category_id = p.category_id AND NOT archived`;
+  const nearby = sql`
+    SELECT id, picture_id FROM products p
+    WHERE category_id = shown.category_id AND NOT archived AND (group_id = shown.group_id) IS NOT TRUE
+      AND ${leadsItsGroup(sql)}`;
   const rows = await sql<Row[]>`
-    SELECT p.id, p.sku, p.name, picture.small, picture.large, p.category_id, c.slug,
-      ${description(sql, locale)} AS description,
-      ${categoryName(sql, locale)} AS category_name,
-      sign.small AS category_small, sign.large AS category_large,
+    SELECT shown.*,
       -- The products that follow it in its category, or else come before, with new pictures ahead of repeats.
       ARRAY(
         SELECT id FROM (
-          (${nearby} AND id > p.id ORDER BY category_id, id LIMIT 12)
-          UNION ALL (${nearby} AND id < p.id ORDER BY category_id DESC, id DESC LIMIT 12)
+          (${nearby} AND id > shown.id ORDER BY category_id, id LIMIT 12)
+          UNION ALL (${nearby} AND id < shown.id ORDER BY category_id DESC, id DESC LIMIT 12)
         ) AS near
-        ORDER BY picture_id IS NOT DISTINCT FROM p.picture_id,
-          row_number() OVER (PARTITION BY picture_id ORDER BY id < p.id, abs(id - p.id)), id < p.id, abs(id - p.id)
+        ORDER BY picture_id IS NOT DISTINCT FROM shown.picture_id,
+          row_number() OVER (PARTITION BY picture_id ORDER BY id < shown.id, abs(id - shown.id)),
+          id < shown.id, abs(id - shown.id)
         LIMIT ${NEIGHBOURS}
-      ) AS neighbours
-    FROM ${picturedProducts(sql)} JOIN pictures sign ON sign.id = c.picture_id
-    WHERE p.id = ANY(${ids}) AND NOT p.archived`;
+      ) AS neighbours,
+      (
+        SELECT json_build_object(
+          'id', g.id, 'slug', g.slug, 'name', g.name, 'names', g.option_names,
+          'variants', (
+            SELECT json_agg(json_build_object('id', id, 'options', options) ORDER BY position, id)
+            FROM products WHERE group_id = g.id AND NOT archived
+          ),
+          'gallery', (
+            SELECT json_agg(json_build_object('small', small, 'large', large, 'alt', alt) ORDER BY position)
+            FROM group_pictures JOIN pictures ON id = picture_id WHERE group_id = g.id
+          )
+        ) FROM product_groups g WHERE g.id = shown.group_id
+      ) AS "group"
+    FROM (
+      SELECT p.id, p.sku, p.name, p.options, p.group_id, p.picture_id, picture.small, picture.large, p.category_id, c.slug,
+        ${englishName(sql, locale)} AS name_en, ${description(sql, locale)} AS description,
+        ${categoryName(sql, locale)} AS category_name
+      FROM ${picturedProducts(sql)} WHERE p.id = ANY(${ids}) AND NOT p.archived
+    ) AS shown`;
   return new Map(rows.map((row) => [row.id, toRecord(row)]));
 }
 
-function toRecord({ id, sku, name, description, small, large, categoryId, neighbours, ...row }: Row): ProductRecord {
+function toRecord(row: Row): ProductRecord {
+  const { id, sku, name, nameEn, description, small, large, categoryId, neighbours, group } = row;
+  // A key keeps its first place, so the product's own picture leads, and takes any alt text that the gallery has for it.
+  const pictures = new Map(
+    [{ small, large, alt: "" }, ...(group?.gallery ?? [])].map((picture) => [picture.large, picture]),
+  );
   return {
-    product: { id, name, picture: { small, large }, sku, description },
-    category: {
-      slug: row.slug,
-      name: row.categoryName,
-      picture: { small: row.categorySmall, large: row.categoryLarge },
-    },
+    product: { id, sku, name, nameEn, description },
+    pictures: [...pictures.values()],
+    group: group && { id: group.id, name: group.name, options: pickerFor(row, group.names, group.variants) },
+    canonical: canonicalParam({ id, slug: group?.slug ?? null }),
+    category: { slug: row.slug, name: row.categoryName },
     socialImage: socialImagePath({ subject: String(id), name, picture: large }),
     categoryId,
     neighbours,
   };
+}
+
+export async function loadSlugs(sql: Queryable, slugs: string[]): Promise<Map<string, SlugRecord>> {
+  const rows = await sql<(SlugRecord & { slug: string })[]>`
+    SELECT slug, id AS group_id,
+      (SELECT id FROM products WHERE group_id = g.id AND NOT archived ORDER BY position, id LIMIT 1) AS product_id
+    FROM product_groups g WHERE slug = ANY(${slugs}::text[])`;
+  return new Map(rows.map(({ slug, ...record }) => [slug, record]));
 }

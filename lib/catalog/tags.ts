@@ -14,6 +14,10 @@ export const tags = {
   product: <Id extends number | Column>(productId: Id) => `product-${productId}` as const,
   /** On a text page. */
   textPage: <Slug extends string>(slug: Slug) => `text-${slug}` as const,
+  /** On whatever shows a group's name, gallery or variants. A change to any variant counts, but for price and stock. */
+  group: <Id extends number | Column>(groupId: Id) => `group-${groupId}` as const,
+  /** On the answer to which group has a slug, so that a new group is found at once. No page carries it. */
+  slug: <Slug extends string>(slug: Slug) => `slug-${slug}` as const,
   /** On a category's listings and on its products' pages. */
   category: (categoryId: number): string => `category-${categoryId}`,
   /** On listings that depend only on which products there are and what they are called. */

@@ -48,8 +48,25 @@ export interface Substitute {
   q: string;
 }
 
+export interface GalleryPicture extends Picture {
+  alt: string;
+}
+
+/** One row of the variant picker. `value` is the shown variant's. */
+export interface Option {
+  name: string;
+  value: string;
+  /** `id` is the variant that a value leads to. It `changesOthers` if no variant keeps the other choices. */
+  choices: { value: string; id: number; changesOthers: boolean }[];
+}
+
 export interface ProductDetails {
-  product: Card & { sku: string; description: string };
-  category: CategoryLink;
+  product: { id: number; sku: string; name: string; nameEn: string; description: string };
+  /** The product's own picture, and then the rest of its group's gallery. There is always one. */
+  pictures: GalleryPicture[];
+  group: { id: number; name: string; options: Option[] } | null;
+  /** The slug or id in its canonical address, percent-encoded. */
+  canonical: string;
+  category: Pick<CategoryLink, "slug" | "name">;
   socialImage: string;
 }

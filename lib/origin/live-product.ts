@@ -1,4 +1,4 @@
-import { parseId } from "@/lib/platform/http/parse";
+import { findProduct } from "@/lib/catalog/pages/product";
 import { Problem } from "@/lib/platform/http/problem";
 import { LANGUAGE_TAGS } from "@/lib/platform/i18n/format";
 import type { Locale } from "@/lib/platform/i18n/locale";
@@ -17,9 +17,10 @@ const wordings: Partial<Record<Locale, ReturnType<typeof priceLines>>> = {};
 
 /** The cached product page with the price put in, for crawlers that run no scripts. It takes no render of its own. */
 export async function serveLiveProduct(exchange: Exchange, renderer: Renderer, match: Match): Promise<void> {
-  const { locale, param } = match;
-  const { prices, settings } = exchange.services;
-  const id = parseId(param);
+  const { locale } = match;
+  const { catalog, prices, settings } = exchange.services;
+  const { id } = await findProduct(catalog, match.param);
+  const param = String(id);
   const route = ROUTES.product;
   const address = addressOf({ name: "product", route, locale, param }, route.load, pathTo("product", locale, id), "");
   const page = await findPage(exchange, renderer, address, renderer.validators.get(address.url));

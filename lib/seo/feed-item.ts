@@ -1,12 +1,19 @@
 import { hash } from "node:crypto";
+import { canonicalParam, fullName } from "@/lib/catalog/variants";
 import type { Locale } from "@/lib/platform/i18n/locale";
 import { currency } from "@/lib/pricing/currency";
 import { toDecimal } from "@/lib/pricing/money";
 import { pathTo } from "@/lib/routes";
+import { variantAttributes } from "./variant-attributes";
 import { element } from "./xml";
 
-export interface FeedItem extends Record<"sku" | "name" | "description" | "category" | "picture", string> {
+export interface FeedItem extends Record<"sku" | "name" | "nameEn" | "description" | "category" | "picture", string> {
   id: number;
+  groupId: number | null;
+  slug: string | null;
+  optionNames: string[];
+  options: string[];
+  morePictures: string[];
   inStock: boolean;
   listPrice: number;
   price: number;
@@ -18,15 +25,25 @@ export interface FeedItem extends Record<"sku" | "name" | "description" | "categ
 const LONGEST = { id: 50, title: 150, description: 5000 };
 
 export function feedItem(item: FeedItem, publicUrl: string, locale: Locale): string {
+  const options = item.optionNames.map((name, at) => ({ name, value: item.options[at] ?? "" }));
+  const { known, others } = variantAttributes(options);
   const attributes = {
     id: feedId(item.sku),
-    title: cut(item.name, LONGEST.title),
+    title: cut(
+      fullName(
+        item.name,
+        item.nameEn,
+        options.map(({ value }) => value),
+      ),
+      LONGEST.title,
+    ),
     description: cut(item.description || item.name, LONGEST.description),
     // Merchant Center compares the feed with the price in the landing page's HTML, which the cached page lacks.
     link: publicUrl + pathTo("liveProduct", locale, item.id),
-    canonical_link: publicUrl + pathTo("product", locale, item.id),
+    canonical_link: publicUrl + pathTo("product", locale, canonicalParam(item)),
     image_link: publicUrl + item.picture,
     product_type: item.category,
+    ...(options.length > 0 && { item_group_id: String(item.groupId), ...known }),
     condition: "new",
     // Market goods have no barcode or part number.
     identifier_exists: "no",
@@ -36,7 +53,14 @@ export function feedItem(item: FeedItem, publicUrl: string, locale: Locale): str
     // With this, a listing drops the sale price on time even if the feed is not fetched again.
     ...(item.saleEndsAt && { sale_price_effective_date: `${toSecond(item.readAt)}/${toSecond(item.saleEndsAt)}` }),
   };
-  const elements = Object.entries(attributes).map(([name, value]) => element(`g:${name}`, value));
+  const elements = [
+    ...Object.entries(attributes).map(([name, value]) => element(`g:${name}`, value)),
+    ...item.morePictures.map((picture) => element("g:additional_image_link", publicUrl + picture)),
+    ...others.map(
+      ({ name, value }) =>
+        `<g:product_detail>${element("g:attribute_name", name)}${element("g:attribute_value", value)}</g:product_detail>`,
+    ),
+  ];
   return `<item>${elements.join("")}</item>\n`;
 }
 

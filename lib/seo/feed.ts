@@ -1,6 +1,7 @@
 import type { Queryable } from "@/db/client";
 import { picturedProducts } from "@/lib/catalog/cards";
 import { categoryName, description } from "@/lib/catalog/columns";
+import { englishName } from "@/lib/catalog/variants";
 import type { Locale } from "@/lib/platform/i18n/locale";
 import { pathTo } from "@/lib/routes";
 import type { CrawlSource } from "./crawl";
@@ -9,6 +10,9 @@ import { element, XML_DECLARATION } from "./xml";
 
 /** Few enough that writing their XML holds up other requests for a millisecond or two. */
 const BATCH = 200;
+
+/** As many as Merchant Center takes. */
+const MORE_PICTURES = 10;
 
 interface Batch {
   xml: Buffer;
@@ -58,8 +62,14 @@ function loadItems(sql: Queryable, locale: Locale, afterId: number): Promise<Fee
   return sql<FeedItem[]>`
     SELECT p.id, p.sku, p.name, ${description(sql, locale)} AS description, ${categoryName(sql, locale)} AS category,
       picture.large AS picture, p.stock IS DISTINCT FROM 0 AS in_stock, p.price AS list_price, offer.price, now() AS read_at,
-      offer.sale_ends_at
-    FROM ${picturedProducts(sql)}, price_at(p.id, p.price, now()) AS offer
+      offer.sale_ends_at, ${englishName(sql, locale)} AS name_en, p.group_id, grouped.slug, p.options,
+      coalesce(grouped.option_names, '{}') AS option_names,
+      ARRAY(
+        SELECT more.large FROM group_pictures JOIN pictures more ON more.id = picture_id
+        WHERE group_id = p.group_id AND more.id <> picture.id ORDER BY position LIMIT ${MORE_PICTURES}
+      ) AS more_pictures
+    FROM ${picturedProducts(sql)} LEFT JOIN product_groups grouped ON grouped.id = p.group_id,
+      price_at(p.id, p.price, now()) AS offer
     WHERE p.id > ${afterId} AND NOT p.archived
     ORDER BY p.id LIMIT ${BATCH}`;
 }

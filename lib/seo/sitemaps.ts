@@ -1,3 +1,4 @@
+import { canonicalParam, leadsItsGroup } from "@/lib/catalog/variants";
 import { Problem } from "@/lib/platform/http/problem";
 import { LOCALES } from "@/lib/platform/i18n/locale";
 import { slices } from "@/lib/platform/slices";
@@ -18,7 +19,10 @@ export async function sitemapIndex(source: CrawlSource): Promise<string> {
     WITH RECURSIVE files (number) AS (
       SELECT 0::bigint
       UNION ALL
-      SELECT (SELECT (min(id) - 1) / ${IDS_A_FILE}::bigint + 1 FROM products WHERE id > number * ${IDS_A_FILE} AND NOT archived)
+      SELECT (
+        SELECT (id - 1) / ${IDS_A_FILE}::bigint + 1 FROM products p
+        WHERE id > number * ${IDS_A_FILE} AND NOT archived AND ${leadsItsGroup(source.sql)} ORDER BY id LIMIT 1
+      )
       FROM files WHERE number IS NOT NULL
     )
     SELECT number FROM files WHERE number > 0 ORDER BY number`,
@@ -50,10 +54,12 @@ async function pagesOf(source: CrawlSource): Promise<Address[]> {
 async function productsIn(source: CrawlSource, file: string): Promise<Address[]> {
   const number = Number(/^products-([1-9]\d{0,5})\.xml$/.exec(file)?.[1]);
   if (!number) return [];
-  const rows = await source.sql<{ id: number }[]>`
-    SELECT id FROM products
-    WHERE id > ${(number - 1) * IDS_A_FILE}::bigint AND id <= ${number * IDS_A_FILE}::bigint AND NOT archived ORDER BY id`;
-  return rows.map(({ id }) => ["product", id]);
+  const rows = await source.sql<{ id: number; slug: string | null }[]>`
+    SELECT p.id, g.slug FROM products p LEFT JOIN product_groups g ON g.id = p.group_id
+    WHERE p.id > ${(number - 1) * IDS_A_FILE}::bigint AND p.id <= ${number * IDS_A_FILE}::bigint AND NOT archived
+      AND ${leadsItsGroup(source.sql)}
+    ORDER BY p.id`;
+  return rows.map((row) => ["product", canonicalParam(row)]);
 }
 
 /** One entry a language, each naming all the languages. */

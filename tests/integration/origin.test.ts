@@ -54,7 +54,7 @@ test("a render that fails is a private 500, and the next request is sound", asyn
   const redis = new Redis(stack.redisUrl);
   onTestFinished(() => redis.disconnect());
   const id = await addProduct();
-  const [path, key] = [`/products/${id}`, `cho-pho:product-${id}#1:en`];
+  const [path, key] = [`/products/${id}`, `cho-pho:product-${id}#2:en`];
   await eventually(async () => {
     await sql`UPDATE products SET description = description || '.' WHERE id = ${id}`;
     await eventually(async () => expect(await sql`SELECT FROM cho_pho_cache.outbox`).toHaveLength(0));

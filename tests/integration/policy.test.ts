@@ -114,7 +114,8 @@ test("every file that a page names is immutable, and a wrong hash is a private 4
 
 test.each([
   ["GET", "/products/999999", 404],
-  ["GET", "/products/abc", 400],
+  ["GET", "/products/007", 400],
+  ["GET", "/products/abc", 404],
   ["GET", "/products/42/", 308],
   ["GET", "/categories/hats?page=-1", 400],
   ["GET", "/categories/đèn-lồng", 404],

@@ -134,7 +134,8 @@ test("the live page has the price, the stock and the offer of this moment, witho
 
 test.each([
   ["/products/888000/live", 404],
-  ["/san-pham/x/live", 400],
+  ["/san-pham/x/live", 404],
+  ["/san-pham/0/live", 400],
 ])("%s is a %i page", async (path, status) => {
   const response = await viaEdge(path);
   expect([response.status, await response.text()]).toEqual([status, expect.stringContaining("<h1")]);

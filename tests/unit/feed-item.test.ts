@@ -2,7 +2,17 @@ import { expect, test } from "vitest";
 import { feedItem } from "@/lib/seo/feed-item";
 
 const texts = { name: "Nón lá", description: "", category: "Hats", picture: "/img/a.webp" };
-const item = { ...texts, id: 1, inStock: true, listPrice: 9000, price: 9000, readAt: new Date(), saleEndsAt: null };
+const ungrouped = { nameEn: "", groupId: null, slug: null, optionNames: [], options: [], morePictures: [] };
+const item = {
+  ...texts,
+  ...ungrouped,
+  id: 1,
+  inStock: true,
+  listPrice: 9000,
+  price: 9000,
+  readAt: new Date(),
+  saleEndsAt: null,
+};
 const idOf = (sku: string) => /<g:id>(.*?)</.exec(feedItem({ ...item, sku }, "https://shop.example", "en"))?.[1] ?? "";
 
 test("a Merchant id is the SKU up to 50 characters, and longer SKUs still differ within 50", () => {

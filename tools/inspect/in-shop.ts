@@ -72,7 +72,7 @@ export async function surveyShop(settings: Settings, typed: string): Promise<Sur
       found.map(async (kind) => ({ ...kind, sample: (await ask(settings, "edge", kind.paths[0])).result })),
     );
     const sound = "error" in origin.result || origin.result.status !== 200 ? null : origin.result;
-    const productId = sound && productIdIn(path);
+    const productId = sound && productIdIn(path, origin.html ?? "");
     const purgeTag = narrowestTag(sound?.headers["surrogate-key"]?.split(" ") ?? [], productId);
     return { path, policy: policyOf(path), edge: edge.result, origin: origin.result, resources, productId, purgeTag };
   });

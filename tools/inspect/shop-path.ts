@@ -35,8 +35,9 @@ function decode(path: string): string | null {
   }
 }
 
-/** The product that a page or a price URL is about, if it is about one. */
-export function productIdIn(path: string): number | null {
+/** The product that a page or a price URL is about, if it is about one. Under a slug, only the page can tell. */
+export function productIdIn(path: string, html = ""): number | null {
   const match = matchRoute(splitUrl(path)[0]);
-  return match?.name === "product" || match?.name === "price" ? Number(match.param) : null;
+  if (match?.name !== "product" && match?.name !== "price") return null;
+  return Number(/ name="productId" value="(\d+)"/.exec(html)?.[1] ?? match.param) || null;
 }

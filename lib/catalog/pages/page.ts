@@ -2,7 +2,7 @@ import type { Locale } from "@/lib/platform/i18n/locale";
 import type { Shop } from "@/lib/platform/shop";
 import type { Category } from "../categories";
 import type { Slice } from "../listing-sql";
-import type { ProductRecord } from "../product";
+import type { ProductRecord, SlugRecord } from "../product";
 import type { Searcher } from "../search/search";
 import type { Scope } from "../tags";
 import type { Card, ListingQuery } from "../views";
@@ -12,6 +12,7 @@ export interface Catalog extends Searcher {
   shop(): Promise<Shop>;
   categories(locale: Locale): Promise<Category[]>;
   product(id: number, locale: Locale): Promise<ProductRecord | null>;
+  slug(slug: string): Promise<SlugRecord | null>;
   /** In the order asked, without the products that are gone or, given `categoryId`, have left that category. */
   cards(ids: number[], categoryId?: number): Promise<Card[]>;
   featuredIds(): Promise<number[]>;

@@ -1,4 +1,4 @@
-import { parseId } from "@/lib/platform/http/parse";
+import { parseId, quote } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
 import { tags } from "../tags";
 import type { Card, ProductDetails } from "../views";
@@ -10,14 +10,38 @@ export async function loadProduct(
   catalog: Catalog,
   { locale, param }: PageRequest,
 ): Promise<Page<ProductDetails & { related: Card[] }>> {
-  const id = parseId(param);
+  const { id, groupId } = await findProduct(catalog, param);
   const record = await catalog.product(id, locale);
   if (!record) throw new Problem(404, `There is no product ${id}.`);
-  const { product, category, socialImage, categoryId, neighbours } = record;
+  const { categoryId, neighbours, ...details } = record;
   const related = (await catalog.cards(neighbours, categoryId)).slice(0, RELATED);
+  // The two differ only if the product changed groups between the two reads.
+  const groupIds = new Set([groupId ?? [], details.group?.id ?? []].flat());
   return {
-    view: { product, category, related, socialImage },
-    tags: [tags.category(categoryId), ...[product, ...related].map((card) => tags.product(card.id))],
+    view: { ...details, related },
+    tags: [
+      tags.category(categoryId),
+      ...[details.product, ...related].map((card) => tags.product(card.id)),
+      ...Array.from(groupIds, tags.group),
+    ],
     unshownTags: neighbours.filter((neighbour) => !related.some((card) => card.id === neighbour)).map(tags.product),
   };
+}
+
+/** The product that an address names. Digits are its id. Anything else is a group's slug, and names the first variant. */
+export async function findProduct(catalog: Catalog, param: string): Promise<{ id: number; groupId?: number }> {
+  if (/^\d+$/.test(param)) return { id: parseId(param) };
+  const slug = decodeSlug(param);
+  const found = await catalog.slug(slug);
+  if (!found?.productId) throw new Problem(404, `There is no product ${quote(slug)}.`);
+  return { id: found.productId, groupId: found.groupId };
+}
+
+function decodeSlug(param: string): string {
+  try {
+    const slug = decodeURIComponent(param);
+    // PostgreSQL's text cannot hold a NUL.
+    if (!slug.includes("\0")) return slug;
+  } catch {}
+  throw new Problem(400, `The address ${quote(param)} is not valid percent-encoded text.`);
 }

@@ -13,6 +13,9 @@ import { renderInChild } from "./renderer";
 /** Room for about 2,000 images. One that was dropped is drawn again when it is next asked for. */
 const MAX_STORED_BYTES = 256 * 2 ** 20;
 
+/** Each costs a hash on the serving thread. */
+const MAX_CANDIDATES = 2000;
+
 /** Draws and stores the image at `path`, if some product or category has, or lately had, that very name and picture. */
 export async function drawSocialImage(sql: Queryable, queue: WorkQueue, path: string): Promise<Asset | undefined> {
   const content = (await contentsFor(sql, path)).find((candidate) => socialImagePath(candidate) === path);
@@ -52,10 +55,20 @@ async function contentsFor(sql: Queryable, path: string): Promise<SocialImageCon
       SELECT unnest(ARRAY[c.name, c.name_vi]) AS name, picture.large
       FROM categories c JOIN pictures picture ON picture.id = c.picture_id WHERE c.id = ${id}::bigint`
     : sql`SELECT p.name, picture.large FROM ${picturedProducts(sql)} WHERE p.id = ${id}::bigint`;
+  const history = sql(getTableName(socialImageHistory));
   return sql<SocialImageContent[]>`
+    WITH own AS (${current} UNION SELECT name, large FROM ${history} JOIN pictures ON id = picture_id WHERE subject = ${subject}),
+    -- A variant without a picture of its own has shown its gallery's first, or else its category's.
+    borrowed AS (
+      SELECT large FROM products p JOIN categories c ON c.id = p.category_id, LATERAL (
+        SELECT c.picture_id
+        UNION SELECT picture_id FROM group_pictures WHERE group_id = p.group_id
+        UNION SELECT picture_id FROM ${history} WHERE subject = 'g' || p.group_id
+      ) AS once JOIN pictures ON pictures.id = once.picture_id
+      WHERE p.id = ${category ? 0 : id}::bigint AND p.group_id IS NOT NULL
+    )
     SELECT ${subject}::text AS subject, name, large AS picture FROM (
-      ${current}
-      UNION SELECT name, large FROM ${sql(getTableName(socialImageHistory))} JOIN pictures ON id = picture_id WHERE subject = ${subject}
+      TABLE own UNION ALL (SELECT name, borrowed.large FROM own, borrowed LIMIT ${MAX_CANDIDATES})
     ) AS contents`;
 }
 
