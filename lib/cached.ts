@@ -2,8 +2,8 @@
 import { type Cache, type CacheConfig, defineConfig, EVERYTHING, type Family } from "@cho-pho/cache";
 import { drizzleRules } from "@cho-pho/cache/drizzle";
 import type { Sql } from "@/db/client";
-import { shopSettings, textPages } from "@/db/schema/shop";
 import { categories, groupPictures, pictures, productGroups, products, salePrices } from "@/db/schema/catalog";
+import { shopSettings, textPages } from "@/db/schema/shop";
 import { type CardRecord, loadCards, loadFeaturedIds } from "@/lib/catalog/cards";
 import { type Category, loadCategories } from "@/lib/catalog/categories";
 import { dependsOnOffers } from "@/lib/catalog/listing-query";

@@ -12,14 +12,20 @@ export interface CardRecord {
 
 export const PICTURE = { small: pictures.small, large: pictures.large };
 
-/** A product without a picture shows its category's. */
-export const IS_PRODUCT_PICTURE = expr`${pictures.id} = coalesce(${products.pictureId}, ${categories.pictureId})`;
+/** A product without a picture shows the first of its group's gallery, or else its category's. */
+export const IS_PRODUCT_PICTURE = expr`${pictures.id} = coalesce(
+  ${products.pictureId},
+  (SELECT picture_id FROM group_pictures gallery WHERE gallery.group_id = ${products.groupId} ORDER BY gallery.position LIMIT 1),
+  ${categories.pictureId}
+)`;
 
 /** For hand-written SQL: products `p`, each with its category `c` and the `picture` that it shows. */
 export function picturedProducts(sql: Queryable): Fragment {
   return sql`
     products p JOIN categories c ON c.id = p.category_id
-    JOIN pictures picture ON picture.id = coalesce(p.picture_id, c.picture_id)`;
+    JOIN pictures picture ON picture.id = coalesce(
+      p.picture_id, (SELECT picture_id FROM group_pictures WHERE group_id = p.group_id ORDER BY position LIMIT 1), c.picture_id
+    )`;
 }
 
 /** Straight from PostgreSQL. Unknown and archived products are left out. */
