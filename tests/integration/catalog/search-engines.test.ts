@@ -37,7 +37,12 @@ test("the sitemaps name every page once in each language", async () => {
   expect(files.length).toBeGreaterThan(2);
   const [pages, ...products] = await Promise.all(files.map(fresh));
   expect(locations(pages)).toEqual(expect.arrayContaining(["/", "/vi", "/khuyen-mai", AISLE.path, "/danh-muc/hats"]));
-  expect(products.flatMap(locations)).toEqual((await onShow()).flatMap((id) => [`/products/${id}`, `/san-pham/${id}`]));
+  const params = await sql`
+    SELECT coalesce(slug, p.id::text) AS param FROM products p LEFT JOIN product_groups g ON g.id = group_id
+    WHERE NOT archived GROUP BY 1 ORDER BY min(p.id)`;
+  expect(products.flatMap(locations)).toEqual(
+    params.flatMap(({ param }) => [`/products/${param}`, `/san-pham/${param}`]),
+  );
   expect(await textOf(files[1])).toContain(`hreflang="vi" href="${stack.edgeUrl}/san-pham/1"`);
   for (const file of ["products-99.xml", "products-999999.xml", "products-0.xml", "x"])
     expect((await viaEdge(`/sitemaps/${file}`)).status).toBe(404);
@@ -47,7 +52,7 @@ test("the feed has every product, with its text escaped", async () => {
   const response = await viaEdge("/vi/feed.xml");
   expect(response.headers.get("cache-control")).toBe(CACHE_CONTROL.live);
   const feed = await response.text();
-  expect([...feed.matchAll(/san-pham\/(\d+)</g)].map(([, id]) => Number(id))).toEqual(await onShow());
+  expect([...feed.matchAll(/san-pham\/(\d+)\/live</g)].map(([, id]) => Number(id))).toEqual(await onShow());
   expect(feed).toMatch(/<\/channel><\/rss>\n$/);
   expect(itemIn(feed, "T-700001")).toContain(
     "<g:title>&lt;b&gt;Trà &amp; &quot;bánh&quot; 😀</g:title><g:description>Ngon<",
