@@ -39,7 +39,10 @@ async function submit({ request, body, locale, shopper }: Submission): Promise<R
   const { settings } = services();
   const cookies = [countCookie(settings, shopper, cart), clearDraft(settings, "checkout")];
   // A form that the browser's Back brought up again has the order's key, and may now ask for cash.
-  return goOnToPay({ request, locale }, order, asked.payment, { status: 201, cookies });
+  return goOnToPay({ request, locale }, order, body.payment === "cash" ? "cash" : order.payment, {
+    status: 201,
+    cookies,
+  });
 }
 
 const OUTCOMES = {

@@ -24,6 +24,7 @@ export function startPaymentWorkers(services: PaymentServices): Worker[] {
 export async function sweepPayments(services: PaymentServices): Promise<boolean> {
   const due = await services.sql<(CardPayment & { isOver: boolean })[]>`
     UPDATE card_payments SET check_at = CASE
+      WHEN status = 'waiting' AND held_until > now() THEN least(held_until, now() + interval '1 minute')
       WHEN status = 'waiting' THEN now() + interval '1 minute'
       WHEN held_until > now() - interval '30 days' THEN now() + interval '1 hour' END
     WHERE order_id = ANY(ARRAY(

@@ -19,7 +19,7 @@ export interface Cart {
   key: string;
 }
 
-function post(visitor: Visitor, path: string, body: unknown, signal?: AbortSignal, key = ""): Promise<Response> {
+export function post(visitor: Visitor, path: string, body: unknown, signal?: AbortSignal, key = ""): Promise<Response> {
   return visitor.fetch(path, {
     method: "POST",
     body: JSON.stringify(body),
@@ -44,26 +44,40 @@ export async function fillCart(edgeUrl: string, productIds: number[]): Promise<C
 export async function checkOut(
   { visitor, total, key }: Cart,
   signal: AbortSignal,
-): Promise<{ status: number; id?: string; reason?: string; detail?: string }> {
+  payment?: "card",
+): Promise<{ status: number; id?: string; paymentUrl?: string; reason?: string; detail?: string }> {
   const form = { name: "Test Shopper", phone: "0900000000", address: "1 Test Street", expectedTotal: total };
-  const response = await post(visitor, "/api/checkout", form, signal, key);
+  const response = await post(
+    visitor,
+    "/api/checkout",
+    { ...form, ...(payment && { payment, email: `${key}@example.com` }) },
+    signal,
+    key,
+  );
   return { ...(await response.json()), status: response.status };
 }
 
 /** Buys as a careful client would: it repeats one idempotency key until it gets a plain yes or no. */
-export async function buy(traffic: Traffic, edgeUrl: string): Promise<void> {
+export async function buy(
+  traffic: Traffic,
+  edgeUrl: string,
+  payment?: "card",
+): Promise<{ visitor: Visitor; id: string; paymentUrl?: string } | undefined> {
   const cart = emptyCart(edgeUrl);
   for (const productId of [randomInt(1, PAGES + 1), randomInt(1, PAGES + 1)]) {
     if (!(await traffic.record("cart", (signal) => addToCart(cart, productId, signal)))) return;
   }
   for (let tries = 0; tries < 600; tries++) {
     const order = await traffic.record("checkout", async (signal) => {
-      const answer = await checkOut(cart, signal);
+      const answer = await checkOut(cart, signal, payment);
       assert.ok(answer.status < 300 || answer.reason === "total", answer.detail);
       return answer;
     });
     if (order?.reason === "total") return;
-    if (order) return void traffic.history.orders.push(String(order.id));
+    if (order) {
+      traffic.history.orders.push(String(order.id));
+      return { visitor: cart.visitor, id: String(order.id), paymentUrl: order.paymentUrl };
+    }
     await sleep(100);
   }
   throw new Error("A checkout never got an answer");

@@ -5,7 +5,9 @@ import type { Defer } from "@/cli/stack/stack";
 import { type Env, removeDir, tempDir } from "@/tests/support/launch";
 import { startRedisCluster } from "@/tests/support/redis-cluster";
 import { startSentinelGroup } from "@/tests/support/sentinel";
+import { StripeStandIn } from "@/tests/support/stripe";
 import { priceKey, readThrough } from "../baseline/cache-aside";
+import { CARD_FAULTS, type WithStripe } from "./cards";
 import { repriceBySql } from "./clients";
 import { endure, type Report } from "./endure";
 import {
@@ -80,11 +82,14 @@ async function cacheAside(target: Target & { redis: Redis }, holdMs: number): Pr
 }
 
 export const STAGES = {
-  oneRedis: stage(
-    FAULTS,
+  oneRedis: stage<{ redis: Redis } & WithStripe>(
+    { ...FAULTS, ...CARD_FAULTS },
     async (env, defer) => {
-      const target = await startTarget(env, defer);
-      return { ...target, redis: patientRedis(target, defer) };
+      const stripe = await StripeStandIn.start();
+      defer(() => stripe.stop());
+      const target = await startTarget({ ...env, ...stripe.env }, defer);
+      stripe.webhookUrl = `${target.stack.edgeUrl}/api/stripe/webhook`;
+      return { ...target, redis: patientRedis(target, defer), stripe };
     },
     cacheAside,
   ),

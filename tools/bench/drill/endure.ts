@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { TRUST_MS } from "@cho-pho/cache";
-import type { Sql } from "@/db/client";
 import { readPage, readPrices } from "../answers";
 import { readMetric } from "../metrics";
+import { addCardBuyers, auditMoney, type WithStripe } from "./cards";
 import { addClients } from "./clients";
 import type { DrillOptions } from "./drill";
 import { ALL_ORIGINS_DOWN, type Faults } from "./faults";
@@ -45,12 +45,21 @@ async function recovered({ stack: { edgeUrl }, originUrls }: Target): Promise<vo
   }
 }
 
-async function audit(sql: Sql, history: History, rounds: Round[], total: Verdict): Promise<string[]> {
+function takesCards(target: Target): target is Target & WithStripe {
+  return "stripe" in target;
+}
+
+async function audit(target: Target, history: History, rounds: Round[], total: Verdict): Promise<string[]> {
+  const { sql } = target;
+  const money = takesCards(target) ? await auditMoney(target) : {};
   const stored = (await sql<{ id: string }[]>`SELECT id::text FROM orders`).map(({ id }) => id).sort();
+  // Every refund of the drill restocks its whole order.
   const miscounted = await sql`
-    SELECT FROM products p
-    WHERE id <= ${PAGES} AND stock + (SELECT coalesce(sum(quantity), 0) FROM order_lines WHERE product_id = p.id) <> ${STOCK}`;
+    SELECT FROM products p WHERE id <= ${PAGES} AND ${STOCK} <> stock + (
+      SELECT coalesce(sum(quantity), 0) FROM order_lines JOIN orders o ON o.id = order_id
+      WHERE product_id = p.id AND cancelled_at IS NULL AND refunded = 0)`;
   const promises = {
+    ...money,
     "a stale price was served": total.stale === 0,
     "a request hung": total.hung === 0,
     "an order was lost or doubled": String(stored) === String(history.orders.toSorted()),
@@ -76,6 +85,7 @@ export async function endure<Extra>(
   const traffic = new Traffic();
   const spans: (Omit<Round, keyof Verdict> & { from: number })[] = [];
   addClients(traffic, target);
+  if (takesCards(target)) addCardBuyers(traffic, target);
   try {
     // The first fault must find the caches in use.
     await sleep(TRUST_MS);
@@ -117,6 +127,6 @@ export async function endure<Extra>(
     total,
     writes: { app, sql: written.length - app },
     orders: history.orders.length,
-    failures: await audit(sql, history, rounds, total),
+    failures: await audit(target, history, rounds, total),
   };
 }
