@@ -6,10 +6,11 @@ import type { Locale } from "@/lib/platform/i18n/locale";
 import { PROBLEM } from "@/lib/platform/i18n/problem";
 import { pathTo } from "@/lib/routes";
 import { EmptyState } from "./empty-state";
+import { themed } from "./frame/themed";
 import { PostForm } from "./selling/form";
 
 export function problemText({ status, fields }: Problem, locale: Locale): { title: string; text: string } {
-  const t = PROBLEM[locale];
+  const t = themed(PROBLEM, locale);
   if (fields.order) return fields.order === "unknown" ? t.orderUnknown : t.orderNotPlaced;
   if (fields.signInFor) return t.signInForOrder;
   if (status >= 500) return status === 503 ? t.busy : t.broken;
@@ -24,7 +25,7 @@ function detailOf({ message, fields }: Problem, locale: Locale): string {
 }
 
 export function ProblemView({ locale, problem }: { locale: Locale; problem: Problem }): ReactNode {
-  const t = PROBLEM[locale];
+  const t = themed(PROBLEM, locale);
   const { status, fields } = problem;
   const { title, text } = problemText(problem, locale);
   const detail = detailOf(problem, locale);

@@ -14,6 +14,7 @@ import { loadProducts, loadSlugs, type ProductRecord, type SlugRecord } from "@/
 import { createSearcher } from "@/lib/catalog/search/search";
 import { loadShop } from "@/lib/catalog/shop";
 import { tags } from "@/lib/catalog/tags";
+import { loadTextPage, type TextPage } from "@/lib/catalog/text-pages";
 import type { Locale } from "@/lib/platform/i18n/locale";
 import type { Shop } from "@/lib/platform/shop";
 import { loadOneByOne } from "@/lib/platform/work-queue";
@@ -76,6 +77,11 @@ export function cachedCatalog(cache: Pick<Cache, "family">, sql: Sql): Catalog {
     variant: () => "shop",
     ...loadOneByOne<"shop", Shop>(() => loadShop(sql)),
   });
+  const texts = cache.family<string, Record<Locale, TextPage> | null>({
+    version: 1,
+    key: tags.textPage,
+    ...loadOneByOne((slug: string) => loadTextPage(sql, slug)),
+  });
   const categoryLists = cache.family<Locale, Category[]>({
     version: 1,
     key: () => "categories",
@@ -121,6 +127,7 @@ export function cachedCatalog(cache: Pick<Cache, "family">, sql: Sql): Catalog {
   return {
     ...createSearcher(sql),
     shop: async () => (await shop.get("shop")) as Shop,
+    textPage: (slug) => texts.get(slug),
     categories: async (locale) => (await categoryLists.get(locale)) ?? [],
     product: (id, locale) => records[locale].get(id),
     slug: (slug) => slugs.get(slug),

@@ -3,6 +3,7 @@ import { loadHome } from "@/lib/catalog/pages/home";
 import { loadCategory, loadSale, loadSearch } from "@/lib/catalog/pages/listings";
 import type { PageLoader } from "@/lib/catalog/pages/page";
 import { loadProduct } from "@/lib/catalog/pages/product";
+import { loadText } from "@/lib/catalog/pages/text";
 import { LOCALES, type Locale } from "@/lib/platform/i18n/locale";
 
 /** A page needs a loader, and no other policy takes one. */
@@ -34,6 +35,7 @@ export const ROUTES = {
   product: { policy: "page", load: loadProduct, en: "/products/:id", vi: "/san-pham/:id" },
   category: { policy: "page", load: loadCategory, en: "/categories/:slug", vi: "/danh-muc/:slug", query: LISTING },
   home: { policy: "page", load: loadHome, en: "/", vi: "/vi" },
+  text: { policy: "page", load: loadText, en: "/pages/:slug", vi: "/trang/:slug" },
   sale: { policy: "page", load: loadSale, en: "/sale", vi: "/khuyen-mai", query: LISTING },
   search: {
     policy: "page",

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { CacheBadge } from "@/components/badge/cache-badge";
+import { currentShop } from "@/components/frame/current-shop";
 import { ShopFrame } from "@/components/frame/shop-frame";
 import { services } from "@/lib/origin/services";
 import { allowInlineScript, requestContext } from "@/lib/platform/http/request-context";
@@ -12,7 +13,7 @@ export default function ShopLayout({ children }: { children: ReactNode }): React
     <ShopFrame locale={locale} url={url} pricePoll={pricePoll} allowScript={allowInlineScript}>
       {children}
       {/* An error page goes out without React, which the badge needs. */}
-      {!problem && <CacheBadge locale={locale} />}
+      {!problem && currentShop().showCaching && <CacheBadge locale={locale} />}
     </ShopFrame>
   );
 }

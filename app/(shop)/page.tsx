@@ -1,6 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { viewProps } from "@/app/(shop)/view-props";
+import { currentShop } from "@/components/frame/current-shop";
 import { TourLink } from "@/components/inspect/tour-link";
 import { HomeView, homeMetadata } from "@/components/storefront/home-view";
 
@@ -16,9 +17,5 @@ export function generateMetadata(): Metadata {
 
 export default function HomePage(): ReactNode {
   const props = viewProps("home");
-  return (
-    <HomeView {...props}>
-      <TourLink locale={props.locale} />
-    </HomeView>
-  );
+  return <HomeView {...props}>{currentShop().showCaching && <TourLink locale={props.locale} />}</HomeView>;
 }

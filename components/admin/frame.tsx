@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { SHOP_NAME } from "@/lib/platform/i18n/frame";
+import { Brand } from "@/components/frame/brand";
 import { pathTo } from "@/lib/routes";
 import { ADMIN_NAV } from "./nav";
 import "./frame.css";
@@ -17,8 +17,7 @@ export function AdminFrame({ signedIn, path, children }: Props): ReactNode {
       <header className="admin-bar">
         <div className="container">
           <a className="admin-brand" href={pathTo("home", "en")}>
-            <img src={pathTo("icon", "en")} width={28} height={28} alt="" />
-            {SHOP_NAME}
+            <Brand height={28} />
           </a>
           {signedIn && (
             <>

@@ -3,14 +3,16 @@ import { translateUrl } from "@/components/frame/translate-url";
 import { Icon } from "@/components/icon";
 import { DefaultButton, DraftLink } from "@/components/selling/draft-link";
 import { splitUrl } from "@/lib/platform/http/split-url";
-import { FRAME, SHOP_NAME } from "@/lib/platform/i18n/frame";
+import { FRAME } from "@/lib/platform/i18n/frame";
 import type { Locale } from "@/lib/platform/i18n/locale";
 import { matchRoute, pathTo } from "@/lib/routes";
+import { Brand } from "./brand";
+import { currentShop } from "./current-shop";
 import { SearchBox } from "./search-box";
 
 export function Header({ locale, url }: { locale: Locale; url: string }): ReactNode {
   const t = FRAME[locale];
-  const other = locale === "en" ? "vi" : "en";
+  const other = currentShop().languages.find((language) => language !== locale);
   // Private pages have forms, whose typed values must outlast a change of language.
   const isPrivate = matchRoute(splitUrl(url)[0])?.route.policy === "private";
   const LanguageLink = isPrivate ? DraftLink : "a";
@@ -18,8 +20,7 @@ export function Header({ locale, url }: { locale: Locale; url: string }): ReactN
     <header className="masthead">
       <div className="container">
         <a className="brand" href={pathTo("home", locale)}>
-          <img src={pathTo("icon", locale)} width={34} height={34} alt="" fetchPriority="low" />
-          {SHOP_NAME}
+          <Brand height={34} />
         </a>
         <SearchBox locale={locale} q={new URLSearchParams(splitUrl(url)[1]).get("q") ?? ""} />
         <nav aria-label={t.menu}>
@@ -38,11 +39,13 @@ export function Header({ locale, url }: { locale: Locale; url: string }): ReactN
               {""}
             </span>
           </a>
-          {isPrivate && <DefaultButton />}
-          <LanguageLink href={translateUrl(url, other)} hrefLang={other} lang={other}>
-            <b>{other.toUpperCase()}</b>
-            <span className="visually-hidden">{` ${FRAME[other].language}`}</span>
-          </LanguageLink>
+          {other && isPrivate && <DefaultButton />}
+          {other && (
+            <LanguageLink href={translateUrl(url, other)} hrefLang={other} lang={other}>
+              <b>{other.toUpperCase()}</b>
+              <span className="visually-hidden">{` ${FRAME[other].language}`}</span>
+            </LanguageLink>
+          )}
         </nav>
       </div>
     </header>

@@ -3,10 +3,11 @@ import { Icon } from "@/components/icon";
 import { FRAME } from "@/lib/platform/i18n/frame";
 import type { Locale } from "@/lib/platform/i18n/locale";
 import { pathTo } from "@/lib/routes";
+import { themed } from "./themed";
 
 /** A plain search form, which `browser/suggest.ts` turns into a combobox. */
 export function SearchBox({ locale, q }: { locale: Locale; q: string }): ReactNode {
-  const t = FRAME[locale];
+  const t = themed(FRAME, locale);
   return (
     <search className="search">
       <form action={pathTo("search", locale)}>

@@ -1,7 +1,8 @@
 import type { Metadata } from "next";
 import type { PropsWithChildren, ReactNode } from "react";
-import { FRAME, SHOP_NAME } from "@/lib/platform/i18n/frame";
-import { HOME } from "@/lib/platform/i18n/storefront";
+import { EmptyState } from "@/components/empty-state";
+import { currentShop } from "@/components/frame/current-shop";
+import { homeWords } from "@/components/frame/themed";
 import { pathTo } from "@/lib/routes";
 import { CardGrid } from "./card-grid";
 import { JsonLd } from "./json-ld";
@@ -10,42 +11,66 @@ import street from "./street.svg";
 import type { ViewProps } from "./view-props";
 
 export function homeMetadata({ locale, publicUrl }: ViewProps<"home">): Metadata {
-  const url = pathTo("home", locale);
-  return pageMetadata({ locale, publicUrl, url, title: HOME[locale].title, description: FRAME[locale].about });
+  const { title, about, lead } = homeWords(locale);
+  return pageMetadata({ locale, publicUrl, url: pathTo("home", locale), title, description: about || lead });
 }
 
 /** `children` join the buttons under the headline. */
 export function HomeView({ view, locale, publicUrl, children }: PropsWithChildren<ViewProps<"home">>): ReactNode {
-  const t = HOME[locale];
+  const t = homeWords(locale);
+  const { name, theme, words } = currentShop();
+  const isMarket = theme === "market";
+  const hasGoods = view.featured.length > 0;
   return (
     <div className="sections">
       <section className="hero">
         <div className="stack">
-          <p className="signboard" lang="vi">
-            {t.greeting}
-          </p>
-          <h1>{t.headline}</h1>
-          <p>{t.lead}</p>
-          <div className="row">
-            <a className="button primary" href={pathTo("sale", locale)}>
-              {t.toSale}
-            </a>
-            <a className="button" href="#stalls">
-              {t.toStalls}
-            </a>
-            {children}
-          </div>
+          {t.greeting && (
+            <p className="signboard" lang={words[locale]?.greeting ? undefined : "vi"}>
+              {t.greeting}
+            </p>
+          )}
+          <h1>{t.headline || name}</h1>
+          {t.lead && <p>{t.lead}</p>}
+          {hasGoods && (
+            <div className="row">
+              {/* A merchant may have no sale, and the home page is not purged when one starts or ends. */}
+              {isMarket && (
+                <a className="button primary" href={pathTo("sale", locale)}>
+                  {t.toSale}
+                </a>
+              )}
+              <a className={isMarket ? "button" : "button primary"} href="#categories">
+                {t.toCategories}
+              </a>
+              {children}
+            </div>
+          )}
         </div>
-        <img src={street.src} width={640} height={440} alt="" fetchPriority="high" />
+        {isMarket && <img src={street.src} width={640} height={440} alt="" fetchPriority="high" />}
       </section>
-      {view.featured.length > 0 && (
-        <section className="stack">
-          <h2>{t.featured}</h2>
-          <CardGrid cards={view.featured} locale={locale} />
-        </section>
+      {hasGoods ? (
+        <Goods view={view} locale={locale} />
+      ) : (
+        <EmptyState title={t.empty.title}>
+          <p>{t.empty.text}</p>
+        </EmptyState>
       )}
-      <section className="stack" id="stalls">
-        <h2>{t.stalls}</h2>
+      <JsonLd things={[{ "@type": "WebSite", name, url: publicUrl + pathTo("home", locale), inLanguage: locale }]} />
+    </div>
+  );
+}
+
+function Goods({ view, locale }: Omit<ViewProps<"home">, "publicUrl">): ReactNode {
+  const t = homeWords(locale);
+  return (
+    <>
+      <section className="stack">
+        <h2>{t.featured}</h2>
+        <CardGrid cards={view.featured} locale={locale} />
+      </section>
+      <section className="stack" id="categories">
+        <h2>{t.categories}</h2>
         <ul className="stalls plain">
           {view.categories.map(({ slug, name, picture }) => (
             <li key={slug}>
@@ -57,9 +82,6 @@ export function HomeView({ view, locale, publicUrl, children }: PropsWithChildre
           ))}
         </ul>
       </section>
-      <JsonLd
-        things={[{ "@type": "WebSite", name: SHOP_NAME, url: publicUrl + pathTo("home", locale), inLanguage: locale }]}
-      />
-    </div>
+    </>
   );
 }

@@ -2,6 +2,7 @@ import { matchesEtag, weakEtag } from "@cho-pho/cache/http";
 import { loop, type Worker } from "@cho-pho/cache/util";
 import type { Queryable } from "@/db/client";
 import { drawSocialImage } from "@/lib/catalog/social/images";
+import { brandedImagePath } from "@/lib/catalog/social/path";
 import { type Asset, dropUnusedAssets, keepAssets, readAsset } from "@/lib/platform/assets/store";
 import { Problem } from "@/lib/platform/http/problem";
 import type { Log } from "@/lib/platform/log";
@@ -27,8 +28,15 @@ export function startAssetKeeper(sql: Queryable, log: Log): Worker {
 
 export async function serveAsset(exchange: Exchange): Promise<void> {
   const { path, request } = exchange;
-  const { sql } = exchange.services;
-  const asset = built.get(path) ?? (await readAsset(sql, path)) ?? (await drawSocialImage(sql, drawing, path));
+  const { sql, catalog } = exchange.services;
+  let asset = built.get(path) ?? (await readAsset(sql, path));
+  if (!asset && exchange.match?.name === "socialImage") {
+    const shop = await catalog.shop();
+    // An image of an earlier brand that was never drawn can no longer be, so its address leads to today's.
+    const branded = brandedImagePath(path, shop);
+    if (branded !== path) return send(exchange, 307, { Location: branded }, "");
+    asset = await drawSocialImage(sql, drawing, shop, path);
+  }
   if (!asset) throw new Problem(404, "There is no such file. Its hash may be wrong.");
   const headers = { ETag: weakEtag(path), "X-Content-Type-Options": "nosniff" };
   if (matchesEtag(request.headers["if-none-match"], headers.ETag)) return send(exchange, 304, headers);

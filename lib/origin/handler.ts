@@ -6,9 +6,11 @@ import type { RequestContext } from "@/lib/platform/http/request-context";
 import { clientAddressReader, isCrossSite } from "@/lib/platform/http/security";
 import { splitUrl } from "@/lib/platform/http/split-url";
 import { report } from "@/lib/platform/log";
-import { matchRoute, type RouteName } from "@/lib/routes";
+import { offeredLocale, type Shop } from "@/lib/platform/shop";
+import { type Match, matchRoute, pathTo, type RouteName } from "@/lib/routes";
 import { serveAsset } from "./assets";
-import { type Exchange, sendProblem } from "./exchange";
+import { type Exchange, send, sendProblem } from "./exchange";
+import { serveIcon } from "./icon";
 import { serveLiveProduct } from "./live-product";
 import { DEV, type NextApp } from "./next";
 import { serveHealth, serveMetrics, serveReadiness } from "./operations";
@@ -55,9 +57,24 @@ export function createHandler(services: Services, app: NextApp): RequestListener
 
     const own = match && OWN[match.name];
     if (own) return own(exchange);
-    if (match?.name === "liveProduct") return serveLiveProduct(exchange, renderer, match);
-    if (!match?.route.load) return answerPrivately(exchange);
-    return servePublicPage(exchange, renderer, addressOf(match, match.route.load, path, exchange.query));
+    if (match?.route.load)
+      return servePublicPage(exchange, renderer, addressOf(match, match.route.load, path, exchange.query));
+    if (match?.name === "icon" || match?.name === "favicon")
+      return serveIcon(exchange, () => answerPrivately(exchange));
+    if (!match?.route.vi) return answerPrivately(exchange);
+    const shop = services.shop.recent();
+    if (shop instanceof Promise) return shop.then((loaded) => answerInLanguage(exchange, match, loaded));
+    return answerInLanguage(exchange, match, shop);
+  }
+
+  /** An address in a language that is off leads to its twin. A cached page sees to that as it loads. */
+  function answerInLanguage(exchange: Exchange, match: Match, shop: Shop): Promise<void> | void {
+    const locale = offeredLocale(shop, match.locale);
+    if (locale !== match.locale) {
+      const { query } = exchange;
+      return send(exchange, 307, { Location: pathTo(match.name, locale, match.param) + (query && `?${query}`) }, "");
+    }
+    return match.name === "liveProduct" ? serveLiveProduct(exchange, renderer, match) : answerPrivately(exchange);
   }
 
   function answerPrivately(exchange: Exchange): Promise<void> | void {

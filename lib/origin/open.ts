@@ -13,6 +13,7 @@ import { adoptCurrency } from "@/lib/pricing/stored-currency";
 import { crawlSource } from "@/lib/seo/crawl";
 import { updateSchema } from "./schema";
 import type { Services } from "./services";
+import { openShopSource } from "./shop";
 
 /** Migrates, connects and starts the cache. It opens at most 26 connections to PostgreSQL, as it needs them. */
 export async function openServices(settings: Settings): Promise<Services> {
@@ -50,6 +51,7 @@ export async function openServices(settings: Settings): Promise<Services> {
     write: (work) => cache.write(() => transaction(writer, work)),
     cache,
     catalog,
+    shop: await openShopSource(cache, catalog),
     prices: cachedPrices(cache, sql),
     crawl: crawlSource(sql, catalog, settings.PUBLIC_URL),
     accounts,

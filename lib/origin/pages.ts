@@ -4,6 +4,7 @@ import { matchesEtag, tagHeaders, weakEtag } from "@cho-pho/cache/http";
 import { Moved, type PageLoader } from "@/lib/catalog/pages/page";
 import { tags } from "@/lib/catalog/tags";
 import type { RequestContext } from "@/lib/platform/http/request-context";
+import { offeredLocale, type Shop } from "@/lib/platform/shop";
 import { currency } from "@/lib/pricing/currency";
 import { type Match, normalQuery, pathTo } from "@/lib/routes";
 import { type Exchange, type Headers, send } from "./exchange";
@@ -45,8 +46,8 @@ async function loadAndSend(exchange: Exchange, renderer: Renderer, address: Addr
     send(exchange, status, { ...headers, ...validator.headers }, body, outdated ? 0 : validFor(exchange, validator));
   } catch (error) {
     if (!(error instanceof Moved)) throw error;
-    const { param, query } = error.to;
-    const path = pathTo(address.name, address.locale, param);
+    const { locale, param, query } = error.to;
+    const path = pathTo(address.name, locale, param);
     send(exchange, error.status, { Location: path + (query.size > 0 ? `?${query}` : "") }, "");
   }
 }
@@ -64,13 +65,13 @@ export async function findPage(
   const derive = (): Promise<Loaded> => load(exchange, renderer, address);
   // Anyone can invent searches, and no tag covers all that one reads, so nothing of them is kept.
   const { unbounded } = address.route;
-  const { value: validator, view } = await (unbounded ? derive() : renderer.validators.fill(address.url, derive));
+  const { value: validator, shown } = await (unbounded ? derive() : renderer.validators.fill(address.url, derive));
   const { etag } = validator;
   async function renderOnce(): Promise<Rendered> {
     // A request ahead in the queue may have rendered the same page.
     const meanwhile = keptPage(renderer, etag);
     if (meanwhile) return meanwhile;
-    const page = await render(exchange, renderer, address, view);
+    const page = await render(exchange, renderer, address, shown);
     if (!unbounded) keepPage(renderer, etag, page);
     return page;
   }
@@ -80,25 +81,35 @@ export async function findPage(
   };
 }
 
-type Loaded = Derived<Validator> & { view: unknown };
+/** All that a page's ETag is made from, besides its address and what is fixed for the process. */
+type Shown = { view: unknown; shop: Shop };
+type Loaded = Derived<Validator> & { shown: Shown };
 
 async function load({ services }: Exchange, { app }: Renderer, address: Address): Promise<Loaded> {
   const { locale, param, query, url } = address;
-  const page = await address.load(services.catalog, { locale, param, query: new URLSearchParams(query) });
+  const shop = await services.shop.load();
+  const request = { locale: offeredLocale(shop, locale), param, query: new URLSearchParams(query) };
+  if (request.locale !== locale) throw new Moved(request);
+  const page = await address.load(services.catalog, request);
   const { view, validUntil = null, unshownTags = [] } = page;
   const { PUBLIC_URL, SHOP_TIME_ZONE, PRICE_POLL } = services.settings;
   const etag = weakEtag(
-    `${app.buildId()} ${currency().code} ${SHOP_TIME_ZONE} ${PRICE_POLL} ${PUBLIC_URL}${url} ${JSON.stringify(view)}`,
+    `${app.buildId()} ${currency().code} ${SHOP_TIME_ZONE} ${PRICE_POLL} ${PUBLIC_URL}${url} ${shop.version} ${JSON.stringify(view)}`,
   );
   const pageTags = [tags.allPages, ...page.tags];
   const headers: Headers = { ETag: etag, Vary: "Accept-Encoding", ...tagHeaders(pageTags) };
-  return { value: { etag, headers, validUntil }, tags: [...pageTags, ...unshownTags], validUntil, view };
+  return {
+    value: { etag, headers, validUntil },
+    tags: [...pageTags, ...unshownTags],
+    validUntil,
+    shown: { view, shop },
+  };
 }
 
-async function render(exchange: Exchange, { app }: Renderer, address: Address, view: unknown): Promise<Rendered> {
+async function render(exchange: Exchange, { app }: Renderer, address: Address, shown: Shown): Promise<Rendered> {
   const { name, locale, param, query, url } = address;
   exchange.services.metrics.totals.renders++;
-  const context: RequestContext = { locale, url, route: name, param, clientAddress: null, view };
+  const context: RequestContext = { locale, url, route: name, param, clientAddress: null, ...shown };
   // Next.js copies the URL and some request headers into the HTML, so it sees only what the ETag covers.
   const page = await app.render(context, anonymous(exchange, pathTo(name, "en", param) + query));
   if (page.status !== 200 && !DEV) throw new Error(`The ${name} page rendered with status ${page.status}`);

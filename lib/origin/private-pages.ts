@@ -9,6 +9,7 @@ import { htmlHeaders, type Renderer } from "./renderer";
 export async function servePrivatePage(exchange: Exchange, renderer: Renderer, context: RequestContext): Promise<void> {
   const { match, path, query, request, response } = exchange;
   const { app, queue } = renderer;
+  if (request.method !== "POST") context.shop = await exchange.services.shop.recent();
   const url = (match ? pathTo(match.name, "en", match.param) : path) + (query && `?${query}`);
   const rendered = await (request.method === "POST"
     ? app.render(context, request)

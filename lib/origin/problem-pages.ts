@@ -1,6 +1,7 @@
 import { Problem } from "@/lib/platform/http/problem";
 import type { RequestContext } from "@/lib/platform/http/request-context";
 import type { Locale } from "@/lib/platform/i18n/locale";
+import { offeredLocale, type Shop } from "@/lib/platform/shop";
 import { localeOfSection, matchRoute, normalQuery, pathTo } from "@/lib/routes";
 import { escapeXml } from "@/lib/seo/xml";
 import { type Exchange, send } from "./exchange";
@@ -22,15 +23,24 @@ export function isAdminPath(path: string): boolean {
   return /^(\/api)?\/admin(\/|$)/.test(path);
 }
 
-/** Fills in a page that was rendered once, so that a flood of errors costs no renders. */
 export function serveProblemPage(exchange: Exchange, renderer: Renderer, problem: Problem): Promise<void> | void {
-  const locale = localeOf(exchange);
+  const { last, recent } = exchange.services.shop;
+  // A request that the stores have just failed must not wait for them again.
+  const shop = problem.status >= 500 ? last() : recent();
+  if (shop instanceof Promise) return shop.then((loaded) => serveInFrame(exchange, renderer, loaded, problem));
+  return serveInFrame(exchange, renderer, shop, problem);
+}
+
+/** Fills in a page that was rendered once, so that a flood of errors costs no renders. */
+function serveInFrame(exchange: Exchange, renderer: Renderer, shop: Shop, problem: Problem): Promise<void> | void {
+  const locale = localeOf(exchange, shop);
   const admin = isAdminPath(exchange.path);
   // The admin's page shows its navigation to the admin, unless looking up the session could fail as the request did.
   const cookie = admin && problem.status < 500 ? exchange.request.headers.cookie : undefined;
   // Fields belong to one visitor's form or order.
   if (DEV || cookie || Object.keys(problem.fields).length > 0) {
-    const render = (): Promise<Rendered> => renderProblem(exchange, renderer, urlOf(exchange, locale), problem, cookie);
+    const render = (): Promise<Rendered> =>
+      renderProblem(exchange, renderer, shop, urlOf(exchange, locale), problem, cookie);
     // A form's answer is never shed: it may say that an order was placed.
     const rendering =
       exchange.request.method === "POST" ? render() : renderer.queue.run("private", exchange.response, render);
@@ -39,18 +49,25 @@ export function serveProblemPage(exchange: Exchange, renderer: Renderer, problem
     );
   }
 
-  const key = `${admin} ${locale} ${problem.status}`;
-  const template = renderer.templates.get(key) ?? makeTemplate(exchange, renderer, key, problem.status);
+  const key = `${admin} ${locale} ${problem.status} ${shop.version}`;
+  const template = renderer.templates.get(key) ?? makeTemplate(exchange, renderer, shop, key, problem.status);
   if (template instanceof Promise) return template.then((made) => fill(exchange, made, locale, problem));
   fill(exchange, template, locale, problem);
 }
 
-function makeTemplate(exchange: Exchange, renderer: Renderer, key: string, status: number): Promise<Template> {
+function makeTemplate(
+  exchange: Exchange,
+  renderer: Renderer,
+  shop: Shop,
+  key: string,
+  status: number,
+): Promise<Template> {
   const { templates } = renderer;
-  const url = `${pathTo("search", localeOf(exchange))}?q=${MARKS.q}`;
+  const url = `${pathTo("search", localeOf(exchange, shop))}?q=${MARKS.q}`;
   const making = renderProblem(
     exchange,
     renderer,
+    shop,
     url,
     new Problem(status, MARKS.detail),
     undefined,
@@ -87,14 +104,15 @@ function fill(exchange: Exchange, { headers, parts }: Template, locale: Locale, 
 async function renderProblem(
   exchange: Exchange,
   { app }: Renderer,
+  shop: Shop,
   url: string,
   problem: Problem,
   cookie?: string,
   leaveOut?: RegExp,
 ): Promise<Rendered> {
   exchange.services.metrics.totals.problemRenders++;
-  const locale = localeOf(exchange);
-  const context: RequestContext = { locale, url, route: null, param: "", clientAddress: null, problem };
+  const locale = localeOf(exchange, shop);
+  const context: RequestContext = { locale, url, route: null, param: "", clientAddress: null, shop, problem };
   const request = anonymous(exchange, isAdminPath(exchange.path) ? `${PROBLEM_PATH}/admin` : PROBLEM_PATH);
   if (cookie) request.headers.cookie = cookie;
   const page = await app.render(context, request);
@@ -103,10 +121,10 @@ async function renderProblem(
 }
 
 /** A form's address has no language, but the page that it was on has. */
-function localeOf({ match, path, request }: Exchange): Locale {
+function localeOf({ match, path, request }: Exchange, shop: Shop): Locale {
   const { referer } = request.headers;
   const from = (): Locale | undefined => (referer ? matchRoute(URL.parse(referer)?.pathname ?? "")?.locale : undefined);
-  return match?.locale ?? localeOfSection(path) ?? from() ?? "en";
+  return offeredLocale(shop, match?.locale ?? localeOfSection(path) ?? from() ?? "en");
 }
 
 /** The public page that failed, in a language, or else the home page. The header's language switch leads there. */

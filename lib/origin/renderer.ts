@@ -35,8 +35,8 @@ export interface Renderer {
   validators: Memo<Validator>;
   /** By ETag, which determines the body, so nothing here can go stale. */
   pages: LRUCache<string, KeptPage>;
-  /** By frame, language and status. One that is still rendering is a promise. */
-  templates: Map<string, Template | Promise<Template>>;
+  /** By frame, language, status and version of the shop. One that is still rendering is a promise. */
+  templates: LRUCache<string, Template | Promise<Template>>;
 }
 
 /** Well over a page's life at the edge, or each revalidation would find its validator gone. */
@@ -55,7 +55,7 @@ export function createRenderer({ cache, metrics, settings }: Services, app: Next
       maxSize: Math.max(1, half),
       sizeCalculation: ({ deflated }) => deflated.length + PAGE_OVERHEAD_BYTES,
     }),
-    templates: new Map(),
+    templates: new LRUCache({ max: 100 }),
   };
 }
 

@@ -11,6 +11,8 @@ import type { Stores } from "@/lib/platform/stores";
 import type { PriceSource } from "@/lib/pricing/prices";
 import type { CrawlSource } from "@/lib/seo/crawl";
 
+import type { ShopSource } from "./shop";
+
 /** What exists once in an origin. `open.ts` wires it together, and routes hand each function the parts that it needs. */
 export interface Services extends Stores {
   settings: Settings;
@@ -18,6 +20,7 @@ export interface Services extends Stores {
   metrics: Metrics;
   cache: Cache;
   catalog: Catalog;
+  shop: ShopSource;
   prices: PriceSource;
   crawl: CrawlSource;
   accounts: Accounts;

@@ -1,3 +1,4 @@
+import { PLAIN_COLOUR, textOn } from "./colour";
 import type { Locale } from "./i18n/locale";
 
 /** The texts of the home page and the footer that a merchant can replace. */
@@ -43,4 +44,18 @@ export const NEW_SHOP: Shop = {
 /** The language that is wanted, or the other if that one is off. */
 export function offeredLocale({ languages }: Pick<Shop, "languages">, wanted: Locale): Locale {
   return languages.includes(wanted) ? wanted : (languages[0] as Locale);
+}
+
+/** The one colour that pages, the icon and social images are made from. Null stands for the market's own palette. */
+export function brandColour({ theme, colour }: ShopSettings): string | null {
+  return colour ?? (theme === "plain" ? PLAIN_COLOUR : null);
+}
+
+/** The icon of a shop without a logo: its initial on its colour, in SVG. Null stands for the market's lantern. */
+export function monogram(shop: ShopSettings): string | null {
+  if (shop.theme === "market") return null;
+  const colour = brandColour(shop) as string;
+  const initial = /[\p{L}\p{N}]/u.exec(shop.name)?.[0].toUpperCase() ?? "";
+  const letter = `<text x="16" y="23" text-anchor="middle" font-family="sans-serif" font-size="20" font-weight="700" fill="${textOn(colour)}">${initial}</text>`;
+  return `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><rect width="32" height="32" rx="7" fill="${colour}"/>${letter}</svg>`;
 }

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { ROOT } from "@/lib/platform/paths";
 import { matchRoute, pathTo } from "@/lib/routes";
+import { eventually } from "../support/eventually";
 import { newAccount, placeOrder, shopperWith } from "../support/selling";
 import { adminHeaders, sql, viaEdge, viaOrigin } from "../support/stack";
 
@@ -16,6 +17,7 @@ const NOT_PRIVATE = {
   "/": PAGE,
   "/products/42": PAGE,
   "/categories/hats": PAGE,
+  "/pages/hats": PAGE,
   "/sale": PAGE,
   "/search": PAGE,
   "/robots.txt": SHORT,
@@ -66,9 +68,12 @@ beforeAll(async () => {
   ids.jobs = (await (await shopper.postJson("/api/admin/price-jobs", job, adminHeaders)).json()).id;
   [{ id: ids.runs }] = await sql`
     INSERT INTO lab_runs (experiment, parameters, status) VALUES ('tiers', '{}', 'cancelled') RETURNING id`;
+  await sql`INSERT INTO text_pages (id, slug, title) VALUES (42, 'hats', 'Hats')`;
+  await eventually(async () => expect((await viaOrigin("/pages/hats")).status).toBe(200));
   headers = { ...adminHeaders, cookie: [...shopper.cookies].map((pair) => pair.join("=")).join("; ") };
   putBack = async () => {
     await sql`UPDATE products SET price = ${price}, stock = ${stock} WHERE id = ${productId}`;
+    await sql`DELETE FROM text_pages WHERE id = 42`;
     await sql`DELETE FROM lab_runs WHERE id = ${ids.runs}`;
   };
 });

@@ -56,6 +56,7 @@ test("no name makes the social image ask the internet for anything", async () =>
   const picture = await sharp({ create: { width: 8, height: 8, channels: 3, background: "red" } })
     .webp()
     .toBuffer();
-  for (const name of [...names, "😀 1️⃣ ©️ ™️ 🇻🇳 漢字 ไทย", ""]) await renderSocialImage(name, picture);
+  for (const name of [...names, "😀 1️⃣ ©️ ™️ 🇻🇳 漢字 ไทย", ""])
+    await renderSocialImage({ name, picture, brand: { name, colour: null, awning: true } });
   expect(asked).toEqual([]);
 });

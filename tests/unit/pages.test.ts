@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { addressOf, servePublicPage } from "@/lib/origin/pages";
 import { readSettings } from "@/lib/platform/settings";
+import { NEW_SHOP } from "@/lib/platform/shop";
 import { matchRoute } from "@/lib/routes";
 
 test.each([
@@ -11,7 +12,12 @@ test.each([
   onTestFinished(() => void vi.useRealTimers());
   let view = "old";
   const response = { writeHead: vi.fn(() => response), end() {} };
-  const services = { settings: readSettings({}), metrics: { totals: {} }, cache: { now: Date.now } };
+  const services = {
+    shop: { load: async () => NEW_SHOP },
+    settings: readSettings({}),
+    metrics: { totals: {} },
+    cache: { now: Date.now },
+  };
   const exchange = { services, request: { method: "GET", headers: {} }, response, policy: "page" };
   const renderer = {
     app: { buildId: () => "build", render: async () => ({ status: 200, headers: {}, body: Buffer.from("page") }) },

@@ -5,11 +5,13 @@ import type { Slice } from "../listing-sql";
 import type { ProductRecord, SlugRecord } from "../product";
 import type { Searcher } from "../search/search";
 import type { Scope } from "../tags";
+import type { TextPage } from "../text-pages";
 import type { Card, ListingQuery } from "../views";
 
 /** What the loaders of public pages read. `lib/cached.ts` puts the cache behind it. */
 export interface Catalog extends Searcher {
   shop(): Promise<Shop>;
+  textPage(slug: string): Promise<Record<Locale, TextPage> | null>;
   categories(locale: Locale): Promise<Category[]>;
   product(id: number, locale: Locale): Promise<ProductRecord | null>;
   slug(slug: string): Promise<SlugRecord | null>;
@@ -40,7 +42,7 @@ export interface Page<View> {
 /** It throws a 400 or 404 `Problem` for a bad address, and `Moved` for one that has a better form. */
 export type PageLoader = (catalog: Catalog, request: PageRequest) => Promise<Page<unknown>>;
 
-/** What was asked for is on the same route, under another parameter or query. */
+/** What was asked for is on the same route, under another language, parameter or query. */
 export class Moved extends Error {
   constructor(
     readonly to: PageRequest,

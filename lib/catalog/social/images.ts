@@ -5,9 +5,10 @@ import { expr, orm } from "@/db/orm";
 import { socialImageHistory } from "@/db/schema/catalog";
 import { type Asset, keepAssets, RETENTION_DAYS, readAsset } from "@/lib/platform/assets/store";
 import type { Log } from "@/lib/platform/log";
+import type { ShopSettings } from "@/lib/platform/shop";
 import type { WorkQueue } from "@/lib/platform/work-queue";
 import { picturedProducts } from "../cards";
-import { type SocialImageContent, socialImagePath } from "./path";
+import { brandedImagePath, brandOf, type SocialImageContent, socialImagePath } from "./path";
 import { renderInChild } from "./renderer";
 
 /** Room for about 2,000 images. One that was dropped is drawn again when it is next asked for. */
@@ -17,16 +18,28 @@ const MAX_STORED_BYTES = 256 * 2 ** 20;
 const MAX_CANDIDATES = 2000;
 
 /** Draws and stores the image at `path`, if some product or category has, or lately had, that very name and picture. */
-export async function drawSocialImage(sql: Queryable, queue: WorkQueue, path: string): Promise<Asset | undefined> {
-  const content = (await contentsFor(sql, path)).find((candidate) => socialImagePath(candidate) === path);
+export async function drawSocialImage(
+  sql: Queryable,
+  queue: WorkQueue,
+  shop: ShopSettings,
+  path: string,
+): Promise<Asset | undefined> {
+  const content = (await contentsFor(sql, path)).find(
+    (candidate) => brandedImagePath(socialImagePath(candidate), shop) === path,
+  );
   if (!content) return undefined;
   return queue(path, async () => {
     const drawnMeanwhile = await readAsset(sql, path);
     if (drawnMeanwhile) return drawnMeanwhile;
     const picture = (await readAsset(sql, content.picture)) as Asset;
-    await keepAssets(sql, [
-      { path, contentType: "image/png", body: await renderInChild({ name: content.name, picture: picture.body }) },
-    ]);
+    const logo = shop.logo && (await readAsset(sql, shop.logo.icon));
+    const body = await renderInChild({
+      name: content.name,
+      picture: picture.body,
+      brand: brandOf(shop),
+      logo: logo?.body,
+    });
+    await keepAssets(sql, [{ path, contentType: "image/png", body }]);
     await trimSocialImages(sql);
     // If another origin stored it first, its bytes are the ones that this URL has.
     return readAsset(sql, path);

@@ -2,6 +2,6 @@ import { renderSocialImage } from "./render";
 import type { RenderRequest } from "./renderer";
 
 // The child process of `renderer.ts`. It ends on any error, and when its origin does.
-process.on("message", async ({ name, picture }: RenderRequest) => {
-  process.send?.(await renderSocialImage(name, picture));
+process.on("message", async (request: RenderRequest) => {
+  process.send?.(await renderSocialImage(request));
 });

@@ -1,10 +1,13 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { join } from "node:path";
 import { ROOT } from "@/lib/platform/paths";
+import type { Brand } from "./path";
 
 export interface RenderRequest {
   name: string;
   picture: Buffer;
+  brand: Brand;
+  logo?: Buffer;
 }
 
 const IDLE_MS = 30_000;

@@ -1,4 +1,5 @@
 import type { Locale } from "../i18n/locale";
+import type { Shop } from "../shop";
 import type { Problem } from "./problem";
 import { requestStore } from "./request-store";
 
@@ -15,6 +16,8 @@ export interface RequestContext {
   clientAddress: string | null;
   /** The view model that the page's ETag was made from. */
   view?: unknown;
+  /** Set for every page, and for no route handler. */
+  shop?: Shop;
   /** Set when the problem page is being rendered. */
   problem?: Problem;
   /** Set by the render: its inline scripts, and the error that it ran into. */

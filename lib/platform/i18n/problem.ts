@@ -2,10 +2,10 @@ import { defineMessages } from "./messages";
 
 export const PROBLEM = defineMessages({
   en: {
-    missing: { title: "No stall here", text: "This page has packed up, or it never was. Try the search above." },
-    refused: { title: "That address is not quite right", text: "Check the link, or start again from the market." },
-    broken: { title: "The shutters are stuck", text: "Something went wrong on our side. Try again in a moment." },
-    busy: { title: "The market is closed for a moment", text: "We cannot answer just now. Try again shortly." },
+    missing: { title: "Page not found", text: "This page has been removed, or never existed. Try the search above." },
+    refused: { title: "That address is not quite right", text: "Check the link, or start again from the home page." },
+    broken: { title: "Something went wrong", text: "The fault is on our side. Try again in a moment." },
+    busy: { title: "The shop is unavailable for a moment", text: "We cannot answer just now. Try again shortly." },
     forbidden: { title: "That was not allowed", text: "Nothing was changed. Open the shop's own page, and try there." },
     tooLarge: { title: "That was too much to send", text: "Nothing was changed. Go back, and send less." },
     signInForOrder: {
@@ -23,16 +23,19 @@ export const PROBLEM = defineMessages({
     badFields: (names: string) => `${names} is not valid`,
     sendAgain: "Send the order again",
     status: "Error",
-    home: "Back to the market",
+    home: "Back to the shop",
   },
   vi: {
-    missing: { title: "Không có sạp nào ở đây", text: "Trang này đã dọn đi hoặc chưa từng có. Bạn thử tìm kiếm nhé." },
+    missing: { title: "Không tìm thấy trang", text: "Trang này đã bị gỡ hoặc chưa từng có. Bạn thử tìm kiếm nhé." },
     refused: {
       title: "Địa chỉ này chưa đúng",
-      text: "Đường dẫn hoặc nội dung gửi đi có giá trị sai hay quá dài. Bạn kiểm tra lại, hoặc quay về chợ nhé.",
+      text: "Đường dẫn hoặc nội dung gửi đi có giá trị sai hay quá dài. Bạn kiểm tra lại, hoặc quay về trang chủ nhé.",
     },
-    broken: { title: "Cửa sạp đang bị kẹt", text: "Chúng tôi đang gặp trục trặc. Bạn thử lại sau giây lát nhé." },
-    busy: { title: "Chợ tạm nghỉ trong giây lát", text: "Chúng tôi chưa thể trả lời lúc này. Bạn thử lại sau nhé." },
+    broken: { title: "Đã xảy ra lỗi", text: "Chúng tôi đang gặp trục trặc. Bạn thử lại sau giây lát nhé." },
+    busy: {
+      title: "Cửa hàng tạm nghỉ trong giây lát",
+      text: "Chúng tôi chưa thể trả lời lúc này. Bạn thử lại sau nhé.",
+    },
     forbidden: {
       title: "Yêu cầu này không được phép",
       text: "Chưa có gì thay đổi. Bạn mở trang của cửa hàng rồi thử lại ở đó nhé.",
@@ -53,6 +56,6 @@ export const PROBLEM = defineMessages({
     badFields: (names) => `trường ${names} không hợp lệ`,
     sendAgain: "Gửi lại đơn hàng",
     status: "Lỗi",
-    home: "Quay về chợ",
+    home: "Về trang chủ",
   },
 });

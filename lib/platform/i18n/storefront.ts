@@ -1,25 +1,24 @@
 import { defineMessages } from "./messages";
 
+/** The words that a merchant can set. A page leaves out those that are empty. */
+const UNSET = { title: "", greeting: "", headline: "", lead: "", about: "" };
+
 export const HOME = defineMessages({
   en: {
-    title: "A Vietnamese street market",
-    greeting: "Mời vào chợ!",
-    headline: "The whole street market, at your door",
-    lead: "Highland coffee, village pottery, silk, lanterns and fruit in season. Fill a basket and pay when it arrives.",
+    ...UNSET,
     toSale: "See the sale",
-    toStalls: "Walk the stalls",
-    featured: "Market favourites",
-    stalls: "Every stall in the market",
+    toCategories: "Browse the shop",
+    featured: "Featured",
+    categories: "Categories",
+    empty: { title: "Nothing is for sale yet", text: "This shop has no products at the moment." },
   },
   vi: {
-    title: "Phiên chợ Việt",
-    greeting: "Mời vào chợ!",
-    headline: "Cả phiên chợ phố, giao đến tận nhà",
-    lead: "Cà phê cao nguyên, gốm làng nghề, lụa, đèn lồng và trái cây đúng mùa. Cứ chọn đầy giỏ, nhận hàng mới trả tiền.",
+    ...UNSET,
     toSale: "Xem khuyến mãi",
-    toStalls: "Dạo các sạp",
-    featured: "Hàng tuyển của chợ",
-    stalls: "Các sạp trong chợ",
+    toCategories: "Xem sản phẩm",
+    featured: "Sản phẩm nổi bật",
+    categories: "Danh mục",
+    empty: { title: "Chưa có hàng để bán", text: "Cửa hàng hiện chưa có sản phẩm nào." },
   },
 });
 
@@ -34,7 +33,7 @@ export const PRODUCT = defineMessages({
     add: "Add to cart",
     assurances: ["Pay in cash on delivery", "No account needed", "You pay the total that you agree to at checkout"],
     related: "More like this",
-    summary: (name: string, category: string) => `${name}, from the ${category} stall at Chợ Phố.`,
+    summary: (name: string, category: string) => `${name}, in ${category}.`,
     pricesFailed: "Prices could not be loaded.",
     retry: "Try again",
     noScript: "Open a product to see its price.",
@@ -49,7 +48,7 @@ export const PRODUCT = defineMessages({
     add: "Thêm vào giỏ",
     assurances: ["Trả tiền mặt khi nhận hàng", "Không cần tài khoản", "Chỉ trả đúng số tiền đã đồng ý khi đặt hàng"],
     related: "Hàng cùng loại",
-    summary: (name, category) => `${name}, bán tại sạp ${category} ở Chợ Phố.`,
+    summary: (name, category) => `${name}, thuộc danh mục ${category}.`,
     pricesFailed: "Chưa tải được giá.",
     retry: "Thử lại",
     noScript: "Mở một sản phẩm để xem giá.",

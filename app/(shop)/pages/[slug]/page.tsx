@@ -1,0 +1,18 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { viewProps } from "@/app/(shop)/view-props";
+import { TextView, textMetadata } from "@/components/storefront/text-view";
+
+declare global {
+  interface PublicPages {
+    text: true;
+  }
+}
+
+export function generateMetadata(): Metadata {
+  return textMetadata(viewProps("text"));
+}
+
+export default function TextPage(): ReactNode {
+  return <TextView {...viewProps("text")} />;
+}
