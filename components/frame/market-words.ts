@@ -1,3 +1,5 @@
+import { LISTING } from "@/lib/catalog/listing-messages";
+import { CART } from "@/lib/platform/i18n/cart";
 import { FRAME } from "@/lib/platform/i18n/frame";
 import type { Locale } from "@/lib/platform/i18n/locale";
 import { PROBLEM } from "@/lib/platform/i18n/problem";
@@ -40,8 +42,40 @@ export const MARKET_WORDS = new Map([
     },
   }),
   reword(PRODUCT, {
-    en: { summary: (name, category) => `${name}, from the ${category} stall at ${currentShop().name}.` },
-    vi: { summary: (name, category) => `${name}, bán tại sạp ${category} ở ${currentShop().name}.` },
+    en: {
+      assurances: ["Pay in cash on delivery", ...PRODUCT.en.assurances],
+      summary: (name, category) => `${name}, from the ${category} stall at ${currentShop().name}.`,
+    },
+    vi: {
+      assurances: ["Trả tiền mặt khi nhận hàng", ...PRODUCT.vi.assurances],
+      summary: (name, category) => `${name}, bán tại sạp ${category} ở ${currentShop().name}.`,
+    },
+  }),
+  reword(LISTING, {
+    en: {
+      categories: "Stalls",
+      home: "Back to the market",
+      emptyCategory: { title: "This stall is being restocked", text: "Come back soon, or try the one next door." },
+      emptySale: { ...LISTING.en.emptySale, text: "The next one is never far off." },
+      emptySearch: { title: "Nobody here sells that", text: "Try fewer or other words, or leave the accents out." },
+      aboutCategory: (name, shop) => `${name} at ${shop}, the Vietnamese street market. Pay on delivery.`,
+    },
+    vi: {
+      categories: "Các sạp",
+      home: "Quay về chợ",
+      emptyCategory: { title: "Sạp đang chờ hàng về", text: "Mời bạn ghé lại sau, hoặc xem sạp bên cạnh." },
+      emptySale: { ...LISTING.vi.emptySale, text: "Mời bạn ghé lại vào đợt sau." },
+      emptySearch: { ...LISTING.vi.emptySearch, title: "Trong chợ chưa ai bán món này" },
+      aboutCategory: (name, shop) => `${name} tại ${shop}, phiên chợ Việt. Nhận hàng rồi mới trả tiền.`,
+    },
+  }),
+  reword(CART, {
+    en: {
+      empty: "Your basket is empty",
+      emptyText: "The stalls are open. Have a look around.",
+      browse: "Go to the market",
+    },
+    vi: { emptyText: "Các sạp đang mở. Mời bạn dạo một vòng.", browse: "Đi chợ" },
   }),
   reword(PROBLEM, {
     en: {

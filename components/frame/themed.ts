@@ -1,5 +1,6 @@
 import type { Locale } from "@/lib/platform/i18n/locale";
 import { HOME } from "@/lib/platform/i18n/storefront";
+import { currency } from "@/lib/pricing/currency";
 import { currentShop } from "./current-shop";
 import { MARKET_WORDS } from "./market-words";
 
@@ -11,5 +12,13 @@ export function themed<Messages>(messages: Record<Locale, Messages>, locale: Loc
 
 /** The home page's messages, with the merchant's own words in place of the theme's. */
 export function homeWords(locale: Locale): (typeof HOME)[Locale] {
-  return { ...themed(HOME, locale), ...currentShop().words[locale] };
+  const words = themed(HOME, locale);
+  // The market's footer says that prices are in đồng.
+  const about = currency().code === "VND" ? words.about : words.title;
+  return { ...words, about, ...currentShop().words[locale] };
+}
+
+/** The language of products' names, where it is not the page's. The market names its goods in Vietnamese. */
+export function productLanguage(): Locale | undefined {
+  return currentShop().theme === "market" ? "vi" : undefined;
 }

@@ -1,11 +1,20 @@
 import type { ReactNode } from "react";
+import { currentShop } from "@/components/frame/current-shop";
+import { offeredLocale } from "@/lib/platform/shop";
+import { pathTo } from "@/lib/routes";
 import { inspectorUrl, TOUR_PATH } from "@/tools/inspect/links";
 import { Inspector, type InspectorProps } from "./inspector";
 import { PlainWords, WhoMayStore } from "./plain-words";
 import { ResourceList } from "./resource-list";
 import "./inspect.css";
 
-const EXAMPLES = ["/products/42", "/sale", "/api/prices/42", "/cart", "/robots.txt"];
+/** Only the sample is sure to have a product 42. */
+function examples(): string[] {
+  const shop = currentShop();
+  const locale = offeredLocale(shop, "en");
+  const ofProduct = shop.theme === "market" ? [pathTo("product", locale, 42), pathTo("price", "en", 42)] : [];
+  return [...ofProduct, pathTo("sale", locale), pathTo("cart", locale), pathTo("robots", locale)];
+}
 
 function PathForm({ path, policy }: { path: string; policy?: string }): ReactNode {
   return (
@@ -35,7 +44,7 @@ function PathForm({ path, policy }: { path: string; policy?: string }): ReactNod
       <p className="row small">
         {policy && <span className="badge info">Policy: {policy}</span>}
         <span className="muted">Or try</span>
-        {EXAMPLES.map((example) => (
+        {examples().map((example) => (
           <a key={example} href={inspectorUrl(example)}>
             {example}
           </a>

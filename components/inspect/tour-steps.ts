@@ -1,3 +1,4 @@
+import type { Locale } from "@/lib/platform/i18n/locale";
 import type { Settings } from "@/lib/platform/settings";
 import { pathTo } from "@/lib/routes";
 import type { TourProduct } from "@/tools/inspect/tour";
@@ -13,8 +14,12 @@ export interface Step {
 }
 
 /** The four policies, each on a real URL of one product, and then a change to its price. */
-export function tourSteps({ id, name, picture }: TourProduct, { PAGE_TTL, PAGE_SWR }: Settings): Step[] {
-  const page = pathTo("product", "en", id);
+export function tourSteps(
+  { id, name, picture }: TourProduct,
+  { PAGE_TTL, PAGE_SWR }: Settings,
+  locale: Locale,
+): Step[] {
+  const page = pathTo("product", locale, id);
   return [
     {
       name: "Pages",
@@ -42,7 +47,7 @@ export function tourSteps({ id, name, picture }: TourProduct, { PAGE_TTL, PAGE_S
       title: "A cart is yours alone",
       text: "A shared cache that kept your cart would show it to the next visitor. So carts, orders and accounts are private, and so is every address that has not been listed as public.",
       task: "Ask as often as you like. It is never a hit, and it has no Age.",
-      path: pathTo("cart", "en"),
+      path: pathTo("cart", locale),
     },
     {
       name: "A price change",

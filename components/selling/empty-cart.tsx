@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { EmptyState } from "@/components/empty-state";
+import { themed } from "@/components/frame/themed";
 import { entryUrl } from "@/lib/accounts/next-page";
 import type { Cart } from "@/lib/checkout/cart/read";
 import type { Order } from "@/lib/checkout/orders/read";
@@ -21,7 +22,7 @@ interface Props extends ShopperPage {
 
 /** A cart can be empty because its session has ended, or because it became an order whose answer never arrived. */
 export function EmptyCart({ locale, notice, shopper, cart, lastOrder, timeZone }: Props): ReactNode {
-  const t = CART[locale];
+  const t = themed(CART, locale);
   const signIn = entryUrl("signIn", locale, "cart");
   if (shopper.sessionEnded) {
     return (

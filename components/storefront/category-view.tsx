@@ -1,5 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { currentShop } from "@/components/frame/current-shop";
+import { themed } from "@/components/frame/themed";
 import { LISTING } from "@/lib/catalog/listing-messages";
 import { pathTo } from "@/lib/routes";
 import { ListingBody, listingMetadata } from "./listing";
@@ -10,13 +12,13 @@ export function categoryMetadata({ view, locale, publicUrl }: ViewProps<"categor
   return listingMetadata({ route: "category", locale, slug }, view.listing, {
     publicUrl,
     title: name,
-    description: LISTING[locale].aboutCategory(name),
+    description: themed(LISTING, locale).aboutCategory(name, currentShop().name),
     image: view.socialImage,
   });
 }
 
 export function CategoryView({ view, locale }: ViewProps<"category">): ReactNode {
-  const t = LISTING[locale];
+  const t = themed(LISTING, locale);
   const { category, categories, listing } = view;
   return (
     <div className="category">
@@ -31,8 +33,8 @@ export function CategoryView({ view, locale }: ViewProps<"category">): ReactNode
           empty={t.emptyCategory}
         />
       </div>
-      <nav className="aisle small" aria-label={t.stalls}>
-        <h2>{t.stalls}</h2>
+      <nav className="aisle small" aria-label={t.categories}>
+        <h2>{t.categories}</h2>
         {categories.map(({ slug, name }) => (
           <a
             key={slug}

@@ -1,6 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { EmptyState } from "@/components/empty-state";
+import { themed } from "@/components/frame/themed";
 import { priceBands } from "@/lib/catalog/bands";
 import { LISTING } from "@/lib/catalog/listing-messages";
 import { UNFILTERED } from "@/lib/catalog/listing-query";
@@ -60,7 +61,7 @@ function claimsOf({ place, listing: { query, cards, total, validUntil } }: Props
 
 function Results({ place, listing, empty }: Props): ReactNode {
   const { locale } = place;
-  const t = LISTING[locale];
+  const t = themed(LISTING, locale);
   const { query, cards } = listing;
   if (cards.length === 0 && !isFiltered(query)) {
     return <Nothing {...empty} href={pathTo("home", locale)} action={t.home} />;

@@ -1,5 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { productLanguage, themed } from "@/components/frame/themed";
 import { fullName } from "@/lib/catalog/variants";
 import { PRODUCT } from "@/lib/platform/i18n/storefront";
 import { pathTo } from "@/lib/routes";
@@ -23,13 +24,13 @@ export function productMetadata({ view, locale, publicUrl }: ViewProps<"product"
     publicUrl,
     url: pathTo("product", locale, view.canonical),
     title: fullName(name, nameEn, []),
-    description: description.split("\n\n")[0] || PRODUCT[locale].summary(name, view.category.name),
+    description: description.split("\n\n")[0] || themed(PRODUCT, locale).summary(name, view.category.name),
     image: view.socialImage,
   });
 }
 
 export function ProductView({ view, locale, publicUrl }: ViewProps<"product">): ReactNode {
-  const t = PRODUCT[locale];
+  const t = themed(PRODUCT, locale);
   const { id, name, nameEn, sku, description } = view.product;
   const options = view.group?.options ?? [];
   return (
@@ -39,7 +40,7 @@ export function ProductView({ view, locale, publicUrl }: ViewProps<"product">): 
         <ProductGallery pictures={view.pictures} name={name} locale={locale} />
         <div className="stack">
           <header>
-            <h1 lang="vi">{name}</h1>
+            <h1 lang={productLanguage()}>{name}</h1>
             {nameEn && <p className="english-name">{nameEn}</p>}
             <p className="muted small">{`${t.sku} ${sku}`}</p>
           </header>

@@ -1,5 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { themed } from "@/components/frame/themed";
 import { LISTING } from "@/lib/catalog/listing-messages";
 import { FRAME } from "@/lib/platform/i18n/frame";
 import { ListingBody, listingMetadata } from "./listing";
@@ -11,7 +12,7 @@ export function saleMetadata({ view, locale, publicUrl }: ViewProps<"sale">): Me
 }
 
 export function SaleView({ view: { listing }, locale }: ViewProps<"sale">): ReactNode {
-  const t = LISTING[locale];
+  const t = themed(LISTING, locale);
   return (
     <div className="stack">
       <header className="banner">

@@ -1,6 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { homeWords } from "@/components/frame/themed";
+import { homeWords, themed } from "@/components/frame/themed";
 import { LISTING } from "@/lib/catalog/listing-messages";
 import { FRAME } from "@/lib/platform/i18n/frame";
 import type { Locale } from "@/lib/platform/i18n/locale";
@@ -22,7 +22,7 @@ export function searchMetadata({ view, locale, publicUrl }: ViewProps<"search">)
 
 export function SearchView({ view, locale }: ViewProps<"search">): ReactNode {
   const { q, substitute, listing } = view;
-  const t = LISTING[locale];
+  const t = themed(LISTING, locale);
   return (
     <div className="stack">
       <header className="listing-head">

@@ -36,10 +36,11 @@ export async function merchantFeed(source: CrawlSource, locale: Locale): Promise
   // Read before the answer begins, so that an absent database is a 503 and not half a feed.
   let batch = await batchAfter(0);
   let lastSent = 0;
+  const { name } = await source.catalog.shop();
 
   return new ReadableStream({
     start(stream) {
-      stream.enqueue(Buffer.from(opening(publicUrl + pathTo("home", locale))));
+      stream.enqueue(Buffer.from(opening(name, publicUrl + pathTo("home", locale))));
     },
     async pull(stream) {
       if (lastSent > 0) batch = await batchAfter(lastSent);
@@ -53,8 +54,8 @@ export async function merchantFeed(source: CrawlSource, locale: Locale): Promise
   });
 }
 
-function opening(home: string): string {
-  const about = element("title", "Chợ Phố") + element("link", home) + element("description", "Chợ Phố");
+function opening(name: string, home: string): string {
+  const about = element("title", name) + element("link", home) + element("description", name);
   return `${XML_DECLARATION}<rss version="2.0" xmlns:g="http://base.google.com/ns/1.0"><channel>${about}\n`;
 }
 

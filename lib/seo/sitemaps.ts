@@ -1,6 +1,6 @@
 import { canonicalParam, leadsItsGroup } from "@/lib/catalog/variants";
 import { Problem } from "@/lib/platform/http/problem";
-import { LOCALES } from "@/lib/platform/i18n/locale";
+import type { Locale } from "@/lib/platform/i18n/locale";
 import { slices } from "@/lib/platform/slices";
 import { pathTo, type RouteName } from "@/lib/routes";
 import type { CrawlSource } from "./crawl";
@@ -38,17 +38,23 @@ export function sitemap(source: CrawlSource, file: string): Promise<string> {
   return source.queue(async () => {
     const addresses = file === "pages.xml" ? await pagesOf(source) : await productsIn(source, file);
     if (addresses.length === 0) throw new Problem(404, "There is no such sitemap. /sitemap.xml lists them all.");
+    const { languages } = await source.catalog.shop();
     let entries = "";
     for await (const slice of slices(addresses, 250)) {
-      entries += slice.map((address) => entriesFor(source.publicUrl, address)).join("");
+      entries += slice.map((address) => entriesFor(source.publicUrl, languages, address)).join("");
     }
     return `${XML_DECLARATION}<urlset ${NAMESPACE} xmlns:xhtml="http://www.w3.org/1999/xhtml">\n${entries}</urlset>\n`;
   });
 }
 
 async function pagesOf(source: CrawlSource): Promise<Address[]> {
-  const categories = await source.catalog.categories("en");
-  return [["home"], ["sale"], ...categories.map(({ link }): Address => ["category", link.slug])];
+  const [categories, { pages }] = await Promise.all([source.catalog.categories("en"), source.catalog.shop()]);
+  return [
+    ["home"],
+    ["sale"],
+    ...categories.map(({ link }): Address => ["category", link.slug]),
+    ...pages.map(({ slug }): Address => ["text", slug]),
+  ];
 }
 
 async function productsIn(source: CrawlSource, file: string): Promise<Address[]> {
@@ -62,10 +68,10 @@ async function productsIn(source: CrawlSource, file: string): Promise<Address[]>
   return rows.map((row) => ["product", canonicalParam(row)]);
 }
 
-/** One entry a language, each naming all the languages. */
-function entriesFor(publicUrl: string, [route, param]: Address): string {
-  const urls = LOCALES.map((locale) => ({ locale, url: escapeXml(publicUrl + pathTo(route, locale, param)) }));
-  const links = urls
+/** One entry a language, each naming all the languages if there are several. */
+function entriesFor(publicUrl: string, languages: Locale[], [route, param]: Address): string {
+  const urls = languages.map((locale) => ({ locale, url: escapeXml(publicUrl + pathTo(route, locale, param)) }));
+  const links = (urls.length > 1 ? urls : [])
     .map(({ locale, url }) => `<xhtml:link rel="alternate" hreflang="${locale}" href="${url}"/>`)
     .join("");
   return urls.map(({ url }) => `<url><loc>${url}</loc>${links}</url>\n`).join("");

@@ -1,7 +1,9 @@
 import { z } from "zod";
 import type { Queryable } from "@/db/client";
 import { expr, orm } from "@/db/orm";
+import { readShopSettings } from "@/lib/catalog/shop";
 import { Problem } from "@/lib/platform/http/problem";
+import { offeredLocale } from "@/lib/platform/shop";
 import { pathTo } from "@/lib/routes";
 import { TRAFFIC } from "./limits";
 import { shopperTraffic } from "./schema";
@@ -24,14 +26,15 @@ const PRODUCTS = 2000;
 
 /** Starts the one run that a shop may have. The shoppers of any origin will find it. */
 export async function startTraffic(sql: Queryable, { rate, seconds }: z.output<typeof trafficOrder>): Promise<void> {
+  const locale = offeredLocale(await readShopSettings(sql), "en");
   const started = await sql`
     INSERT INTO shopper_traffic (rate, ends_at, paths)
     SELECT ${rate}, now() + make_interval(secs => ${seconds}), array_agg(path ORDER BY rank)
     FROM (
-      SELECT ${pathTo("home", "en")}::text AS path, 0 AS rank
-      UNION ALL SELECT ${pathTo("category", "en")} || slug, 10 * row_number() OVER (ORDER BY id) FROM categories
+      SELECT ${pathTo("home", locale)}::text AS path, 0 AS rank
+      UNION ALL SELECT ${pathTo("category", locale)} || slug, 10 * row_number() OVER (ORDER BY id) FROM categories
       UNION ALL (
-        SELECT ${pathTo("product", "en")}::text || id, row_number() OVER (ORDER BY id)
+        SELECT ${pathTo("product", locale)}::text || id, row_number() OVER (ORDER BY id)
         FROM products WHERE NOT archived ORDER BY id LIMIT ${PRODUCTS})
     ) AS pages
     ON CONFLICT (only_row) DO UPDATE

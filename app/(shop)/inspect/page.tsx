@@ -1,10 +1,13 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { requireInspector } from "@/app/_handlers/inspector";
+import { currentShop } from "@/components/frame/current-shop";
 import { InspectView, RefusedView } from "@/components/inspect/inspect-view";
 import { services } from "@/lib/origin/services";
 import { Problem } from "@/lib/platform/http/problem";
 import { queryParam } from "@/lib/platform/http/query";
 import { requestContext } from "@/lib/platform/http/request-context";
+import { offeredLocale } from "@/lib/platform/shop";
 import { pathTo } from "@/lib/routes";
 import { surveyShop } from "@/tools/inspect/in-shop";
 import { controlsFor } from "./controls";
@@ -12,7 +15,8 @@ import { controlsFor } from "./controls";
 export const metadata: Metadata = { title: "Header inspector", robots: { index: false, follow: false } };
 
 export default async function InspectPage(): Promise<ReactNode> {
-  const typed = queryParam("path") || pathTo("home", "en");
+  await requireInspector();
+  const typed = queryParam("path") || pathTo("home", offeredLocale(currentShop(), "en"));
   try {
     const survey = await surveyShop(services().settings, typed);
     return <InspectView survey={survey} controls={await controlsFor(survey.productId)} />;

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { api } from "@/app/_handlers/api";
+import { requireInspector } from "@/app/_handlers/inspector";
 import { services } from "@/lib/origin/services";
 import { parseInput } from "@/lib/platform/http/parse";
 import { askShop, surveyShop } from "@/tools/inspect/in-shop";
@@ -15,6 +16,7 @@ const query = z.object({
 
 /** The whole survey of a path, or with `side` one request to the edge or the origin. */
 export const GET = api(async (request) => {
+  await requireInspector();
   const { path, side, etag } = parseInput(query, Object.fromEntries(new URL(request.url).searchParams));
   return Response.json(
     await (side ? askShop(services().settings, side, path, etag) : surveyShop(services().settings, path)),

@@ -21,7 +21,7 @@ export const ACCOUNT = defineMessages({
     signIn: "Đăng nhập",
     register: "Tạo tài khoản",
     why: "Tài khoản lưu giỏ hàng, đơn hàng và địa chỉ của bạn. Không có tài khoản vẫn mua được.",
-    instead: { signIn: "Bạn mới ghé chợ?", register: "Bạn đã có tài khoản?" },
+    instead: { signIn: "Bạn mới ghé lần đầu?", register: "Bạn đã có tài khoản?" },
     signOut: "Đăng xuất",
     signOutEverywhere: "Đăng xuất trên mọi thiết bị",
     orders: "Đơn hàng",

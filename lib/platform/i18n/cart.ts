@@ -3,9 +3,9 @@ import { defineMessages } from "./messages";
 export const CART = defineMessages({
   en: {
     cart: "Your cart",
-    empty: "Your basket is empty",
-    emptyText: "The stalls are open. Have a look around.",
-    browse: "Go to the market",
+    empty: "Your cart is empty",
+    emptyText: "What you add to it shows here.",
+    browse: "Go to the shop",
     signInForCart: "Sign in to see your account's cart",
     signedOut: "You have been signed out",
     signedOutText: "Your session has ended. Your account's cart is kept, and comes back when you sign in.",
@@ -33,8 +33,8 @@ export const CART = defineMessages({
   vi: {
     cart: "Giỏ hàng của bạn",
     empty: "Giỏ hàng còn trống",
-    emptyText: "Các sạp đang mở. Mời bạn dạo một vòng.",
-    browse: "Đi chợ",
+    emptyText: "Sản phẩm bạn thêm vào giỏ sẽ hiện ở đây.",
+    browse: "Về cửa hàng",
     signInForCart: "Đăng nhập để xem giỏ hàng của tài khoản",
     signedOut: "Bạn đã bị đăng xuất",
     signedOutText: "Phiên đăng nhập đã kết thúc. Giỏ hàng của tài khoản vẫn còn, bạn đăng nhập lại để xem nhé.",

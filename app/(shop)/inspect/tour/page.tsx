@@ -1,10 +1,13 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { requireInspector } from "@/app/_handlers/inspector";
+import { currentShop } from "@/components/frame/current-shop";
 import { tourSteps } from "@/components/inspect/tour-steps";
 import { TourView } from "@/components/inspect/tour-view";
 import { services } from "@/lib/origin/services";
 import { Problem } from "@/lib/platform/http/problem";
 import { queryParam } from "@/lib/platform/http/query";
+import { offeredLocale } from "@/lib/platform/shop";
 import { askForFreshCopy } from "@/tools/inspect/fresh-copy";
 import { askShop } from "@/tools/inspect/in-shop";
 import { findTourProduct } from "@/tools/inspect/tour";
@@ -13,9 +16,10 @@ import { controlsFor } from "../controls";
 export const metadata: Metadata = { title: "The two-minute tour", robots: { index: false, follow: false } };
 
 export default async function TourPage(): Promise<ReactNode> {
+  await requireInspector();
   const { settings, sql } = services();
   const product = await findTourProduct(sql);
-  const steps = tourSteps(product, settings);
+  const steps = tourSteps(product, settings, offeredLocale(currentShop(), "en"));
   const step = steps[Number(queryParam("step") || 1) - 1];
   if (!step) throw new Problem(404, `The tour has steps 1 to ${steps.length}.`);
   const [first, controls] = await Promise.all([
