@@ -5,6 +5,7 @@ export const ADMIN_NAV = [
   { href: "/admin/products", label: "Products" },
   { href: "/admin/orders", label: "Orders" },
   { href: "/admin/refunds", label: "Refunds" },
+  { href: "/admin/delivery", label: "Delivery" },
   { href: "/admin/purge", label: "Purge" },
   { href: "/admin/lab", label: "Lab" },
 ] as const;

@@ -1,14 +1,17 @@
 import type { ReactNode } from "react";
+import type { Zone } from "@/lib/checkout/delivery/quote";
 import type { OrderPage } from "@/lib/checkout/orders/read";
 import { ACCOUNT } from "@/lib/platform/i18n/account";
+import { DeliveryFields } from "./delivery-fields";
 import { DraftForm } from "./draft-form";
-import { DeliveryFields, Notice, PostForm } from "./form";
+import { Notice, PostForm } from "./form";
 import { GuestOrdersLink } from "./guest-orders";
 import { OrderList } from "./order-list";
 import type { ShopperPage } from "./shopper-page";
 
 interface Props extends ShopperPage {
   email: string;
+  zones: Zone[];
   history: OrderPage;
   hasGuestOrders: boolean;
   timeZone: string;
@@ -49,7 +52,7 @@ export function AccountView(props: Props): ReactNode {
         <DraftForm className="panel stack" draft="account" action="/api/account/address" locale={locale}>
           <h2>{t.address}</h2>
           <p className="muted small">{t.addressText}</p>
-          <DeliveryFields locale={locale} draft={draft} />
+          <DeliveryFields locale={locale} draft={draft} zones={props.zones} />
           <button className="button primary" type="submit">
             {t.save}
           </button>

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { MAX_QUANTITY } from "@/lib/checkout/cart/limits";
-import { type Cart, type CartLine, isShort } from "@/lib/checkout/cart/read";
+import { type Cart, type CartLine, isShort, lineName } from "@/lib/checkout/cart/read";
 import { quantityField } from "@/lib/checkout/cart/shown-lines";
 import { CART } from "@/lib/platform/i18n/cart";
 import type { Locale } from "@/lib/platform/i18n/locale";
@@ -20,7 +20,7 @@ export function CartLines({ locale, cart }: { locale: Locale; cart: Cart }): Rea
         <li key={line.productId} className="row spread">
           <div>
             <p lang="vi">
-              <s>{line.name}</s>
+              <s>{lineName(line)}</s>
             </p>
             <p className="muted small">{CART[locale].withdrawn}</p>
           </div>
@@ -33,7 +33,7 @@ export function CartLines({ locale, cart }: { locale: Locale; cart: Cart }): Rea
 
 function Line({ locale, line }: { locale: Locale; line: CartLine }): ReactNode {
   const t = CART[locale];
-  const { productId, name, picture, quantity, price, stock } = line;
+  const { productId, name, options, picture, quantity, price, stock } = line;
   return (
     <li className="cart-line">
       <img className="thumb" src={picture} width={88} height={88} alt="" />
@@ -41,10 +41,11 @@ function Line({ locale, line }: { locale: Locale; line: CartLine }): ReactNode {
         <a href={pathTo("product", locale, productId)} lang="vi">
           {name}
         </a>
+        {options && <p className="small">{options}</p>}
         <p className="row small">
           <span className="muted">{t.each(formatMoney(price, locale))}</span>
           <PriceMoved locale={locale} line={line} />
-          {isShort(line) && <span className="badge bad">{stock === 0 ? t.soldOut : t.onlyLeft(stock)}</span>}
+          {isShort(line) && <span className="badge bad">{stock ? t.onlyLeft(stock) : t.soldOut}</span>}
         </p>
       </div>
       <div className="row cart-line-actions">
@@ -57,9 +58,9 @@ function Line({ locale, line }: { locale: Locale; line: CartLine }): ReactNode {
           min={0}
           max={MAX_QUANTITY}
           required
-          aria-label={`${t.quantity}: ${name}`}
+          aria-label={`${t.quantity}: ${lineName(line)}`}
         />
-        <DraftButton className="button small" aria-label={`${t.update}: ${name}`}>
+        <DraftButton className="button small" aria-label={`${t.update}: ${lineName(line)}`}>
           {t.update}
         </DraftButton>
         <Remove locale={locale} line={line} />
@@ -76,7 +77,7 @@ function Remove({ locale, line }: { locale: Locale; line: Cart["withdrawn"][numb
       className="button quiet small"
       name="remove"
       value={line.productId}
-      aria-label={`${remove}: ${line.name}`}
+      aria-label={`${remove}: ${lineName(line)}`}
     >
       {remove}
     </DraftButton>

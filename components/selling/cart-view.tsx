@@ -1,27 +1,27 @@
 import type { ReactNode } from "react";
 import { entryUrl } from "@/lib/accounts/next-page";
-import { type Cart, isShort } from "@/lib/checkout/cart/read";
+import { isShort } from "@/lib/checkout/cart/read";
 import type { Reason } from "@/lib/checkout/cart/refusal";
 import { encodeLines } from "@/lib/checkout/cart/shown-lines";
+import { initialChoice } from "@/lib/checkout/delivery/destination";
+import { DELIVERY } from "@/lib/checkout/delivery/parts";
+import { resolveChoice } from "@/lib/checkout/delivery/quote";
 import { ACCOUNT } from "@/lib/platform/i18n/account";
 import { CART } from "@/lib/platform/i18n/cart";
 import { formatMoney } from "@/lib/pricing/money";
 import { pathTo } from "@/lib/routes";
 import { CartLines } from "./cart-lines";
-import { CheckoutFields } from "./checkout-fields";
+import { CheckoutFields, type CheckoutPage } from "./checkout-fields";
 import { DraftForm } from "./draft-form";
 import { DRAFT_ACTION, DraftButton, DraftLink } from "./draft-link";
 import { Notice } from "./form";
-import { Total } from "./receipt";
-import type { ShopperPage } from "./shopper-page";
-
-type Props = ShopperPage & { cart: Cart };
+import { Total } from "./totals";
 
 const STOPS_CHECKOUT: (Reason | undefined)[] = ["total", "lines", "stock"];
 
 /** The whole cart is one form, so no button loses what was typed beside another. */
-export function CartView(props: Props): ReactNode {
-  const { locale, notice, cart, draft, shopper } = props;
+export function CartView(props: CheckoutPage): ReactNode {
+  const { locale, notice, cart, zones, draft, shopper } = props;
   const t = CART[locale];
   // After a checkout that was stopped, its fields are here with what was typed, one press from the new total.
   const stopped = STOPS_CHECKOUT.includes(notice) || Boolean(draft.values.stopped);
@@ -43,10 +43,11 @@ export function CartView(props: Props): ReactNode {
       >
         <CartLines locale={locale} cart={cart} />
         <div className="panel stack">
-          <Total locale={locale} total={cart.total} />
+          <Total locale={locale} total={cart.total} label={zones.length > 0 ? DELIVERY[locale].subtotal : t.total} />
+          {zones.length > 0 && !stopped && <p className="muted small">{DELIVERY[locale].later}</p>}
           {cart.lines.some(isShort) && <p className="notice bad small">{t.fixLines}</p>}
           {stopped ? (
-            <CheckoutFields {...props} />
+            <CheckoutFields {...props} path={pathTo("cart", locale)} />
           ) : (
             <DraftButton className="button primary" name="to" value={pathTo("checkout", locale)}>
               {t.checkout}
@@ -61,8 +62,9 @@ export function CartView(props: Props): ReactNode {
   );
 }
 
-function totalMoved({ locale, notice, draft, cart }: Props): string | undefined {
+function totalMoved({ locale, notice, draft, cart, zones }: CheckoutPage): string | undefined {
   const before = Number(draft.values.expectedTotal);
-  if (notice !== "total" || Number.isNaN(before) || before === cart.total) return undefined;
-  return CART[locale].totalMoved(formatMoney(before, locale), formatMoney(cart.total, locale));
+  const { total } = resolveChoice(zones, cart.total, initialChoice(zones, draft)).quote;
+  if (notice !== "total" || Number.isNaN(before) || before === total) return undefined;
+  return CART[locale].totalMoved(formatMoney(before, locale), formatMoney(total, locale));
 }

@@ -1,18 +1,18 @@
 import type { ReactNode } from "react";
 import { entryUrl } from "@/lib/accounts/next-page";
-import type { Cart } from "@/lib/checkout/cart/read";
 import { encodeLines } from "@/lib/checkout/cart/shown-lines";
+import { DELIVERY } from "@/lib/checkout/delivery/parts";
 import { CART } from "@/lib/platform/i18n/cart";
 import { pathTo } from "@/lib/routes";
-import { CheckoutFields } from "./checkout-fields";
+import { CheckoutFields, type CheckoutPage } from "./checkout-fields";
 import { DraftForm } from "./draft-form";
 import { DraftLink } from "./draft-link";
 import { Notice } from "./form";
-import { Receipt } from "./receipt";
-import type { ShopperPage } from "./shopper-page";
+import { ReceiptLines } from "./receipt";
+import { Total } from "./totals";
 
-export function CheckoutView(props: ShopperPage & { cart: Cart }): ReactNode {
-  const { locale, shopper, notice, cart } = props;
+export function CheckoutView(props: CheckoutPage): ReactNode {
+  const { locale, shopper, notice, cart, zones } = props;
   const t = CART[locale];
   const send = { expectedLines: encodeLines(cart.lines) };
   return (
@@ -25,10 +25,11 @@ export function CheckoutView(props: ShopperPage & { cart: Cart }): ReactNode {
             <h2>{t.summary}</h2>
             <DraftLink href={pathTo("cart", locale)}>{t.editCart}</DraftLink>
           </div>
-          <Receipt locale={locale} lines={cart.lines} total={cart.total} />
+          <ReceiptLines locale={locale} lines={cart.lines} />
+          <Total locale={locale} total={cart.total} label={zones.length > 0 ? DELIVERY[locale].subtotal : t.total} />
         </section>
         <DraftForm className="panel stack" action="/api/checkout" draft="checkout" locale={locale} send={send}>
-          <CheckoutFields {...props} />
+          <CheckoutFields {...props} path={pathTo("checkout", locale)} />
           {!shopper.session && (
             <DraftLink className="small" href={entryUrl("signIn", locale, "checkout")}>
               {t.signIn}

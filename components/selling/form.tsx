@@ -2,7 +2,7 @@ import type { ComponentProps, ReactNode } from "react";
 import type { Draft } from "@/lib/checkout/cart/draft";
 import { MAX_LENGTH } from "@/lib/checkout/cart/limits";
 import type { Reason } from "@/lib/checkout/cart/refusal";
-import { FIELDS, NOTICES } from "@/lib/checkout/form-messages";
+import { FIELDS, NOTICES, OPTIONAL } from "@/lib/checkout/form-messages";
 import type { Locale } from "@/lib/platform/i18n/locale";
 
 interface PostFormProps extends ComponentProps<"form"> {
@@ -25,7 +25,7 @@ export function PostForm({ locale, send, children, ...form }: PostFormProps): Re
   );
 }
 
-interface FormState {
+export interface FormState {
   locale: Locale;
   draft: Draft;
 }
@@ -36,21 +36,25 @@ interface FieldProps extends FormState {
   type?: string;
   minLength?: number;
   placeholder?: string;
+  required?: boolean;
+  /** The options of a `<select>`. */
+  children?: ReactNode;
 }
 
-export function Field({ locale, draft, name, ...attributes }: FieldProps): ReactNode {
+export function Field({ locale, draft, name, required = true, ...attributes }: FieldProps): ReactNode {
   const { label, error } = FIELDS[locale][name];
   const invalid = draft.invalid.includes(name);
-  const Control = name === "address" ? "textarea" : "input";
+  const Control = name === "address" ? "textarea" : attributes.children ? "select" : "input";
   return (
     <div className="field">
-      <label htmlFor={name}>{label}</label>
+      <label htmlFor={name}>{required ? label : `${label} (${OPTIONAL[locale]})`}</label>
       <Control
         id={name}
         name={name}
-        required
+        required={required}
         {...attributes}
-        {...(name !== "password" && { defaultValue: draft.values[name], maxLength: MAX_LENGTH[name] })}
+        {...(name !== "password" && { defaultValue: draft.values[name] })}
+        {...(name !== "password" && Control !== "select" && { maxLength: MAX_LENGTH[name] })}
         {...(invalid && { "aria-invalid": true, "aria-describedby": `${name}-error` })}
       />
       {invalid && (
@@ -59,16 +63,6 @@ export function Field({ locale, draft, name, ...attributes }: FieldProps): React
         </small>
       )}
     </div>
-  );
-}
-
-export function DeliveryFields(state: FormState): ReactNode {
-  return (
-    <>
-      <Field {...state} name="name" autoComplete="name" />
-      <Field {...state} name="phone" autoComplete="tel" type="tel" />
-      <Field {...state} name="address" autoComplete="street-address" />
-    </>
   );
 }
 

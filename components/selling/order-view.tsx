@@ -22,7 +22,7 @@ export function OrderView({ locale, order, timeZone }: { locale: Locale; order: 
       <div className="with-side">
         <section className="panel stack">
           <h2>{ORDERS[locale].goods}</h2>
-          <Receipt locale={locale} lines={order.lines} total={order.total} />
+          <Receipt locale={locale} order={order} />
         </section>
         <section className="panel stack">
           <h2>{CART[locale].delivery}</h2>

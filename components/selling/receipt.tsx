@@ -1,19 +1,12 @@
 import type { ReactNode } from "react";
+import type { Quote } from "@/lib/checkout/delivery/quote";
 import type { OrderLine } from "@/lib/checkout/orders/read";
 import { CART } from "@/lib/platform/i18n/cart";
 import type { Locale } from "@/lib/platform/i18n/locale";
 import { formatMoney } from "@/lib/pricing/money";
+import { Totals } from "./totals";
 
-export function Total({ locale, total }: { locale: Locale; total: number }): ReactNode {
-  return (
-    <p className="row spread receipt-total">
-      {CART[locale].total}
-      <b className="number">{formatMoney(total, locale)}</b>
-    </p>
-  );
-}
-
-type Line = Omit<OrderLine, "options"> & { seenPrice?: number };
+type Line = Pick<OrderLine, "productId" | "sku" | "name" | "options" | "quantity" | "price"> & { seenPrice?: number };
 
 export function PriceMoved({ locale, line: { price, seenPrice = price } }: { locale: Locale; line: Line }): ReactNode {
   return (
@@ -21,23 +14,31 @@ export function PriceMoved({ locale, line: { price, seenPrice = price } }: { loc
   );
 }
 
-/** The lines of an order, or of a cart that is about to become one. */
-export function Receipt({ locale, lines, total }: { locale: Locale; lines: Line[]; total: number }): ReactNode {
+/** An order's lines, and every part of its total. */
+export function Receipt({ locale, order }: { locale: Locale; order: Quote & { lines: Line[] } }): ReactNode {
   return (
     <>
-      <ul className="plain receipt">
-        {lines.map((line) => (
-          <li key={line.productId}>
-            <div>
-              <p lang="vi">{line.name}</p>
-              <p className="muted small">{`${line.quantity} × ${formatMoney(line.price, locale)} · ${line.sku}`}</p>
-              <PriceMoved locale={locale} line={line} />
-            </div>
-            <span className="number">{formatMoney(line.price * line.quantity, locale)}</span>
-          </li>
-        ))}
-      </ul>
-      <Total locale={locale} total={total} />
+      <ReceiptLines locale={locale} lines={order.lines} />
+      <Totals locale={locale} quote={order} />
     </>
+  );
+}
+
+/** The lines of an order, or of a cart that is about to become one. */
+export function ReceiptLines({ locale, lines }: { locale: Locale; lines: Line[] }): ReactNode {
+  return (
+    <ul className="plain receipt">
+      {lines.map((line) => (
+        <li key={line.productId}>
+          <div>
+            <p lang="vi">{line.name}</p>
+            {line.options && <p className="small">{line.options}</p>}
+            <p className="muted small">{`${line.quantity} × ${formatMoney(line.price, locale)} · ${line.sku}`}</p>
+            <PriceMoved locale={locale} line={line} />
+          </div>
+          <span className="number">{formatMoney(line.price * line.quantity, locale)}</span>
+        </li>
+      ))}
+    </ul>
   );
 }

@@ -1,8 +1,15 @@
 import { sql } from "drizzle-orm";
 import { boolean, integer, pgTable, text } from "drizzle-orm/pg-core";
-import { int8, timestamptz } from "./columns";
+import { int8, jsonb, timestamptz } from "./columns";
 
-const delivery = { name: text().notNull(), phone: text().notNull(), address: text().notNull() };
+const delivery = {
+  name: text().notNull(),
+  phone: text().notNull(),
+  address: text().notNull(),
+  email: text().notNull().default(""),
+  country: text().notNull().default(""),
+  postcode: text().notNull().default(""),
+};
 
 export const carts = pgTable("carts", {
   owner: text().primaryKey(),
@@ -28,12 +35,9 @@ export const orders = pgTable("orders", {
   total: int8().notNull(),
   placedAt: timestamptz().notNull().default(sql`statement_timestamp()`),
   cancelledAt: timestamptz(),
-  email: text().notNull().default(""),
   locale: text({ enum: ["en", "vi"] })
     .notNull()
     .default("en"),
-  country: text().notNull().default(""),
-  postcode: text().notNull().default(""),
   shippingMethod: text().notNull().default(""),
   shipping: int8().notNull().default(0),
   tax: int8().notNull().default(0),
@@ -61,3 +65,14 @@ export const orderLines = pgTable("order_lines", {
 });
 
 export const addresses = pgTable("addresses", { userId: text().primaryKey(), ...delivery });
+
+export const deliveryZones = pgTable("delivery_zones", {
+  position: integer().primaryKey(),
+  name: text().notNull(),
+  countries: text().array().notNull(),
+  methods: jsonb().notNull(),
+  taxRate: integer().notNull(),
+  taxIncluded: boolean().notNull(),
+  needsPostcode: boolean().notNull(),
+  needsEmail: boolean().notNull(),
+});

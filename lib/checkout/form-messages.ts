@@ -7,9 +7,12 @@ import type { Reason } from "./cart/refusal";
 export const FIELDS = defineMessages({
   en: {
     name: { label: "Full name", error: `Enter a name of up to ${MAX_LENGTH.name} characters.` },
-    phone: { label: "Phone", error: "Enter a phone number, such as 0912 345 678." },
+    phone: { label: "Phone", error: "Enter a phone number of 6 to 15 digits." },
     address: { label: "Address", error: `Enter an address of up to ${MAX_LENGTH.address} characters.` },
     email: { label: "E-mail", error: "Enter an e-mail address, such as name@example.com." },
+    country: { label: "Country", error: "Choose a country that we deliver to." },
+    postcode: { label: "Postcode", error: `Enter a postcode of up to ${MAX_LENGTH.postcode} characters.` },
+    shippingMethod: { label: "Delivery method", error: "Check the delivery method, because the choices have changed." },
     password: { label: "Password", error: `Use at least ${PASSWORD_LENGTH.min} characters.` },
   },
   vi: {
@@ -17,9 +20,14 @@ export const FIELDS = defineMessages({
     phone: { label: "Số điện thoại", error: "Nhập số điện thoại, ví dụ 0912 345 678." },
     address: { label: "Địa chỉ", error: `Nhập địa chỉ, tối đa ${MAX_LENGTH.address} ký tự.` },
     email: { label: "Email", error: "Nhập địa chỉ email, ví dụ ten@example.com." },
+    country: { label: "Quốc gia", error: "Chọn một quốc gia mà cửa hàng có giao tới." },
+    postcode: { label: "Mã bưu chính", error: `Nhập mã bưu chính, tối đa ${MAX_LENGTH.postcode} ký tự.` },
+    shippingMethod: { label: "Cách giao hàng", error: "Các lựa chọn đã thay đổi. Bạn xem lại cách giao hàng nhé." },
     password: { label: "Mật khẩu", error: `Dùng ít nhất ${PASSWORD_LENGTH.min} ký tự.` },
   },
 });
+
+export const OPTIONAL = defineMessages({ en: "optional", vi: "không bắt buộc" });
 
 export const NOTICES = defineMessages<Record<Reason, string>>({
   en: {

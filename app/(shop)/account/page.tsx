@@ -6,6 +6,7 @@ import { AccountView } from "@/components/selling/account-view";
 import { PrivatePage, privateMetadata } from "@/components/selling/private-page";
 import { entryUrl } from "@/lib/accounts/next-page";
 import { ownerOf } from "@/lib/checkout/cart/shopper";
+import { readZones } from "@/lib/checkout/delivery/zones";
 import { prefillDelivery } from "@/lib/checkout/orders/address";
 import { hasGuestOrder } from "@/lib/checkout/orders/guest";
 import { listOrders } from "@/lib/checkout/orders/read";
@@ -26,6 +27,7 @@ export default async function AccountPage(): Promise<ReactNode> {
       <AccountView
         {...page}
         draft={await prefillDelivery(sql, shopper.session, draft)}
+        zones={await readZones(sql)}
         email={shopper.session.user.email}
         history={await listOrders(sql, [ownerOf(shopper)], beforeParam())}
         hasGuestOrders={await hasGuestOrder(sql, shopper)}

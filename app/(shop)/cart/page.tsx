@@ -8,6 +8,7 @@ import { PrivatePage, privateMetadata } from "@/components/selling/private-page"
 import { isMiscounted } from "@/lib/checkout/cart/count";
 import { readCart } from "@/lib/checkout/cart/read";
 import { ownerOf } from "@/lib/checkout/cart/shopper";
+import { readZones } from "@/lib/checkout/delivery/zones";
 import { listOrders } from "@/lib/checkout/orders/read";
 import { services } from "@/lib/origin/services";
 import { requestContext } from "@/lib/platform/http/request-context";
@@ -19,11 +20,11 @@ export default async function CartPage(): Promise<ReactNode> {
   const { sql, settings } = services();
   const page = await shopperPage();
   const owner = ownerOf(page.shopper);
-  const cart = await readCart(sql, owner);
+  const [cart, zones] = await Promise.all([readCart(sql, owner), readZones(sql)]);
   return (
     <PrivatePage miscounted={isMiscounted(await headers(), cart)}>
       {cart.lines.length > 0 ? (
-        <CartView {...page} cart={cart} />
+        <CartView {...page} cart={cart} zones={zones} />
       ) : (
         <EmptyCart
           {...page}

@@ -7,6 +7,7 @@ import { PrivatePage, privateMetadata } from "@/components/selling/private-page"
 import { entryUrl } from "@/lib/accounts/next-page";
 import { isShort, readCart } from "@/lib/checkout/cart/read";
 import { ownerOf, ownersOf } from "@/lib/checkout/cart/shopper";
+import { readZones } from "@/lib/checkout/delivery/zones";
 import { prefillDelivery } from "@/lib/checkout/orders/address";
 import { findWaitingOrder } from "@/lib/checkout/payments/read";
 import { services } from "@/lib/origin/services";
@@ -18,17 +19,18 @@ export const generateMetadata = (): Metadata => privateMetadata(CART[requestCont
 
 export default async function CheckoutPage(): Promise<ReactNode> {
   const page = await shopperPage();
-  const cart = await readCart(services().sql, ownerOf(page.shopper));
+  const { sql } = services();
+  const [cart, zones] = await Promise.all([readCart(sql, ownerOf(page.shopper)), readZones(sql)]);
   if (cart.lines.length === 0 && page.shopper.sessionEnded)
     redirect(entryUrl("signIn", page.locale, "checkout", "signedOut"));
   // The browser's Back from the payment page comes here, after the cart has become an order.
   const waiting = cart.lines.length === 0 && (await findWaitingOrder(services().sql, ownersOf(page.shopper)));
   if (waiting) redirect(pathTo("order", page.locale, waiting));
   if (cart.lines.length === 0 || cart.lines.some(isShort)) redirect(pathTo("cart", page.locale));
-  const draft = await prefillDelivery(services().sql, page.shopper.session, page.draft);
+  const draft = await prefillDelivery(sql, page.shopper.session, page.draft);
   return (
     <PrivatePage>
-      <CheckoutView {...page} draft={draft} cart={cart} />
+      <CheckoutView {...page} draft={draft} cart={cart} zones={zones} />
     </PrivatePage>
   );
 }

@@ -5,18 +5,21 @@ export interface CartLine {
   productId: number;
   sku: string;
   name: string;
+  /** A variant's options, such as “Size: M, Colour: Red”. */
+  options: string;
   picture: string;
   quantity: number;
   price: number;
   /** The price when the shopper last changed this line, or on a page of theirs that a newer price overtook. */
   seenPrice: number;
-  stock: number;
+  /** Null is stock that nobody counts. */
+  stock: number | null;
 }
 
 export interface Cart {
   lines: CartLine[];
   /** Products that have been archived or deleted since. They are neither charged nor ordered. */
-  withdrawn: Pick<CartLine, "productId" | "name">[];
+  withdrawn: Pick<CartLine, "productId" | "name" | "options">[];
   total: number;
   expiresAt: Date | undefined;
 }
@@ -27,7 +30,11 @@ export const EMPTY_CART: Cart = { lines: [], withdrawn: [], total: 0, expiresAt:
 export async function readCart(sql: Queryable, owner: string): Promise<Cart> {
   const rows = await sql<(CartLine & { sold: boolean; expiresAt: Date })[]>`
     SELECT l.product_id, p.sku, coalesce(p.name, l.name) AS name, picture.small AS picture, l.quantity,
-           offer.price, l.seen_price, p.stock, p.id IS NOT NULL AS sold, carts.expires_at
+           offer.price, l.seen_price, p.stock, p.id IS NOT NULL AS sold, carts.expires_at,
+           (SELECT coalesce(string_agg(o.name || ': ' || o.value, ', ' ORDER BY o.place), '')
+            FROM products variant JOIN product_groups g ON g.id = variant.group_id,
+                 unnest(g.option_names, variant.options) WITH ORDINALITY AS o (name, value, place)
+            WHERE variant.id = l.product_id AND o.value <> '') AS options
     FROM cart_lines l
     JOIN carts USING (owner)
     LEFT JOIN (${picturedProducts(sql)}) ON p.id = l.product_id AND NOT p.archived
@@ -37,24 +44,34 @@ export async function readCart(sql: Queryable, owner: string): Promise<Cart> {
   const lines = rows.filter(({ sold }) => sold);
   return {
     lines,
-    withdrawn: rows.filter(({ sold }) => !sold).map(({ productId, name }) => ({ productId, name })),
+    withdrawn: rows.filter(({ sold }) => !sold).map(({ productId, name, options }) => ({ productId, name, options })),
     total: lines.reduce((sum, { price, quantity }) => sum + price * quantity, 0),
     expiresAt: rows[0]?.expiresAt,
   };
 }
 
 export function isShort({ quantity, stock }: CartLine): boolean {
-  return quantity > stock;
+  return stock !== null && quantity > stock;
 }
 
-/** The cart as the API gives it. `stock` and `withdrawn` appear only when they stand in the shopper's way. */
+/** A line's name, told apart from those of its product's other variants. */
+export function lineName({ name, options }: Pick<CartLine, "name" | "options">): string {
+  return options ? `${name} (${options})` : name;
+}
+
+/** The cart as the API gives it. `options` is for variants, and `stock` and `withdrawn` appear only when they stand in the shopper's way. */
 export function cartJson({ lines, withdrawn, total }: Cart): object {
+  const named = ({ productId, name, options }: Cart["withdrawn"][number]): object => ({
+    productId,
+    name,
+    ...(options && { options }),
+  });
   return {
     lines: lines.map((line) => {
-      const { productId, name, quantity, price, stock } = line;
-      return { productId, name, quantity, price, ...(isShort(line) && { stock }) };
+      const { quantity, price, stock } = line;
+      return { ...named(line), quantity, price, ...(isShort(line) && { stock }) };
     }),
     total,
-    ...(withdrawn.length > 0 && { withdrawn }),
+    ...(withdrawn.length > 0 && { withdrawn: withdrawn.map(named) }),
   };
 }

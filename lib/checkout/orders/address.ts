@@ -7,17 +7,18 @@ import type { Draft } from "../cart/draft";
 import type { Delivery } from "./delivery";
 
 export async function readAddress(sql: Queryable, { user }: Session): Promise<Delivery | undefined> {
-  const { name, phone, address, userId } = addresses;
-  const [saved] = await orm(sql).select({ name, phone, address }).from(addresses).where(eq(userId, user.id));
-  return saved;
+  const [saved] = await orm(sql).select().from(addresses).where(eq(addresses.userId, user.id));
+  if (!saved) return undefined;
+  const { name, phone, address, email, country, postcode } = saved;
+  return { name, phone, address, ...(email && { email }), ...(country && { country }), ...(postcode && { postcode }) };
 }
 
 export async function saveAddress(
   sql: Queryable,
   { user }: Session,
-  { name, phone, address }: Delivery,
+  { name, phone, address, email = "", country = "", postcode = "" }: Delivery,
 ): Promise<void> {
-  const set = { name, phone, address };
+  const set = { name, phone, address, email, country, postcode };
   await orm(sql)
     .insert(addresses)
     .values({ userId: user.id, ...set })
@@ -31,5 +32,5 @@ export async function prefillDelivery(sql: Queryable, session: Session | null, d
   // Checkout offers to save a first address. A later one may be a friend's, so it does not replace the saved unasked.
   const known = saved ?? { name: session.user.name, saveAddress: "true" };
   const typed = Object.entries(draft.values).filter(([name, value]) => value || draft.invalid.includes(name));
-  return { ...draft, values: { ...known, ...Object.fromEntries(typed) } };
+  return { ...draft, values: { email: session.user.email, ...known, ...Object.fromEntries(typed) } };
 }

@@ -4,18 +4,23 @@ import type { Transaction } from "@/db/client";
 import { onlyRow, orm } from "@/db/orm";
 import { orders } from "@/db/schema/checkout";
 import { lockProducts } from "@/db/transaction";
-import { wholeNumber } from "@/lib/platform/http/fields";
+import { typedText, wholeNumber } from "@/lib/platform/http/fields";
 import { Problem } from "@/lib/platform/http/problem";
+import { LOCALES } from "@/lib/platform/i18n/locale";
 import { type Log, report } from "@/lib/platform/log";
 import type { Write } from "@/lib/platform/stores";
 import { lockCart } from "../cart/edit";
-import { type Cart, cartJson, EMPTY_CART, isShort, readCart } from "../cart/read";
+import { MAX_LENGTH } from "../cart/limits";
+import { type Cart, cartJson, EMPTY_CART, isShort, lineName, readCart } from "../cart/read";
 import { refusal } from "../cart/refusal";
 import { ownerOf, ownersOf, type Shopper } from "../cart/shopper";
 import { encodeLines, expectedLines } from "../cart/shown-lines";
+import { checkDestination } from "../delivery/destination";
+import { chosenQuote, type Quote, quotesFor } from "../delivery/quote";
+import { readZones } from "../delivery/zones";
 import { holdForCard, paymentMethod } from "../payments/session";
 import { saveAddress } from "./address";
-import { delivery } from "./delivery";
+import { delivery, optional } from "./delivery";
 import { recordEvent } from "./history";
 
 const KEY_ERROR = "must be 1 to 255 characters, in the Idempotency-Key header or in this field";
@@ -23,6 +28,8 @@ const KEY_ERROR = "must be 1 to 255 characters, in the Idempotency-Key header or
 export const checkoutRequest = delivery.extend({
   expectedTotal: wholeNumber(0, Number.MAX_SAFE_INTEGER),
   expectedLines,
+  shippingMethod: optional(typedText(MAX_LENGTH.shippingMethod)),
+  locale: z.enum(LOCALES).catch("en"),
   payment: paymentMethod.default("cash"),
   saveAddress: z.union([z.boolean(), z.stringbool()], "must be true or false").optional(),
   idempotencyKey: z.string(KEY_ERROR).min(1, KEY_ERROR).max(255, KEY_ERROR),
@@ -46,18 +53,19 @@ export function checkOut(write: Write, log: Log, shopper: Shopper, request: Chec
   const work = async (tx: Transaction): Promise<Outcome> => {
     // A repeat waits here for the first submission, and then finds its order.
     await lockCart(tx, owner);
-    const [earlier] = await orm(tx)
-      .select(PLACED)
-      .from(orders)
-      .where(and(inArray(orders.owner, ownersOf(shopper)), eq(orders.idempotencyKey, request.idempotencyKey)));
+    const sameKey = and(inArray(orders.owner, ownersOf(shopper)), eq(orders.idempotencyKey, request.idempotencyKey));
+    // Sent together, so the zones cost no round trip.
+    const [[earlier], zones] = await Promise.all([orm(tx).select(PLACED).from(orders).where(sameKey), readZones(tx)]);
     mayExist = Boolean(earlier);
     if (earlier) return { order: earlier, cart: await readCart(tx, owner) };
 
+    const zone = checkDestination(zones, request);
     await lockProducts(tx, tx`SELECT product_id FROM cart_lines WHERE owner = ${owner}`);
     const cart = await readCart(tx, owner);
     if (cart.lines.length === 0 && shopper.sessionEnded) throw refusal(401, "signedOut", "The session has ended.");
-    refuseIfChanged(cart, request);
-    const order = await placeOrder(tx, owner, cart, request);
+    const quote = chosenQuote(quotesFor(zone, cart.total), request.shippingMethod);
+    refuseIfChanged(cart, quote, request);
+    const order = await placeOrder(tx, owner, cart, quote, request);
     if (shopper.session && request.saveAddress) await saveAddress(tx, shopper.session, request);
     // Only the commit is left, and PostgreSQL may carry it out even if its answer is lost.
     mayExist = true;
@@ -70,36 +78,42 @@ export function checkOut(write: Write, log: Log, shopper: Shopper, request: Chec
   });
 }
 
-function refuseIfChanged(cart: Cart, { expectedTotal, expectedLines }: CheckoutRequest): void {
-  const fields = { cart: cartJson(cart) };
+function refuseIfChanged(cart: Cart, quote: Quote, { expectedTotal, expectedLines }: CheckoutRequest): void {
+  const fields = { cart: cartJson(cart), quote };
   const short = cart.lines.find(isShort);
   if (short) {
-    const detail = `There is not enough stock of ${short.name}: ${short.stock} left, ${short.quantity} in the cart.`;
+    const detail = `There is not enough stock of ${lineName(short)}: ${short.stock} left, ${short.quantity} in the cart.`;
     throw refusal(409, "stock", detail, fields);
   }
   if (cart.lines.length === 0) throw refusal(409, "empty", "The cart is empty.", fields);
-  if (cart.total !== expectedTotal) {
-    throw refusal(409, "total", `The total is now ${cart.total}, not ${expectedTotal}.`, fields);
+  if (quote.total !== expectedTotal) {
+    throw refusal(409, "total", `The total is now ${quote.total}, not ${expectedTotal}.`, fields);
   }
   if (expectedLines && encodeLines(expectedLines) !== encodeLines(cart.lines)) {
     throw refusal(409, "lines", "The total is the same, but the cart's goods, quantities or prices are not.", fields);
   }
 }
 
-async function placeOrder(tx: Transaction, owner: string, cart: Cart, request: CheckoutRequest): Promise<Placed> {
-  const { idempotencyKey, name, phone, address, payment } = request;
+async function placeOrder(
+  tx: Transaction,
+  owner: string,
+  cart: Cart,
+  quote: Quote,
+  request: CheckoutRequest,
+): Promise<Placed> {
+  const { idempotencyKey, name, phone, address, email, country, postcode, locale, payment } = request;
   const order = await orm(tx)
     .insert(orders)
-    .values({ owner, idempotencyKey, name, phone, address, payment, total: cart.total })
+    .values({ owner, idempotencyKey, name, phone, address, email, country, postcode, locale, payment, ...quote })
     .returning(PLACED)
     .then(onlyRow);
-  const lines = cart.lines.map(({ productId, sku, name, quantity, price }, position) => {
-    return { order_id: order.id, position, product_id: productId, sku, name, quantity, price };
+  const lines = cart.lines.map(({ productId, sku, name, options, quantity, price }, position) => {
+    return { order_id: order.id, position, product_id: productId, sku, name, options, quantity, price };
   });
   await tx`
     WITH sold AS (INSERT INTO order_lines ${tx(lines)} RETURNING product_id, quantity),
     emptied AS (DELETE FROM cart_lines WHERE owner = ${owner})
-    UPDATE products SET stock = stock - sold.quantity FROM sold WHERE id = sold.product_id`;
+    UPDATE products SET stock = stock - sold.quantity FROM sold WHERE id = sold.product_id AND stock IS NOT NULL`;
   if (payment === "card") await holdForCard(tx, order);
   await recordEvent(tx, order.id, { kind: "placed" });
   return order;

@@ -1,0 +1,22 @@
+import { api } from "@/app/_handlers/api";
+import { readCart } from "@/lib/checkout/cart/read";
+import { findShopper, ownerOf } from "@/lib/checkout/cart/shopper";
+import { requireZone } from "@/lib/checkout/delivery/destination";
+import { quotesFor } from "@/lib/checkout/delivery/quote";
+import { readZones } from "@/lib/checkout/delivery/zones";
+import { delivery } from "@/lib/checkout/orders/delivery";
+import { services } from "@/lib/origin/services";
+import { parseInput } from "@/lib/platform/http/parse";
+
+/** What the shopper's cart would cost in a country, by each method. */
+export const GET = api(async (request) => {
+  const { sql, accounts } = services();
+  const { country } = parseInput(
+    delivery.pick({ country: true }),
+    Object.fromEntries(new URL(request.url).searchParams),
+  );
+  const zone = requireZone(await readZones(sql), country);
+  const { total: subtotal } = await readCart(sql, ownerOf(await findShopper(accounts, request.headers)));
+  const { needsEmail = false, needsPostcode = false } = zone ?? {};
+  return Response.json({ subtotal, needsEmail, needsPostcode, quotes: quotesFor(zone, subtotal) });
+});

@@ -1,0 +1,74 @@
+// The checkout form runs this file in the browser too, so the total that it shows is the one that checkout will ask for.
+
+export interface Method {
+  name: string;
+  charge: number;
+  /** Goods worth this much or more go free. */
+  freeFrom: number | null;
+}
+
+export interface Zone {
+  name: string;
+  /** With none, it takes every country that no other zone has. */
+  countries: string[];
+  methods: Method[];
+  /** In millionths: 8.875% is 88750. */
+  taxRate: number;
+  /** Whether prices and charges already hold the tax. */
+  taxIncluded: boolean;
+  needsPostcode: boolean;
+  needsEmail: boolean;
+}
+
+/** What an order costs beside its lines, under the names of its columns. */
+export interface Quote {
+  shippingMethod: string;
+  shipping: number;
+  tax: number;
+  taxRate: number;
+  taxIncluded: boolean;
+  total: number;
+}
+
+/** A `taxRate` of 1%. */
+export const PERCENT = 10_000;
+
+export function zoneOf(zones: Zone[], country: string): Zone | undefined {
+  return (
+    zones.find(({ countries }) => countries.includes(country)) ?? zones.find(({ countries }) => countries.length === 0)
+  );
+}
+
+/** A quote for each of the zone's methods. Tax is on goods and delivery together, and is rounded once, half up. */
+export function quotesFor(zone: Zone | undefined, subtotal: number): Quote[] {
+  if (!zone) return [{ shippingMethod: "", shipping: 0, tax: 0, taxRate: 0, taxIncluded: true, total: subtotal }];
+  const { methods, taxRate, taxIncluded } = zone;
+  return methods.map(({ name, charge, freeFrom }) => {
+    const shipping = subtotal >= (freeFrom ?? Infinity) ? 0 : charge;
+    const taxed = subtotal + shipping;
+    const whole = BigInt(100 * PERCENT + (taxIncluded ? taxRate : 0));
+    const tax = Number((2n * BigInt(taxed) * BigInt(taxRate) + whole) / (2n * whole));
+    return { shippingMethod: name, shipping, tax, taxRate, taxIncluded, total: taxIncluded ? taxed : taxed + tax };
+  });
+}
+
+/** The first method is the default. */
+export function chosenQuote(quotes: Quote[], shippingMethod: string | undefined): Quote {
+  return quotes.find((quote) => quote.shippingMethod === shippingMethod) ?? (quotes[0] as Quote);
+}
+
+export interface Choice {
+  country: string;
+  shippingMethod: string;
+}
+
+/** What a form shows for a choice. A method of another zone gives way to this zone's first. */
+export function resolveChoice(
+  zones: Zone[],
+  subtotal: number,
+  { country, shippingMethod }: Choice,
+): { zone: Zone | undefined; quotes: Quote[]; quote: Quote } {
+  const zone = country ? zoneOf(zones, country) : undefined;
+  const quotes = quotesFor(zone, subtotal);
+  return { zone, quotes, quote: chosenQuote(quotes, shippingMethod) };
+}
