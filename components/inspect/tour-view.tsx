@@ -52,6 +52,12 @@ export function TourView({ steps, step, first, pricing }: Props): ReactNode {
               </pre>
             </>
           )}
+          {!next && (
+            <p>
+              To learn how it works, take the course: ten short lessons, in the repository's <code>docs/learn</code>{" "}
+              folder. To see the usual ways of caching fail, run the experiments in <a href="/admin/lab">the lab</a>.
+            </p>
+          )}
         </div>
         <TourDemo path={step.path} first={first} pricing={step.changesPrice && pricing} />
         <div className="row">

@@ -53,6 +53,8 @@ test("the tour leads from the home page through the four policies to a price cha
   await expectAccessible(page);
   await press(page, "Put the price back");
   await expect.poll(() => livePrice(page)).toBe(before.price);
+  await page.locator("p", { hasText: "docs/learn" }).getByRole("link").click();
+  await page.waitForURL("/admin/lab");
 });
 
 test("a double tap cuts once, the cut outlives a reload, and a put-back that restores nothing says so", async () => {

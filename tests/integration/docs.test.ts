@@ -2,14 +2,15 @@ import { execFile } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, test, vi } from "vitest";
 import { connect } from "@/db/client";
 import { ROOT } from "@/lib/platform/paths";
+import { labProgram } from "@/tools/lab/arguments";
 import { cleanEnv, removeDir, startStack, tempDir } from "../support/launch";
 
 const pages = [
   "README.md",
-  ...readdirSync(join(ROOT, "docs"))
+  ...readdirSync(join(ROOT, "docs"), { recursive: true })
     .filter((name) => name.endsWith(".md"))
     .map((name) => `docs/${name}`),
 ];
@@ -61,8 +62,17 @@ test.each(pages)("the links and source paths in %s lead somewhere", (page) => {
   const links = [...read(page).matchAll(/\]\((?!https?:)([^)#]+)[^)]*\)/g)].map(([, path]) =>
     join(dirname(page), path),
   );
-  const sources = [...read(page).matchAll(/`((?:app|bench|cli|components|db|edge|lab|lib|tests)\/[\w./-]*)`/g)].map(
-    ([, path]) => path,
-  );
+  const sources = [
+    ...read(page).matchAll(/`((?:cli|components|db|deploy|edge|examples|lib|packages|tests|tools|app)\/[\w./-]*)`/g),
+  ].map(([, path]) => path);
   expect([...links, ...sources].filter((path) => !existsSync(join(ROOT, path)))).toEqual([]);
+});
+
+test.each(examples("sh", /cho-pho lab /))("the lab takes the commands of %s", async (_, code) => {
+  for (const [, line] of code.matchAll(/cho-pho lab ([^#\n]+)/g)) {
+    if (line.includes("--help") || !line.trim()) continue;
+    const run = vi.fn();
+    await labProgram(run).parseAsync(line.trim().split(/ +/), { from: "user" });
+    expect(run).toHaveBeenCalledOnce();
+  }
 });
