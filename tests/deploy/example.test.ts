@@ -6,7 +6,7 @@ import { freePort } from "@/cli/system/ports";
 import { ROOT } from "@/lib/platform/paths";
 import { launchChromium } from "../support/chromium";
 import { eventually } from "../support/eventually";
-import { launch, removeDir, tempDir } from "../support/launch";
+import { launch, removeDir, runCli, tempDir } from "../support/launch";
 
 const [port, temporary] = [await freePort(), tempDir()];
 const url = `http://127.0.0.1:${port}`;
@@ -37,6 +37,14 @@ const expectAtEdge = (path: string, text: string) =>
     expect(await response.text()).toContain(text);
     expect(response.headers.get("cache-status")).toBe("varnish; hit");
   });
+
+test("the blog passes the audit, at Varnish and, with a cookie, at an instance", async () => {
+  for (const args of [[url], [instances[0], "--header", "Cookie: a=b"]]) {
+    const { code, output } = await runCli(["audit", ...args, "--json"]);
+    expect(code, output).toBe(0);
+    expect(JSON.parse(output.slice(output.indexOf("{"))).findings).toEqual([]);
+  }
+});
 
 test("the printed UPDATE reaches the list and the post, at Varnish and on all three instances", async () => {
   for (const path of ["/", "/posts/1"]) await expectAtEdge(path, "Change this title with SQL");
