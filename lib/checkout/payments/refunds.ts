@@ -72,7 +72,10 @@ export async function settleRefund(tx: Transaction, news: Stripe.Refund): Promis
   const refund = (await findRefund(tx, news)) ?? (await adoptRefund(tx, news));
   if (!refund) return;
   if (refund.orderId) await lockOrder(tx, refund.orderId);
-  await orm(tx).update(refunds).set({ stripeId: news.id }).where(eq(refunds.id, refund.id));
+  await orm(tx)
+    .update(refunds)
+    .set({ stripeId: news.id, failure: "" })
+    .where(and(eq(refunds.id, refund.id), eq(refunds.status, "pending")));
   if (news.status === "succeeded") await finish(tx, refund, "succeeded", "");
   if (news.status === "failed" || news.status === "canceled") {
     await finish(tx, refund, "failed", news.failure_reason?.replaceAll("_", " ") ?? news.status);

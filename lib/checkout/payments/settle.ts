@@ -38,14 +38,13 @@ export async function settleSession(tx: Transaction, cards: Cards, session: Sess
   }
   const order = await lockOrder(tx, orderId);
   const payment = (await readCardPayment(tx, orderId)) as CardPayment;
-  const paymentIntent = idOf(session.payment_intent);
-  if (isPaid && payment.paymentIntent === paymentIntent) return;
-
   const isOwn = payment.sessionId === session.id;
+  if (isOwn && payment.status === "paid") return;
+
   const isExact = isInShopCurrency(session) && session.amount_total === toStripeAmount(order.total, currency());
   // An origin of an older build cancels an order without closing its payment.
   if (isPaid && isOwn && isExact && payment.status === "waiting" && !order.cancelledAt) {
-    await updatePayment(tx, orderId, { status: "paid", paymentIntent, checkAt: null });
+    await updatePayment(tx, orderId, { status: "paid", paymentIntent: idOf(session.payment_intent), checkAt: null });
     await orm(tx).update(orders).set({ paidAt: NOW }).where(eq(orders.id, orderId));
     await recordEvent(tx, orderId, { kind: "paid", actor: "Stripe", amount: order.total });
     return;
