@@ -50,7 +50,7 @@ test("a related product that comes back is shown again, although the page no lon
 });
 
 test("distinct unknown addresses cost no render, and each page has its own text", async () => {
-  await Promise.all(["/nothing", "/san-pham/1/x", "/admin/nothing", "/products/x"].map(textOf));
+  await Promise.all(["/nothing", "/san-pham/1/x", "/admin/nothing", "/products/0"].map(textOf));
   const renders = await growth("problem_page_renders", async () => {
     for (const n of [1, 2, 3]) {
       expect(await textOf(`/nothing-${n}`)).toMatch(/lang="en".*No stall here/s);
