@@ -1,6 +1,11 @@
 /** What the admin's forms call the fields of the API. */
 export const FIELD_LABELS = {
   name: "Name",
+  nameEn: "English name",
+  nameVi: "Vietnamese name",
+  slug: "Slug",
+  optionNames: "Option names",
+  options: "Options",
   sku: "SKU",
   categoryId: "Category",
   price: "List price",

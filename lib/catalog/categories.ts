@@ -1,6 +1,6 @@
 import { eq } from "drizzle-orm";
 import type { Queryable } from "@/db/client";
-import { orm } from "@/db/orm";
+import { expr, orm } from "@/db/orm";
 import { categories, pictures } from "@/db/schema/catalog";
 import type { Locale } from "@/lib/platform/i18n/locale";
 import { PICTURE } from "./cards";
@@ -11,12 +11,20 @@ export interface Category {
   link: CategoryLink;
 }
 
+/** The storefront's order. Categories that were never placed come last. */
+export const CATEGORY_ORDER = [categories.position, categories.id] as const;
+
 export async function loadCategories(sql: Queryable, locale: Locale): Promise<Category[]> {
   const { id, slug, name, nameVi, pictureId } = categories;
   const rows = await orm(sql)
-    .select({ id, slug, name: locale === "vi" ? nameVi : name, picture: PICTURE })
+    .select({
+      id,
+      slug,
+      name: locale === "vi" ? expr<string>`coalesce(nullif(${nameVi}, ''), ${name})` : name,
+      picture: PICTURE,
+    })
     .from(categories)
     .innerJoin(pictures, eq(pictures.id, pictureId))
-    .orderBy(id);
+    .orderBy(...CATEGORY_ORDER);
   return rows.map(({ id, ...link }) => ({ id, link }));
 }

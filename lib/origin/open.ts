@@ -3,6 +3,7 @@ import { connect } from "@/db/client";
 import { allowForPooler } from "@/db/pooler";
 import { transaction } from "@/db/transaction";
 import { openAccounts } from "@/lib/accounts/realms";
+import { pictureResizer } from "@/lib/admin/pictures/resizer";
 import { uploadReader } from "@/lib/admin/price-files/reader";
 import { CACHE_CONFIG, cachedCatalog, cachedPrices } from "@/lib/cached";
 import { openCards } from "@/lib/checkout/payments/stripe";
@@ -57,6 +58,7 @@ export async function openServices(settings: Settings): Promise<Services> {
     accounts,
     uploads: uploadReader(),
     cards: await openCards(settings),
+    resizePicture: pictureResizer(),
     wakeJobs() {},
   };
 }

@@ -1,5 +1,6 @@
 import type { Cache } from "@cho-pho/cache";
 import type { Accounts } from "@/lib/accounts/realms";
+import type { ResizePicture } from "@/lib/admin/pictures/resizer";
 import type { UploadReader } from "@/lib/admin/price-files/reader";
 import type { Catalog } from "@/lib/catalog/pages/page";
 import type { Cards } from "@/lib/checkout/payments/stripe";
@@ -27,6 +28,7 @@ export interface Services extends Stores {
   uploads: UploadReader;
   /** Stripe, if the shop takes cards. */
   cards?: Cards;
+  resizePicture: ResizePicture;
   /** Tells this origin's job worker that there is work, which saves it waiting for its next poll. */
   wakeJobs(): void;
 }

@@ -2,6 +2,7 @@ import type { Worker } from "@cho-pho/cache/util";
 import { startSessionSweeper } from "@/lib/accounts/sweeper";
 import { startSaleSweeper } from "@/lib/admin/jobs/sweeper";
 import { startJobWorker } from "@/lib/admin/jobs/worker";
+import { startPictureFetcher } from "@/lib/admin/pictures/fetcher";
 import { startSocialImageSweeper } from "@/lib/catalog/social/images";
 import { startCartSweeper } from "@/lib/checkout/cart/sweeper";
 import { startPaymentWorkers } from "@/lib/checkout/payments/worker";
@@ -16,6 +17,7 @@ export function startWorkers(services: Services): Worker[] {
   return [
     jobs,
     ...startPaymentWorkers(services),
+    startPictureFetcher({ ...services, hosts: services.settings.PICTURE_HOSTS }),
     ...[startAssetKeeper, startSocialImageSweeper, startSessionSweeper, startCartSweeper, startSaleSweeper].map(
       (start) => start(sql, log),
     ),

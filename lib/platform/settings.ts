@@ -62,6 +62,15 @@ const schema = z.object({
   TRUSTED_PROXIES: list(
     z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()], "must list addresses or CIDR ranges"),
   ).default(["127.0.0.0/8", "::1"]),
+  PICTURE_HOSTS: list(
+    z
+      .string()
+      .toLowerCase()
+      .regex(
+        /^([\w.-]+|\[[\da-f:]+\])(:\d+)?$|^[\da-f:]+$/,
+        "must list host names or addresses, with or without a port",
+      ),
+  ).default([]),
   PAGE_TTL: whole(0, 86_400).default(60),
   PAGE_SWR: whole(0, 86_400).default(30),
   PRICE_POLL: whole(0, 86_400).default(5),

@@ -25,13 +25,13 @@ test("a new picture reaches the cached page, and the old URL keeps working", asy
     .png()
     .toBuffer();
   await page.getByLabel("New picture").setInputFiles({ name: "ảnh mới.png", mimeType: "image/png", buffer });
-  await page.getByText(`/img/product-${id}-`).waitFor();
+  await page.getByRole("button", { name: "Remove the picture" }).waitFor();
   await expectAccessible(page);
+  await page.getByRole("button", { name: "Save changes" }).click();
+  await page.getByText("Saved. Shoppers").waitFor();
 
-  await eventually(async () =>
-    expect(await (await viaEdge(`/products/${id}`)).text()).toContain(`/img/product-${id}-`),
-  );
-  await expect.poll(pictureInShop).toContain(`/img/product-${id}-`);
+  await eventually(async () => expect(await (await viaEdge(`/products/${id}`)).text()).toContain("/img/upload-"));
+  await expect.poll(pictureInShop).toContain("/img/upload-");
   expect((await viaEdge(before)).status).toBe(200);
 });
 
@@ -74,7 +74,7 @@ test("a test may end while a save is loading the next page, and its tab still cl
 test("a refusal names a field as the form does", async () => {
   const page = await openAdminPage(`/admin/products/${await addProduct()}`, { allowErrors: [/status of 4\d\d/] });
   async function refusalOf(label: string, value: string, button = "Save changes") {
-    await page.getByLabel(label).fill(value);
+    await page.getByLabel(label).and(page.locator("input, textarea")).fill(value);
     await page.getByRole("button", { name: button }).click();
     const refusal = await page.locator("main").getByRole("alert").textContent();
     await page.reload();

@@ -1,40 +1,39 @@
 import type { ReactNode } from "react";
 import type { Product } from "@/lib/admin/products/read";
+import type { Group } from "@/lib/admin/products/read-group";
 import type { Category } from "@/lib/catalog/categories";
 import { formatMoney } from "@/lib/pricing/money";
 import { pathTo } from "@/lib/routes";
 import { ProductForm } from "./form";
-import { PictureForm } from "./picture-form";
 import { SavedNotice } from "./saved-notice";
-import "@/components/selling/selling.css";
 
 interface Props {
   product: Product;
+  group: Group;
   categories: Category[];
   justSaved: boolean;
   history: ReactNode;
 }
 
-export function ProductEditor({ product, categories, justSaved, history }: Props): ReactNode {
-  const { id, sku, name, archived, salePrice } = product;
+export function ProductEditor({ product, group, categories, justSaved, history }: Props): ReactNode {
+  const { id, options, archived, salePrice } = product;
+  // The link has room for only so many.
+  const skus = group.variants.length <= 100 ? group.variants.map(({ sku }) => sku) : [product.sku];
   return (
     <div className="stack">
-      <h1 lang="vi">{name}</h1>
+      <h1>{group.name}</h1>
       <p className="row">
-        <span className="muted">{`Product ${id}`}</span>
+        <span className="muted">{[`Product ${id}`, options.join(" / ")].filter(Boolean).join(": ")}</span>
         {salePrice && <span className="badge good">{`On sale at ${formatMoney(salePrice, "en")}`}</span>}
         {archived ? (
           <span className="badge">Archived</span>
         ) : (
           <a href={pathTo("product", "en", id)}>View in the shop</a>
         )}
-        <a href={`/admin/jobs/new?${new URLSearchParams({ skus: sku })}`}>Start a price job</a>
+        <a href={`/admin/jobs/new?${new URLSearchParams({ skus: skus.join("\n") })}`}>Start a price job</a>
       </p>
       {justSaved && <SavedNotice />}
-      <div className="with-side">
-        <ProductForm product={product} categories={categories} />
-        <PictureForm product={product} />
-      </div>
+      <ProductForm stored={{ id, group }} categories={categories} />
       <section className="panel">{history}</section>
     </div>
   );

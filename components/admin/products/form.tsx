@@ -1,97 +1,149 @@
 "use client";
 
-import type { ChangeEvent, ComponentProps, ReactNode } from "react";
-import type { Product } from "@/lib/admin/products/read";
+import type { ReactNode } from "react";
 import type { Category } from "@/lib/catalog/categories";
 import { ErrorNotice, useAction } from "../action";
 import { FIELD_LABELS } from "../field-labels";
 import { Scripted } from "../scripted";
-import { type FieldName, useProductForm } from "./use-product-form";
+import { type Control, control, type Form, OwnPicture, TheirChange, VARIANT_INPUTS } from "./controls";
+import { Gallery } from "./gallery";
+import type { Row } from "./product-draft";
+import { type Stored, useProductForm } from "./use-product-form";
+import { AddOption, VariantGrid } from "./variant-grid";
+import "@/components/selling/selling.css";
 import "./products.css";
 
-type Control = Pick<ComponentProps<"input">, "id" | "aria-invalid"> & {
-  value: string;
-  onChange(event: ChangeEvent<{ value: string }>): void;
-};
-
-/** As text, because a number field would read 199.000 as 199. */
-const DIGITS = { required: true, inputMode: "numeric" } as const;
-
-/** Edits `product`, or creates one. */
-export function ProductForm({ product, categories }: { product?: Product; categories: Category[] }): ReactNode {
-  const { values, theirs, edit, save } = useProductForm(product);
+/** Edits a stored product with all of its variants, or creates one. */
+export function ProductForm({ stored, categories }: { stored?: Stored; categories: Category[] }): ReactNode {
   const { run, busy, error } = useAction();
-
-  function field(name: Exclude<FieldName, "archived">, render: (control: Control) => ReactNode): ReactNode {
-    const their = name === "categoryId" ? categories.find(({ id }) => id === theirs[name])?.link.name : theirs[name];
-    return (
-      <div className="field">
-        <label htmlFor={name}>{FIELD_LABELS[name]}</label>
-        {render({
-          id: name,
-          value: String(values[name] ?? ""),
-          onChange: ({ target }) => edit(name, target.value),
-          "aria-invalid": their !== undefined,
-        })}
-        {their !== undefined && <small className="error">{`Changed meanwhile to: ${their}`}</small>}
-      </div>
-    );
-  }
+  const form = { ...useProductForm(stored), run };
+  const isOrdinary = form.shared.optionNames.length === 0 && form.rows.length === 1;
 
   return (
     <form
-      className="panel admin-product-form"
+      className="admin-product-form"
       onSubmit={(event) => {
         event.preventDefault();
-        run(save);
+        run(form.save);
       }}
     >
       <Scripted busy={busy}>
-        {field("name", (control) => (
-          <input {...control} lang="vi" required />
-        ))}
-        <div className="columns">
-          {field("sku", (control) => (
-            <input {...control} required />
-          ))}
-          {field("categoryId", (control) => (
-            <select {...control} required>
-              {!product && <option value="">Choose one</option>}
-              {categories.map(({ id, link }) => (
-                <option key={id} value={id}>
-                  {link.name}
-                </option>
-              ))}
-            </select>
-          ))}
-          {field("price", (control) => (
-            <input {...control} {...DIGITS} inputMode="decimal" />
-          ))}
-          {field("stock", (control) => (
-            <input {...control} {...DIGITS} />
-          ))}
+        <div className="with-side">
+          <SharedFields form={form} categories={categories} />
+          <Gallery form={form} />
         </div>
-        {field("description", (control) => (
-          <textarea {...control} rows={3} />
-        ))}
-        {field("descriptionVi", (control) => (
-          <textarea {...control} rows={3} lang="vi" />
-        ))}
-        <label className="check">
-          <input
-            type="checkbox"
-            checked={values.archived === true}
-            onChange={({ target }) => edit("archived", target.checked)}
-          />
-          Archived: shoppers can neither see nor buy it
-        </label>
-        <ErrorNotice error={error} />
-        <p>
-          <button className="button primary" type="submit">
-            {product ? "Save changes" : "Create product"}
-          </button>
-        </p>
+        <section className="panel stack">
+          <h2>{isOrdinary ? "Price and stock" : "Variants"}</h2>
+          {isOrdinary ? <OnlyVariant form={form} row={form.rows[0] as Row} /> : <VariantGrid form={form} />}
+        </section>
+        <div className="stack admin-save">
+          <ErrorNotice error={error} />
+          <p className="row">
+            <button className="button primary" type="submit">
+              {stored ? "Save changes" : "Create product"}
+            </button>
+            <span className="muted" role="status">
+              {busy ? "Sending…" : stored && form.isEdited && "There are unsaved changes."}
+            </span>
+          </p>
+        </div>
       </Scripted>
     </form>
+  );
+}
+
+interface FieldProps {
+  form: Form;
+  name: "name" | "nameEn" | "slug" | "categoryId" | "description" | "descriptionVi" | keyof typeof VARIANT_INPUTS;
+  /** The variant whose field it is, unless all share it. */
+  row?: Row;
+  their?: string;
+  children(control: Control & { id: string }): ReactNode;
+}
+
+function Field({ form, name, row, their, children }: FieldProps): ReactNode {
+  const path = row ? `${row.id}.${name}` : name;
+  return (
+    <div className="field">
+      <label htmlFor={name}>{FIELD_LABELS[name]}</label>
+      {children({ id: name, ...control(form, path, { ...form.shared, ...row }[name] ?? "") })}
+      <TheirChange form={form} path={path} shown={their} />
+    </div>
+  );
+}
+
+function SharedFields({ form, categories }: { form: Form; categories: Category[] }): ReactNode {
+  const theirCategory = categories.find(({ id }) => String(id) === form.theirs.categoryId)?.link.name;
+  return (
+    <section className="panel stack">
+      <Field form={form} name="name">
+        {(control) => <input {...control} required />}
+      </Field>
+      <div className="columns">
+        <Field form={form} name="nameEn">
+          {(control) => <input {...control} placeholder="If the name is not English" />}
+        </Field>
+        <Field form={form} name="slug">
+          {(control) => <input {...control} placeholder="Optional: linen-shirt" />}
+        </Field>
+        <Field form={form} name="categoryId" their={theirCategory}>
+          {(control) =>
+            categories.length === 0 ? (
+              <>
+                <input id={control.id} value="Products" readOnly />
+                <small>It is made with your first product. You can rename it under Categories.</small>
+              </>
+            ) : (
+              <select {...control} required={categories.length > 1}>
+                {!control.value && categories.length > 1 && <option value="">Choose one</option>}
+                {categories.map(({ id, link }) => (
+                  <option key={id} value={id}>
+                    {link.name}
+                  </option>
+                ))}
+              </select>
+            )
+          }
+        </Field>
+      </div>
+      <Field form={form} name="description">
+        {(control) => <textarea {...control} rows={4} />}
+      </Field>
+      <Field form={form} name="descriptionVi">
+        {(control) => <textarea {...control} rows={3} lang="vi" placeholder="Optional" />}
+      </Field>
+    </section>
+  );
+}
+
+/** A product without options has one variant, which needs no grid. */
+function OnlyVariant({ form, row }: { form: Form; row: Row }): ReactNode {
+  return (
+    <>
+      <div className="columns">
+        {(["sku", "price", "stock"] as const).map((name) => (
+          <Field key={name} form={form} name={name} row={row}>
+            {(control) => <input {...control} {...VARIANT_INPUTS[name]} />}
+          </Field>
+        ))}
+        <div className="field">
+          <span>Main picture</span>
+          <OwnPicture form={form} row={row} which="" />
+        </div>
+      </div>
+      <label className="check">
+        <input
+          type="checkbox"
+          checked={row.archived}
+          onChange={({ target }) => form.editRow(row.id, { archived: target.checked })}
+        />
+        Archived: shoppers can neither see nor buy it
+      </label>
+      <TheirChange form={form} path={`${row.id}.archived`} />
+      <p className="row">
+        <AddOption form={form} />
+        <span className="muted small">An option, such as size or colour, gives the product variants.</span>
+      </p>
+    </>
   );
 }

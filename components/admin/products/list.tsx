@@ -17,9 +17,12 @@ export function ProductList({ products, next, filter: { q, category }, categorie
     <div className="stack">
       <div className="row spread">
         <h1>Products</h1>
-        <a className="button primary" href="/admin/products/new">
-          New product
-        </a>
+        <div className="row">
+          <a href="/admin/products/pictures">Fetched pictures</a>
+          <a className="button primary" href="/admin/products/new">
+            New product
+          </a>
+        </div>
       </div>
       <form className="row" action="/admin/products">
         <input name="q" type="search" defaultValue={q} placeholder="Name, SKU or id" aria-label="Name, SKU or id" />
@@ -31,7 +34,11 @@ export function ProductList({ products, next, filter: { q, category }, categorie
           Find
         </button>
       </form>
-      {products.length === 0 ? (
+      {products.length === 0 && !q && !category ? (
+        <EmptyState title="No products yet">
+          <p>The products that you add or import are listed here.</p>
+        </EmptyState>
+      ) : products.length === 0 ? (
         <EmptyState title="No product matches">
           <p>Every word must be in the name. Accents and case do not matter.</p>
         </EmptyState>
@@ -62,14 +69,15 @@ export function ProductList({ products, next, filter: { q, category }, categorie
   );
 }
 
-function Row({ id, sku, name, picture, category, price, salePrice, stock, archived }: Product): ReactNode {
+function Row({ id, sku, name, options, picture, category, price, salePrice, stock, archived }: Product): ReactNode {
   return (
     <tr>
       <td className="free-text">
         <div className="admin-product-name">
           <img className="thumb" src={picture.small} width={40} height={40} alt="" loading="lazy" />
-          <a href={`/admin/products/${id}`} lang="vi">
+          <a href={`/admin/products/${id}`}>
             {name}
+            {options.length > 0 && <span className="muted">{` (${options.join(" / ")})`}</span>}
           </a>
           {archived && <span className="badge">Archived</span>}
         </div>

@@ -1,75 +1,138 @@
 import { useState } from "react";
-import { readPrice } from "@/lib/admin/price-files/amount";
-import { Unreadable } from "@/lib/admin/price-files/report";
-import type { ProductFields } from "@/lib/admin/products/fields";
-import type { Product } from "@/lib/admin/products/read";
-import { toDecimal } from "@/lib/pricing/money";
+import type { Group } from "@/lib/admin/products/read-group";
 import { ApiError, callAdmin } from "../call";
 import { FIELD_LABELS } from "../field-labels";
+import { uploadPicture } from "../pictures/upload";
+import {
+  asTyped,
+  BLANK,
+  flatten,
+  type Row,
+  type SharedDraft,
+  unflatten,
+  type Values,
+  type VariantDraft,
+  withPlainNumbers,
+  withPrefix,
+} from "./product-draft";
 
-export type FieldName = keyof ProductFields;
-type Values = Partial<Record<FieldName, string | number | boolean | null>>;
+/** The product whose page this is, with its group. */
+export interface Stored {
+  id: number;
+  group: Group;
+}
 
 export interface ProductFormState {
-  values: Values;
-  /** What others made of the fields that the last save ran into. */
+  shared: SharedDraft;
+  rows: Row[];
+  previews: Group["previews"];
+  isEdited: boolean;
+  /** What others made of the fields that the last save ran into, by path. */
   theirs: Values;
-  edit(name: FieldName, value: string | boolean): void;
+  edit(values: Values): void;
+  editRow(id: number, fields: Partial<VariantDraft>): void;
+  /** Only a variant that has not been saved can be dropped. */
+  dropRow(id: number): void;
+  /** Stores a picture, and returns its URL. Shoppers see it once it is saved somewhere. */
+  upload(file: File): Promise<string>;
   save(): Promise<void>;
 }
 
+const FIRST_VARIANT: VariantDraft = {
+  sku: "",
+  options: [],
+  price: "",
+  stock: "",
+  archived: false,
+  position: 0,
+  picture: null,
+};
+
 /** Sends only what was edited, with what it replaces. A sale of stock or another's edit is then never undone unseen. */
-export function useProductForm(product: Product | undefined): ProductFormState {
-  const [seen, setSeen] = useState(product);
-  const [edits, setEdits] = useState<Values>({});
+export function useProductForm(stored: Stored | undefined): ProductFormState {
+  const [seen, setSeen] = useState(stored?.group);
+  const [edits, setEdits] = useState<Values>(stored ? {} : withPrefix(-1, FIRST_VARIANT));
   const [theirs, setTheirs] = useState<Values>({});
+  const [uploads, setUploads] = useState<Group["previews"]>({});
 
-  const shown = asTyped(seen ?? {});
+  const saved = seen ? flatten(seen) : BLANK;
+  const shown = asTyped(saved);
+  const { shared, variants } = unflatten({ ...shown, ...edits });
+  const rows = Array.from(variants, ([id, fields]) => ({ ...fields, id }) as Row).sort(
+    (a, b) => a.position - b.position,
+  );
 
-  function edit(name: FieldName, value: string | boolean): void {
-    const { [name]: _earlier, ...others } = edits;
-    setEdits(String(value) === String(shown[name]) ? others : { ...others, [name]: value });
+  function edit(values: Values): void {
+    const isChange = ([path, value]: [string, unknown]): boolean =>
+      JSON.stringify(value) !== JSON.stringify(shown[path]);
+    setEdits((earlier) => Object.fromEntries(Object.entries({ ...earlier, ...values }).filter(isChange)));
   }
 
-  function send(): Promise<Product> {
-    const fields = withPlainNumbers(edits);
-    if (!seen) return callAdmin("/api/admin/products", { body: fields });
-    const was = pick(seen, Object.keys(edits) as FieldName[]);
-    return callAdmin(`/api/admin/products/${seen.id}`, { method: "PATCH", body: { ...fields, was } });
+  const which = (id: number): string =>
+    rows.length > 1 ? ` of variant ${rows.findIndex((row) => row.id === id) + 1}` : "";
+
+  function send(): Promise<Group> {
+    const edited = unflatten(edits);
+    // Option values mean something only under the names that they were typed for.
+    const reliedOn = Object.keys(edits).some((path) => path.endsWith(".options")) ? ["optionNames"] : [];
+    const was = unflatten(pick(saved, [...Object.keys(edits), ...reliedOn]));
+    const variants = Array.from(edited.variants, ([id, fields]) => ({
+      ...withPlainNumbers(fields, which(id)),
+      ...(id > 0 && { id, was: was.variants.get(id) }),
+    }));
+    const body = { ...edited.shared, variants };
+    if (!stored) return callAdmin("/api/admin/groups", { body });
+    return callAdmin(`/api/admin/products/${stored.id}/group`, { method: "PATCH", body: { ...body, was: was.shared } });
+  }
+
+  /** The API names a variant's field by its place in the request, as `variants.0.stock`. */
+  function reword(message: string): string {
+    const sent = [...unflatten(edits).variants.keys()];
+    const label = (_: string, index: number, name: "sku"): string =>
+      `${FIELD_LABELS[name] ?? name}${which(sent[index] ?? 0)}`;
+    return message.replace(/variants\.(\d+)\.([a-z]+)[.\d]*/g, label);
   }
 
   async function save(): Promise<void> {
     try {
-      location.assign(`/admin/products/${(await send()).id}?saved=1`);
+      const group = await send();
+      location.assign(`/admin/products/${stored?.id ?? group.variants[0]?.id}?saved=1`);
     } catch (error) {
-      if (!(error instanceof ApiError && error.problem.changed)) throw error;
-      const current = error.problem.product as Product;
-      setSeen(current);
-      setTheirs(pick(current, error.problem.changed as FieldName[]));
+      if (!(error instanceof ApiError)) throw error;
+      const { group, changed } = error.problem as { group?: Group; changed?: string[] };
+      if (stored && group) {
+        setSeen(group);
+        setTheirs(asTyped(pick(flatten(group), changed ?? [])));
+      }
+      if (!changed) throw Object.assign(error, { message: reword(error.message) });
       throw new Error("Not saved: the marked fields changed while you were editing. Save again to replace them.");
     }
   }
 
-  return { values: { ...shown, ...edits }, theirs: asTyped(theirs), edit, save };
+  return {
+    shared: shared as SharedDraft,
+    rows,
+    previews: { ...seen?.previews, ...uploads },
+    isEdited: Object.keys(edits).length > 0,
+    theirs,
+    edit,
+    editRow: (id, fields) => edit(withPrefix(id, fields)),
+    dropRow: (id) =>
+      setEdits(
+        pick(
+          edits,
+          Object.keys(edits).filter((path) => !path.startsWith(`${id}.`)),
+        ),
+      ),
+    async upload(file) {
+      const { small, large } = await uploadPicture(file);
+      setUploads((earlier) => ({ ...earlier, [large]: { small, error: null } }));
+      return large;
+    },
+    save,
+  };
 }
 
-function asTyped(values: Values): Values {
-  return typeof values.price === "number" ? { ...values, price: toDecimal(values.price) } : values;
-}
-
-/** A price is read as in a price file, so 199.000 and 199k work here too. A stock may have its thousands marked. */
-function withPlainNumbers({ price, stock, ...fields }: Values): Values {
-  try {
-    return {
-      ...fields,
-      price: price === undefined ? price : readPrice(String(price)),
-      stock: stock === undefined ? stock : String(stock).replace(/(?<=\d)[., ](?=\d{3}\b)/g, ""),
-    };
-  } catch (error) {
-    throw error instanceof Unreadable ? new Error(`${FIELD_LABELS.price}: “${error.value}” ${error.reason}.`) : error;
-  }
-}
-
-function pick(product: Product, names: FieldName[]): Values {
-  return Object.fromEntries(names.map((name) => [name, product[name]]));
+function pick(values: Values, paths: string[]): Values {
+  return Object.fromEntries(paths.map((path) => [path, values[path]]));
 }

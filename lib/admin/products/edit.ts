@@ -6,48 +6,56 @@ import { lockProducts } from "@/db/transaction";
 import { quote } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
 import type { Write } from "@/lib/platform/stores";
+import { onlyCategoryId } from "../categories/edit";
+import { changedFields, conflict } from "../conflict";
 import { foldSku } from "../price-files/text";
-import type { NewProduct, ProductEdit, ProductFields } from "./fields";
+import type { NewProduct, ProductEdit } from "./fields";
 import { type Product, readProduct } from "./read";
 
+type Columns = Partial<Omit<typeof products.$inferInsert, "id">>;
+
 export function createProduct(write: Write, fields: NewProduct): Promise<Product> {
-  return write(async (tx) => {
-    await reserveSku(tx, fields.sku);
-    while (true) {
-      const [created] = await orm(tx)
-        .insert(products)
-        .values(fields)
-        .onConflictDoNothing({ target: products.id })
-        .returning({ id: products.id });
-      if (created) return readProduct(tx, created.id);
-      await skipTakenIds(tx);
-    }
-  }).catch(explain);
+  return write(async (tx) => readProduct(tx, await insertProduct(tx, fields))).catch(explain);
 }
 
 /** Sets only the fields given, and only if each in `was` is still as the editor saw it. */
 export function editProduct(write: Write, id: number, { was, ...fields }: ProductEdit): Promise<Product> {
   return write(async (tx) => {
     const product = await lockProduct(tx, id);
-    // A field that has meanwhile become what the editor wants is no conflict, so a repeated request succeeds.
-    const changed = (Object.keys(was) as (keyof ProductFields)[]).filter(
-      (name) => product[name] !== was[name] && product[name] !== fields[name],
-    );
-    if (changed.length > 0) throw conflict(product, changed);
-    if (fields.sku && foldSku(fields.sku) !== foldSku(product.sku)) await reserveSku(tx, fields.sku);
-    if (Object.keys(fields).length > 0) await orm(tx).update(products).set(fields).where(eq(products.id, id));
+    const changed = changedFields(product, was, fields);
+    if (changed.length > 0) throw conflict(changed, { product });
+    await updateProduct(tx, product, fields);
     return readProduct(tx, id);
   }).catch(explain);
+}
+
+/** Returns the new product's id. */
+export async function insertProduct(tx: Transaction, fields: NewProduct & Columns): Promise<number> {
+  await reserveSku(tx, fields.sku);
+  const categoryId = fields.categoryId ?? (await onlyCategoryId(tx));
+  while (true) {
+    const [created] = await orm(tx)
+      .insert(products)
+      .values({ ...fields, categoryId })
+      .onConflictDoNothing({ target: products.id })
+      .returning({ id: products.id });
+    if (created) return created.id;
+    await skipTakenIds(tx);
+  }
+}
+
+export async function updateProduct(
+  tx: Transaction,
+  { id, sku }: { id: number; sku: string },
+  fields: Columns,
+): Promise<void> {
+  if (fields.sku && foldSku(fields.sku) !== foldSku(sku)) await reserveSku(tx, fields.sku);
+  if (Object.keys(fields).length > 0) await orm(tx).update(products).set(fields).where(eq(products.id, id));
 }
 
 export async function lockProduct(tx: Transaction, id: number): Promise<Product> {
   await lockProducts(tx, tx`SELECT ${id}::integer`);
   return readProduct(tx, id);
-}
-
-export function conflict(product: Product, changed: string[]): Problem {
-  const detail = `Nothing was saved, because this has changed since it was read: ${changed.join(", ")}.`;
-  return new Problem(409, detail, { changed, product });
 }
 
 /**
@@ -75,8 +83,11 @@ async function skipTakenIds(tx: Transaction): Promise<void> {
     ))`;
 }
 
-function explain(error: Error & { constraint_name?: string }): never {
+/** Words a broken constraint for the admin. */
+export function explain(error: Error & { constraint_name?: string }): never {
   if (error.constraint_name === "products_sku_key") throw new Problem(409, "sku: another product has this SKU.");
+  if (error.constraint_name === "product_groups_slug_key")
+    throw new Problem(409, "slug: another product has this slug.");
   if (error.constraint_name === "products_category_id_fkey") {
     throw new Problem(400, "categoryId: there is no such category.");
   }

@@ -6,9 +6,10 @@ import { MAX_PRICE, MAX_STOCK } from "@/lib/pricing/money";
 export const MAX_TEXT = { sku: 64, name: 200, description: 5000 } as const;
 
 /** What the admin can set on a product. */
-const fields = z.strictObject({
+export const productFields = z.strictObject({
   sku: typedText(MAX_TEXT.sku),
   name: typedText(MAX_TEXT.name),
+  nameEn: typedText(MAX_TEXT.name, 0),
   description: typedText(MAX_TEXT.description, 0),
   descriptionVi: typedText(MAX_TEXT.description, 0),
   categoryId: wholeNumber(1, MAX_ID),
@@ -17,11 +18,20 @@ const fields = z.strictObject({
   archived: z.boolean("must be true or false"),
 });
 
-export const newProduct = fields.partial({ description: true, descriptionVi: true, stock: true, archived: true });
+export const newProduct = productFields.partial({
+  nameEn: true,
+  categoryId: true,
+  description: true,
+  descriptionVi: true,
+  stock: true,
+  archived: true,
+});
 
 /** `was` holds the values that the editor saw. They are compared as they are, whatever plain SQL has put there. */
-export const productEdit = fields.partial().extend({ was: z.partialRecord(fields.keyof(), z.unknown()).default({}) });
+export const productEdit = productFields
+  .partial()
+  .extend({ was: z.partialRecord(productFields.keyof(), z.unknown()).default({}) });
 
-export type ProductFields = z.output<typeof fields>;
+export type ProductFields = z.output<typeof productFields>;
 export type NewProduct = z.output<typeof newProduct>;
 export type ProductEdit = z.output<typeof productEdit>;

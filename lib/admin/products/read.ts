@@ -11,6 +11,9 @@ import type { ProductFields } from "./fields";
 export interface Product extends ProductFields {
   id: number;
   category: string;
+  groupId: number | null;
+  /** A variant's value for each of its group's options. */
+  options: string[];
   picture: { small: string; large: string };
   /** What it sells for now, if a sale has it below `price`. */
   salePrice: number | null;
@@ -69,6 +72,9 @@ function selectProducts(sql: Queryable, where: SQL): Promise<Product[]> {
       id,
       sku,
       name,
+      nameEn: products.nameEn,
+      groupId: products.groupId,
+      options: products.options,
       description,
       descriptionVi,
       categoryId,

@@ -5,6 +5,7 @@ import { PriceHistory } from "@/components/admin/price-history";
 import { ProductEditor } from "@/components/admin/products/editor";
 import { priceEvents, priceSteps } from "@/lib/admin/jobs/price-history";
 import { readProduct } from "@/lib/admin/products/read";
+import { readGroup } from "@/lib/admin/products/read-group";
 import { services } from "@/lib/origin/services";
 import { parseId } from "@/lib/platform/http/parse";
 import { queryParam } from "@/lib/platform/http/query";
@@ -15,7 +16,8 @@ export default async function ProductPage({ params }: { params: Promise<{ id: st
   await requireAdmin();
   const { sql, catalog, settings } = services();
   const product = await readProduct(sql, parseId((await params).id));
-  const [categories, events, steps] = await Promise.all([
+  const [group, categories, events, steps] = await Promise.all([
+    readGroup(sql, product.id),
     catalog.categories("en"),
     priceEvents(sql, product.id),
     priceSteps(sql, product.id),
@@ -24,6 +26,7 @@ export default async function ProductPage({ params }: { params: Promise<{ id: st
   return (
     <ProductEditor
       product={product}
+      group={group}
       categories={categories}
       history={history}
       justSaved={Boolean(queryParam("saved"))}

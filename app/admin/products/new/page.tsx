@@ -11,7 +11,6 @@ export default async function NewProductPage(): Promise<ReactNode> {
   return (
     <div className="stack">
       <h1>New product</h1>
-      <p className="muted">It shows its category's picture until you give it one of its own.</p>
       <ProductForm categories={await services().catalog.categories("en")} />
     </div>
   );

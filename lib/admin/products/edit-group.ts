@@ -1,0 +1,116 @@
+import { eq } from "drizzle-orm";
+import type { Transaction } from "@/db/client";
+import { isAnyOf, onlyRow, orm } from "@/db/orm";
+import { productGroups, products } from "@/db/schema/catalog";
+import { lockProducts } from "@/db/transaction";
+import { quote } from "@/lib/platform/http/parse";
+import { Problem } from "@/lib/platform/http/problem";
+import type { Write } from "@/lib/platform/stores";
+import { changedFields, conflict } from "../conflict";
+import { queueGalleries, queueVariantPictures } from "../pictures/queue";
+import { foldSku } from "../price-files/text";
+import { freeSlug, slugOf } from "../slugs";
+import { explain, insertProduct, updateProduct } from "./edit";
+import type { NewProduct } from "./fields";
+import type { GroupEdit, GroupFields, NewGroup, VariantEdit } from "./group-fields";
+import { type Group, readGroup, type Variant } from "./read-group";
+
+export function createGroup(write: Write, { variants, ...fields }: NewGroup): Promise<Group> {
+  if (variants.some(({ id }) => id)) throw new Problem(400, "variants: a new product's variants cannot have an id.");
+  const [first, ...others] = variants as [VariantEdit, ...VariantEdit[]];
+  const { name, categoryId } = fields;
+  return write(async (tx) => {
+    const id = await insertProduct(tx, { name, categoryId, sku: first.sku, price: first.price } as NewProduct);
+    return applyEdit(tx, id, { ...fields, was: {}, variants: [{ ...first, id, was: {} }, ...others] });
+  }).catch(explain);
+}
+
+/** Changes the group of product `id`, all or nothing. Fields and variants that the edit does not name are left alone. */
+export function editGroup(write: Write, id: number, edit: GroupEdit): Promise<Group> {
+  return write((tx) => applyEdit(tx, id, edit)).catch(explain);
+}
+
+async function applyEdit(tx: Transaction, id: number, edit: GroupEdit): Promise<Group> {
+  const before = await lockGroup(tx, id);
+  refuseConflicts(before, edit);
+  const { was: _, variants, slug, optionNames, gallery, ...shared } = edit;
+  const wanted = { ...before, ...edit };
+  const groupId = await saveGroupRow(tx, before, wanted);
+  const joined = groupId === before.groupId ? shared : { ...shared, groupId };
+  const ids = before.variants.map((variant) => variant.id);
+  if (Object.keys(joined).length > 0) await orm(tx).update(products).set(joined).where(isAnyOf(products.id, ids));
+
+  const { name, nameEn, description, descriptionVi, categoryId } = wanted;
+  let last = Math.max(...before.variants.map(({ position }) => position));
+  const pictures = [];
+  for (const { id, was: _, picture, ...own } of variants) {
+    if (id) await updateProduct(tx, variantOf(before, id), own);
+    const row = { name, nameEn, description, descriptionVi, categoryId, groupId, ...own } as NewProduct;
+    const productId = id ?? (await insertProduct(tx, { ...row, position: own.position ?? ++last }));
+    if (picture !== undefined) pictures.push({ productId, url: picture });
+  }
+  await queueVariantPictures(tx, pictures);
+  if (groupId && gallery) await queueGalleries(tx, [{ groupId, pictures: gallery }]);
+
+  const after = await readGroup(tx, id);
+  // What plain SQL has stored must not stand in the way of a new price.
+  if (optionNames || variants.some(({ id, options }) => options || !id)) refuseBadOptions(after, before);
+  const unknown = Object.keys(after.previews).find((url) => url.startsWith("/") && !after.previews[url]?.small);
+  if (unknown) throw new Problem(400, `The shop has no picture at ${quote(unknown)}. Upload it first.`);
+  return after;
+}
+
+async function lockGroup(tx: Transaction, id: number): Promise<Group> {
+  await lockProducts(tx, tx`SELECT ${id}::integer`);
+  const groupId = tx`(SELECT group_id FROM products WHERE id = ${id})`;
+  await tx`SELECT FROM product_groups WHERE id = ${groupId} FOR NO KEY UPDATE`;
+  await lockProducts(tx, tx`SELECT id FROM products WHERE group_id = ${groupId}`);
+  return readGroup(tx, id);
+}
+
+function variantOf(group: Group, id: number): Variant {
+  const variant = group.variants.find((other) => other.id === id);
+  if (!variant) throw new Problem(409, `variants: product ${id} is not a variant of this product.`);
+  return variant;
+}
+
+function refuseConflicts(group: Group, { was, variants, ...fields }: GroupEdit): void {
+  const changed = [
+    ...changedFields(group, was, fields),
+    ...variants.flatMap(({ id, was, ...own }) =>
+      id ? changedFields(variantOf(group, id), was, own).map((name) => `${id}.${name}`) : [],
+    ),
+  ];
+  if (changed.length > 0) throw conflict(changed, { group });
+}
+
+/** Returns the group's id. An ordinary product gets a group only when it first has something to keep there. */
+async function saveGroupRow(tx: Transaction, before: Group, wanted: GroupFields): Promise<number | null> {
+  const { name, nameEn, optionNames, gallery } = wanted;
+  if (!before.groupId && !wanted.slug && optionNames.length + gallery.length === 0) return null;
+  const slug = wanted.slug || before.slug || (await freeSlug(tx, "product_groups", slugOf(name, "product")));
+  const values = { slug, name, nameEn, optionNames };
+  if (before.groupId) {
+    await orm(tx).update(productGroups).set(values).where(eq(productGroups.id, before.groupId));
+    return before.groupId;
+  }
+  return onlyRow(await orm(tx).insert(productGroups).values(values).returning()).id;
+}
+
+/** A refusal carries the stored group, because the variant in the way may be one that the editor has not seen. */
+function refuseBadOptions({ optionNames, variants }: Group, stored: Group): void {
+  const refuse = (detail: string): never => {
+    throw new Problem(400, detail, { group: stored });
+  };
+  if (new Set(optionNames.map(foldSku)).size < optionNames.length) refuse("optionNames: must differ from each other.");
+  if (optionNames.length === 0 && variants.length > 1)
+    refuse("optionNames: several variants need an option, such as Size.");
+  const skus = new Map<string, string>();
+  for (const { sku, options } of variants) {
+    if (options.length !== optionNames.length) refuse(`options: ${quote(sku)} needs one value for each option.`);
+    const key = JSON.stringify(options.map(foldSku));
+    const twin = skus.get(key);
+    if (twin) refuse(`options: ${quote(twin)} and ${quote(sku)} are both ${quote(options.join(" / "))}.`);
+    skus.set(key, sku);
+  }
+}

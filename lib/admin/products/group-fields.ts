@@ -1,0 +1,68 @@
+import { z } from "zod";
+import { typedText, wholeNumber } from "@/lib/platform/http/fields";
+import { MAX_ID } from "@/lib/platform/http/parse";
+import { isPictureUrl, PICTURE_URL_RULE } from "../pictures/urls";
+import { productFields } from "./fields";
+import { MAX_OPTIONS } from "./limits";
+
+const MAX_VARIANTS = 2500;
+const MAX_GALLERY = 250;
+/** Bytes in a request, which leaves room for the most variants with all of their fields. */
+export const GROUP_BODY_LIMIT = 2 ** 21;
+
+const pictureUrl = z
+  .string("must be text")
+  .refine((url) => /^\/img\/[\w.-]{1,200}$/.test(url) || isPictureUrl(url), `${PICTURE_URL_RULE}, or an upload's path`);
+const optionTexts = z.array(typedText(255)).max(MAX_OPTIONS, `must have at most ${MAX_OPTIONS} items`);
+
+const { sku, price, stock, archived, ...shared } = productFields.shape;
+
+/** What all variants of a product share. */
+const groupFields = z.strictObject({
+  ...shared,
+  /** Empty has one made from the name, when one is needed. */
+  slug: typedText(255, 0).regex(
+    /^(?!\d+$|\.+$)[\p{L}\p{M}\p{N}._~-]*$/u,
+    "must be letters, digits and hyphens, and not digits alone",
+  ),
+  optionNames: optionTexts,
+  gallery: z
+    .array(z.strictObject({ url: pictureUrl, alt: typedText(512, 0).default("") }))
+    .max(MAX_GALLERY, `must have at most ${MAX_GALLERY} pictures`),
+});
+
+const variantFields = z.strictObject({
+  sku,
+  price,
+  stock,
+  archived,
+  options: optionTexts,
+  position: wholeNumber(0, MAX_ID),
+  picture: pictureUrl.nullable(),
+});
+
+/** A variant without an `id` is new. */
+const variantEdit = variantFields
+  .partial()
+  .extend({
+    id: wholeNumber(1, MAX_ID).optional(),
+    was: z.partialRecord(variantFields.keyof(), z.unknown()).default({}),
+  })
+  .refine(({ id, sku }) => id || sku, { path: ["sku"], error: "must be given for a new variant" })
+  .refine(({ id, price }) => id || price, { path: ["price"], error: "must be given for a new variant" });
+
+const variantEdits = z.array(variantEdit).max(MAX_VARIANTS, `must have at most ${MAX_VARIANTS} items`);
+
+export const groupEdit = groupFields
+  .partial()
+  .extend({ variants: variantEdits.default([]), was: z.partialRecord(groupFields.keyof(), z.unknown()).default({}) });
+
+export const newGroup = groupFields
+  .partial()
+  .extend({ name: shared.name, variants: variantEdits.min(1, "must not be empty") });
+
+export type GroupFields = z.output<typeof groupFields>;
+export type VariantFields = z.output<typeof variantFields>;
+export type VariantEdit = z.output<typeof variantEdit>;
+export type GroupEdit = z.output<typeof groupEdit>;
+export type NewGroup = z.output<typeof newGroup>;
