@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { scaleFromDong } from "@/lib/pricing/currency";
 import type { Result } from "@/tools/inspect/in-shop";
 import { inspectorUrl, TOUR_PATH } from "@/tools/inspect/links";
 import { PlainWords } from "./plain-words";
@@ -48,7 +49,7 @@ export function TourView({ steps, step, first, pricing }: Props): ReactNode {
             <>
               <p>Plain SQL does it too. Run this in a terminal in the shop's folder, and watch the price follow:</p>
               <pre className="inspect-curl">
-                {`${pricing.terminal.psql} -c 'UPDATE products SET price = price + 1000 WHERE id = ${pricing.productId}'`}
+                {`${pricing.terminal.psql} -c 'UPDATE products SET price = price + ${scaleFromDong(1000)} WHERE id = ${pricing.productId}'`}
               </pre>
             </>
           )}

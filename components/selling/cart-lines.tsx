@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { productLanguage } from "@/components/frame/themed";
 import { MAX_QUANTITY } from "@/lib/checkout/cart/limits";
 import { type Cart, type CartLine, isShort, lineName } from "@/lib/checkout/cart/read";
 import { quantityField } from "@/lib/checkout/cart/shown-lines";
@@ -19,7 +20,7 @@ export function CartLines({ locale, cart }: { locale: Locale; cart: Cart }): Rea
       {cart.withdrawn.map((line) => (
         <li key={line.productId} className="row spread">
           <div>
-            <p lang="vi">
+            <p lang={productLanguage()}>
               <s>{lineName(line)}</s>
             </p>
             <p className="muted small">{CART[locale].withdrawn}</p>
@@ -33,14 +34,15 @@ export function CartLines({ locale, cart }: { locale: Locale; cart: Cart }): Rea
 
 function Line({ locale, line }: { locale: Locale; line: CartLine }): ReactNode {
   const t = CART[locale];
-  const { productId, name, options, picture, quantity, price, stock } = line;
+  const { productId, name, nameEn, options, picture, quantity, price, stock } = line;
   return (
     <li className="cart-line">
       <img className="thumb" src={picture} width={88} height={88} alt="" />
       <div className="cart-line-about">
-        <a href={pathTo("product", locale, productId)} lang="vi">
+        <a href={pathTo("product", locale, productId)} lang={productLanguage()}>
           {name}
         </a>
+        {locale === "en" && nameEn && <p className="muted small">{nameEn}</p>}
         {options && <p className="small">{options}</p>}
         <p className="row small">
           <span className="muted">{t.each(formatMoney(price, locale))}</span>

@@ -56,41 +56,31 @@ export function ZonePanel(props: Props): ReactNode {
 }
 
 function Countries({ zone, countries, taken, onChange }: Props): ReactNode {
-  const nameOf = (code: string): string => countries.find((country) => country.code === code)?.name ?? code;
+  const chosen = zone.countries.map((code) => countries.find((country) => country.code === code)?.name ?? code);
+  const toggle = (code: string, on: boolean): void =>
+    onChange({ countries: on ? [...zone.countries, code] : zone.countries.filter((other) => other !== code) });
   return (
-    <fieldset>
-      <legend>Countries</legend>
-      <div className="row">
-        <select
-          aria-label="Add a country"
-          value=""
-          onChange={({ target }) => onChange({ countries: [...zone.countries, target.value] })}
-        >
-          <option value="">Add a country</option>
-          {countries
-            .filter(({ code }) => !taken.has(code))
-            .map(({ code, name }) => (
-              <option key={code} value={code}>
-                {name}
-              </option>
-            ))}
-        </select>
-        {zone.countries.map((code) => (
-          <button
-            key={code}
-            className="button small"
-            type="button"
-            aria-label={`Remove ${nameOf(code)}`}
-            onClick={() => onChange({ countries: zone.countries.filter((other) => other !== code) })}
-          >
-            {`${nameOf(code)} ×`}
-          </button>
-        ))}
-        {zone.countries.length === 0 && (
-          <span className="muted">With none, it takes every country that is in no other zone.</span>
-        )}
+    <details className="zone-countries">
+      <summary>
+        <b>Countries:</b> {chosen.join(", ") || "all that are in no other zone"}
+      </summary>
+      <div>
+        {countries.map(({ code, name }) => {
+          const isOurs = zone.countries.includes(code);
+          return (
+            <label key={code} className="check">
+              <input
+                type="checkbox"
+                checked={isOurs}
+                disabled={!isOurs && taken.has(code)}
+                onChange={({ target }) => toggle(code, target.checked)}
+              />
+              {name}
+            </label>
+          );
+        })}
       </div>
-    </fieldset>
+    </details>
   );
 }
 

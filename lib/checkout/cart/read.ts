@@ -5,6 +5,7 @@ export interface CartLine {
   productId: number;
   sku: string;
   name: string;
+  nameEn: string;
   /** A variant's options, such as “Size: M, Colour: Red”. */
   options: string;
   picture: string;
@@ -29,7 +30,7 @@ export const EMPTY_CART: Cart = { lines: [], withdrawn: [], total: 0, expiresAt:
 /** A cart, priced by PostgreSQL as of this statement. In a transaction, `now()` would be before any wait for locks. */
 export async function readCart(sql: Queryable, owner: string): Promise<Cart> {
   const rows = await sql<(CartLine & { sold: boolean; expiresAt: Date })[]>`
-    SELECT l.product_id, p.sku, coalesce(p.name, l.name) AS name, picture.small AS picture, l.quantity,
+    SELECT l.product_id, p.sku, coalesce(p.name, l.name) AS name, p.name_en, picture.small AS picture, l.quantity,
            offer.price, l.seen_price, p.stock, p.id IS NOT NULL AS sold, carts.expires_at,
            (SELECT coalesce(string_agg(o.name || ': ' || o.value, ', ' ORDER BY o.place), '')
             FROM products variant JOIN product_groups g ON g.id = variant.group_id,
