@@ -4,7 +4,7 @@ import { drizzleRules } from "@cho-pho/cache/drizzle";
 import type { Sql } from "@/db/client";
 import { categories, groupPictures, pictures, productGroups, products, salePrices } from "@/db/schema/catalog";
 import { shopSettings, textPages } from "@/db/schema/shop";
-import { type CardRecord, loadCards, loadFeaturedIds } from "@/lib/catalog/cards";
+import { type CardRecord, loadCards, loadFeaturedIds, oneCardAGroup } from "@/lib/catalog/cards";
 import { type Category, loadCategories } from "@/lib/catalog/categories";
 import { dependsOnOffers } from "@/lib/catalog/listing-query";
 import type { Slice } from "@/lib/catalog/listing-sql";
@@ -18,10 +18,14 @@ import { loadTextPage, type TextPage } from "@/lib/catalog/text-pages";
 import type { Locale } from "@/lib/platform/i18n/locale";
 import type { Shop } from "@/lib/platform/shop";
 import { loadOneByOne } from "@/lib/platform/work-queue";
+import { type GroupTimeline, loadGroupTimelines } from "@/lib/pricing/group-prices";
 import type { PriceSource } from "@/lib/pricing/prices";
 import { loadTimelines, type Timeline } from "@/lib/pricing/timeline";
 
 const watch = drizzleRules({ casing: "snake_case" });
+
+/** What decides whether a product is listed or found, and where. */
+const LISTED = ["sku", "name", "nameEn", "options", "groupId", "createdAt", "archived"] as const;
 
 export const CACHE_CONFIG: CacheConfig = defineConfig({
   allPagesTag: tags.allPages,
@@ -34,18 +38,27 @@ export const CACHE_CONFIG: CacheConfig = defineConfig({
       { tags: [tags.price("{id}")], columns: ["price", "stock", "archived"], purge: false, notify: false },
       {
         tags: [tags.listings("{categoryId}"), tags.listings("all")],
-        columns: ["sku", "name", "createdAt", "archived"],
+        columns: LISTED,
       },
       {
         tags: [tags.offers("{categoryId}"), tags.offers("all")],
         computed: { in_stock: "stock IS DISTINCT FROM 0" },
-        columns: ["sku", "name", "createdAt", "archived", "price", "in_stock"],
+        columns: [...LISTED, "price", "in_stock"],
       },
     ),
     ...watch(
       productGroups,
       { tags: [tags.group("{id}")] },
       { tags: [tags.slug("{slug}")], columns: ["slug"], purge: false },
+      {
+        tags: [tags.listings("{category_id}"), tags.offers("{category_id}"), tags.listings("all"), tags.offers("all")],
+        // This gives a row for each category, in case the variants are spread over several.
+        computed: {
+          category_id: "unnest(ARRAY(SELECT DISTINCT category_id FROM products WHERE group_id = changed.id))",
+        },
+        columns: ["name", "nameEn", "optionNames"],
+        on: ["update"],
+      },
     ),
     ...watch(groupPictures, { tags: [tags.group("{groupId}")] }),
     ...watch(
@@ -67,7 +80,20 @@ export const CACHE_CONFIG: CacheConfig = defineConfig({
 
 export function cachedPrices(cache: Cache, sql: Sql): PriceSource {
   const load = (ids: number[]): Promise<Map<number, Timeline>> => loadTimelines(sql, ids);
-  return { timelines: cache.family<number, Timeline>({ version: 2, key: tags.price, load }), now: cache.now };
+  return {
+    timelines: cache.family<number, Timeline>({ version: 2, key: tags.price, load }),
+    groups: cache.family<number, GroupTimeline>({
+      version: 1,
+      key: tags.group,
+      variant: () => "prices",
+      tags: (_, variants) => variants?.map(({ id }) => tags.price(id)) ?? [],
+      load: (ids) => loadGroupTimelines(sql, ids),
+      // A group may have a hundred variants, which are too many to copy for each poll or to load 500 groups of.
+      frozen: true,
+      batchSize: 24,
+    }),
+    now: cache.now,
+  };
 }
 
 export function cachedCatalog(cache: Pick<Cache, "family">, sql: Sql): Catalog {
@@ -104,20 +130,21 @@ export function cachedCatalog(cache: Pick<Cache, "family">, sql: Sql): Catalog {
     load: (wanted) => loadSlugs(sql, wanted),
   });
   const cards = cache.family<number, CardRecord>({
-    version: 1,
+    version: 2,
     key: tags.product,
     variant: () => "card",
+    tags: (_, record) => (record?.card.group ? [tags.group(record.card.group.id)] : []),
     load: (ids) => loadCards(sql, ids),
   });
   const featured = cache.family<"all", number[]>({
-    version: 1,
+    version: 2,
     key: tags.listings,
     variant: () => "featured",
     ...loadOneByOne<"all", number[]>(() => loadFeaturedIds(sql)),
   });
   // A block holds ids alone, because a listing's tag is not invalidated when a product's picture changes.
   const blocks = cache.family<Block, Slice>({
-    version: 1,
+    version: 2,
     key: (block) => (dependsOnOffers(block) ? tags.offers(block.scope) : tags.listings(block.scope)),
     variant: ({ sort, band, sale, stock, offset }) => [sort, band, sale, stock, offset].join(),
     validUntil: ({ validUntil }) => validUntil,
@@ -132,8 +159,10 @@ export function cachedCatalog(cache: Pick<Cache, "family">, sql: Sql): Catalog {
     product: (id, locale) => records[locale].get(id),
     slug: (slug) => slugs.get(slug),
     cards: async (ids, categoryId) =>
-      (await cards.getMany(ids)).values.flatMap((record) =>
-        record && record.categoryId === (categoryId ?? record.categoryId) ? record.card : [],
+      oneCardAGroup(
+        (await cards.getMany(ids)).values.flatMap((record) =>
+          record && record.categoryId === (categoryId ?? record.categoryId) ? record.card : [],
+        ),
       ),
     featuredIds: async () => (await featured.get("all")) ?? [],
     listing: (scope, query) => getListing(blocks, scope, query),

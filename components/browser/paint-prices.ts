@@ -9,6 +9,7 @@ export function paintPrices(
   linesOf: (price: Price | undefined, detailed: boolean) => PriceLine[],
   dataId: string,
   withOffer: (jsonLd: string, price: Price | undefined) => string,
+  tagOf: (price: Price) => string,
 ): (state: PriceState) => void {
   function fill(slot: Element, lines: PriceLine[]): void {
     // Most polls change nothing, and must not disturb a selection or a screen reader.
@@ -34,7 +35,7 @@ export function paintPrices(
         fill(slot, state === "failed" ? [["span", "muted", words.failed]] : []);
         continue;
       }
-      const price = state.find(({ id }) => `${id}` === slot.dataset.price);
+      const price = state.find((price) => tagOf(price) === slot.dataset.price);
       const detailed = slot.classList.contains("detailed");
       fill(slot, linesOf(price, detailed));
       if (!detailed) continue;

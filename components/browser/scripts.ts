@@ -2,6 +2,7 @@ import { LANGUAGE_TAGS } from "@/lib/platform/i18n/format";
 import type { Locale } from "@/lib/platform/i18n/locale";
 import { PRICES } from "@/lib/platform/i18n/prices";
 import { priceLines } from "@/lib/pricing/price-lines";
+import { priceQuery, tagOf } from "@/lib/pricing/price-tags";
 import { pathTo, ROUTES, type Route } from "@/lib/routes";
 import { PRODUCT_DATA_ID, withOffer } from "@/lib/seo/offer";
 import { countCart } from "./count-cart";
@@ -23,13 +24,14 @@ function shopScript(locale: Locale): string {
     call(priceLines, words, LANGUAGE_TAGS[locale]),
     PRODUCT_DATA_ID,
     inline(withOffer),
+    inline(tagOf),
   );
   return [
-    call(watchPrices, pathTo("prices", "en"), paint, call(pollDelay)),
+    call(watchPrices, pathTo("prices", "en"), paint, call(pollDelay), inline(priceQuery), inline(tagOf)),
     call(countCart),
     call(keyTaps),
     call(slideGallery),
-    call(suggest, pathTo("suggestions", locale), pathTo("product", locale)),
+    call(suggest, pathTo("suggestions", locale), pathTo("product", locale), locale === "en"),
     call(keepQuery),
     call(markIntent),
   ]

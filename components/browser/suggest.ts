@@ -1,7 +1,7 @@
 import type { Card } from "@/lib/catalog/views";
 
 /** Suggests products under the search box, as an ARIA combobox: arrows choose, Enter opens, Escape closes. */
-export function suggest(endpoint: string, productPath: string): void {
+export function suggest(endpoint: string, productPath: string, inEnglish: boolean): void {
   const input = document.getElementById("search") as HTMLInputElement;
   const list = document.getElementById("suggestions") as HTMLElement;
   let options: HTMLAnchorElement[] = [];
@@ -16,10 +16,12 @@ export function suggest(endpoint: string, productPath: string): void {
   }
 
   function show(cards: Card[]): void {
-    options = cards.map(({ id, name, picture }) => {
+    options = cards.map(({ id, name, nameEn, slug, picture }) => {
       const option = document.createElement("a");
-      Object.assign(option, { id: `suggestion-${id}`, href: productPath + id, role: "option", tabIndex: -1 });
-      option.append(Object.assign(new Image(40, 40), { src: picture.small, alt: "", className: "thumb" }), name);
+      const href = productPath + encodeURIComponent(slug ?? id);
+      const label = inEnglish && nameEn ? `${name} · ${nameEn}` : name;
+      Object.assign(option, { id: `suggestion-${id}`, href, role: "option", tabIndex: -1 });
+      option.append(Object.assign(new Image(40, 40), { src: picture.small, alt: "", className: "thumb" }), label);
       return option;
     });
     list.replaceChildren(...options);

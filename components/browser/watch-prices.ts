@@ -11,7 +11,7 @@ export interface PriceAnswer {
 declare global {
   interface Window {
     lastPrices?: PriceAnswer;
-    /** What the page's tags show. It is unset while they show no prices. */
+    /** What the page's tags show, in their order. It is unset while they show no prices. */
     shownPrices?: Price[];
     /** Milliseconds by which the server's clock is ahead of the shopper's, which may be wrong by hours. */
     clockOffset?: number;
@@ -29,6 +29,8 @@ export function watchPrices(
   endpoint: string,
   paint: (state: PriceState) => void,
   pollDelay: (failures: number) => number,
+  queryFor: (tags: string[], filter?: string) => string,
+  tagOf: (price: Price) => string,
 ): void {
   let current: Promise<unknown> | null = null;
   let pollTimer: number | undefined;
@@ -42,20 +44,23 @@ export function watchPrices(
     paint(state);
   }
 
-  async function load(url: string): Promise<{ prices: Price[]; headers: Headers }> {
+  async function load(url: string, tags: string[]): Promise<{ prices: Price[]; headers: Headers }> {
     const response = await fetch(url, { priority: "high", signal: AbortSignal.timeout(10_000) });
     if (!response.ok) throw new Error(response.statusText);
-    return { prices: (await response.json()).prices, headers: response.headers };
+    const { prices, groups = [] } = await response.json();
+    const known = new Map([...prices, ...groups].map((price: Price) => [tagOf(price), price]));
+    return { prices: tags.flatMap((tag) => known.get(tag) ?? []), headers: response.headers };
   }
 
   async function ask(): Promise<void> {
     // A prerendered page may be opened minutes later, or never.
     if (current || document.prerendering || document.hidden) return;
-    const tags = document.querySelectorAll<HTMLElement>("[data-price]");
+    const slots = document.querySelectorAll<HTMLElement>("[data-price]");
+    const tags = [...new Set(Array.from(slots, (slot) => slot.dataset.price as string))];
     if (tags.length === 0) return;
-    const url = `${endpoint}?ids=${[...new Set(Array.from(tags, (tag) => tag.dataset.price))]}`;
+    const url = endpoint + queryFor(tags, document.querySelector<HTMLElement>("[data-filter]")?.dataset.filter);
     askedAt = Date.now();
-    const request = load(url).catch(() => null);
+    const request = load(url, tags).catch(() => null);
     current = request;
     const answer = await request;
     if (current !== request) return;

@@ -2,7 +2,8 @@ import type { Price } from "@/lib/pricing/prices";
 
 /** What a copy of a listing says about its products. It holds no price and no stock, and live prices can refute it. */
 export interface ListingClaims {
-  ids: number[];
+  /** The cards' price tags, in order. */
+  ids: (number | string)[];
   total: number;
   onSale: boolean;
   inStock: boolean;

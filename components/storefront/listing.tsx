@@ -7,7 +7,7 @@ import { LISTING } from "@/lib/catalog/listing-messages";
 import { UNFILTERED } from "@/lib/catalog/listing-query";
 import type { Listing } from "@/lib/catalog/views";
 import { pathTo } from "@/lib/routes";
-import { CardGrid } from "./card-grid";
+import { CardGrid, priceTagOf } from "./card-grid";
 import type { ListingClaims } from "./listing-claims";
 import { ListingControls } from "./listing-controls";
 import { isFiltered, type ListingPlace, listingUrl } from "./listing-url";
@@ -49,7 +49,7 @@ export function ListingBody(props: Props): ReactNode {
 
 function claimsOf({ place, listing: { query, cards, total, validUntil } }: Props): ListingClaims {
   return {
-    ids: cards.map(({ id }) => id),
+    ids: cards.map(priceTagOf),
     total,
     onSale: query.sale || place.route === "sale",
     inStock: query.stock,
@@ -57,6 +57,18 @@ function claimsOf({ place, listing: { query, cards, total, validUntil } }: Props
     priceOrder: query.sort === "price-asc" ? 1 : query.sort === "price-desc" ? -1 : 0,
     validUntil,
   };
+}
+
+function filterOf({ route }: ListingPlace, { query, categoryId }: Listing): string {
+  const given = {
+    category: categoryId,
+    band: query.band,
+    sale: +(query.sale || route === "sale"),
+    stock: +query.stock,
+  };
+  return Object.entries(given)
+    .flatMap(([name, value]) => (value ? `${name}=${value}` : []))
+    .join("&");
 }
 
 function Results({ place, listing, empty }: Props): ReactNode {
@@ -70,7 +82,7 @@ function Results({ place, listing, empty }: Props): ReactNode {
     <>
       <ListingControls place={place} query={query} />
       {cards.length > 0 ? (
-        <CardGrid cards={cards} locale={locale} eager={4} />
+        <CardGrid cards={cards} locale={locale} eager={4} filter={filterOf(place, listing)} />
       ) : (
         <Nothing
           {...t.noMatch}

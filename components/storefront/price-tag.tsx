@@ -3,7 +3,7 @@ import type { Locale } from "@/lib/platform/i18n/locale";
 import { PRODUCT } from "@/lib/platform/i18n/storefront";
 
 /** An empty box that `browser/paint-prices.ts` fills. To React it holds text, so hydration leaves its children alone. */
-export function PriceTag({ id, detailed }: { id: number; detailed?: true }): ReactNode {
+export function PriceTag({ id, detailed }: { id: number | `g${number}`; detailed?: true }): ReactNode {
   return (
     <p className={detailed ? "price detailed" : "price"} data-price={id} suppressHydrationWarning>
       {""}

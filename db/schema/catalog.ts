@@ -87,6 +87,7 @@ export const productIndex = pgTable("product_index", {
   createdAt: timestamptz().notNull(),
   archived: boolean().notNull(),
   inStock: boolean().notNull(),
+  groupId: integer(),
   sku: text().notNull(),
   name: text().notNull(),
   gist: text().notNull(),

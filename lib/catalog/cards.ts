@@ -2,7 +2,8 @@ import { and, eq, not } from "drizzle-orm";
 import type { Fragment } from "postgres";
 import type { Queryable } from "@/db/client";
 import { expr, isAnyOf, orm } from "@/db/orm";
-import { categories, pictures, products } from "@/db/schema/catalog";
+import { categories, pictures, productGroups, products } from "@/db/schema/catalog";
+import { tags } from "./tags";
 import type { Card } from "./views";
 
 export interface CardRecord {
@@ -12,10 +13,12 @@ export interface CardRecord {
 
 export const PICTURE = { small: pictures.small, large: pictures.large };
 
+const FIRST_IN_GALLERY = expr`(SELECT picture_id FROM group_pictures gallery WHERE gallery.group_id = ${products.groupId} ORDER BY gallery.position LIMIT 1)`;
+
 /** A product without a picture shows the first of its group's gallery, or else its category's. */
 export const IS_PRODUCT_PICTURE = expr`${pictures.id} = coalesce(
   ${products.pictureId},
-  (SELECT picture_id FROM group_pictures gallery WHERE gallery.group_id = ${products.groupId} ORDER BY gallery.position LIMIT 1),
+  ${FIRST_IN_GALLERY},
   ${categories.pictureId}
 )`;
 
@@ -28,23 +31,60 @@ export function picturedProducts(sql: Queryable): Fragment {
     )`;
 }
 
-/** Straight from PostgreSQL. Unknown and archived products are left out. */
+/** A card shows the first picture of its group's gallery, ahead of any variant's own. */
+const IS_CARD_PICTURE = expr`${pictures.id} = coalesce(
+  ${FIRST_IN_GALLERY},
+  ${products.pictureId}, ${categories.pictureId}
+)`;
+
+/** Straight from PostgreSQL. Unknown and archived products are left out. A variant gives its group's card. */
 export async function loadCards(sql: Queryable, ids: number[]): Promise<Map<number, CardRecord>> {
-  const { id, name, categoryId, archived } = products;
+  const { id, name, nameEn, categoryId, groupId, archived } = products;
   const rows = await orm(sql)
-    .select({ id, name, categoryId, picture: PICTURE })
+    .select({ id, own: { name, nameEn }, categoryId, picture: PICTURE, group: productGroups })
     .from(products)
     .innerJoin(categories, eq(categories.id, categoryId))
-    .innerJoin(pictures, IS_PRODUCT_PICTURE)
+    .innerJoin(pictures, IS_CARD_PICTURE)
+    .leftJoin(productGroups, eq(productGroups.id, groupId))
     .where(and(isAnyOf(id, ids), not(archived)));
-  return new Map(rows.map(({ categoryId, ...card }) => [card.id, { card, categoryId }]));
+  return new Map(
+    rows.map(({ id, own, categoryId, picture, group }) => {
+      const hasOptions = group !== null && group.optionNames.length > 0;
+      const { name, nameEn } = hasOptions ? group : own;
+      const card: Card = {
+        id,
+        name,
+        nameEn: nameEn === name ? "" : nameEn,
+        slug: group?.slug ?? null,
+        picture,
+        group: group && { id: group.id, hasOptions },
+      };
+      return [id, { card, categoryId }];
+    }),
+  );
+}
+
+/** What makes a card stale. */
+export function cardTags({ id, group }: Card): string[] {
+  return group ? [tags.product(id), tags.group(group.id)] : [tags.product(id)];
+}
+
+/** Keeps the first card of each group. Ids that were chosen earlier may since have come to share one. */
+export function oneCardAGroup(cards: Card[]): Card[] {
+  return cards.filter(
+    ({ group }, at) => !group?.hasOptions || cards.findIndex((card) => card.group?.id === group.id) === at,
+  );
 }
 
 const FEATURED = 12;
 
-/** The home page's products: the shop's first, whatever their prices and stock. */
+/** The home page's cards: the shop's first, whatever their prices and stock. */
 export async function loadFeaturedIds(sql: Queryable): Promise<number[]> {
-  const { id, archived } = products;
-  const rows = await orm(sql).select({ id }).from(products).where(not(archived)).orderBy(id).limit(FEATURED);
+  const rows = await sql<{ id: number }[]>`
+    SELECT id FROM product_index s
+    WHERE NOT archived AND (
+      group_id IS NULL OR id = (SELECT min(id) FROM product_index WHERE group_id = s.group_id AND NOT archived GROUP BY group_id)
+    )
+    ORDER BY id LIMIT ${FEATURED}`;
   return rows.map(({ id }) => id);
 }

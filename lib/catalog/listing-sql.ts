@@ -1,18 +1,18 @@
 import type { Fragment } from "postgres";
 import type { Queryable } from "@/db/client";
 import { priceBands } from "./bands";
-import { dependsOnPrices, type Selection } from "./listing-query";
+import { dependsOnOffers, dependsOnPrices, type Selection } from "./listing-query";
 
 /** The products that a listing starts from, as SQL over `product_search s`. Archived ones are left out afterwards. */
 export interface Source {
   where: Fragment;
   /** The listing's own order, lowest first. Ties go by id. */
   rank: Fragment;
-  /** Says that `where` is quick only through its index, and slow when it is tried on products one by one. */
-  needsIndex?: boolean;
+  /** Says that one variant stands for its whole group, so that filters and prices take its siblings into account. */
+  findsGroups?: boolean;
 }
 
-/** A run of a listing's ids. */
+/** A run of a listing's cards. A group is named by one of its variants' ids. */
 export interface Slice {
   ids: number[];
   /** In the whole listing. */
@@ -26,41 +26,64 @@ export interface Range {
   limit: number;
 }
 
-/** Filters, counts and orders in one pass and one snapshot. The last page costs about what the first does. */
+/**
+ * Filters, groups, counts and orders in one pass and one snapshot. The last page costs about what the first does. A
+ * group is listed if one variant passes every filter, and its price is the lowest of those that do.
+ */
 export async function selectSlice(sql: Queryable, source: Source, selection: Selection, range: Range): Promise<Slice> {
   const { sort, band, sale, stock } = selection;
   const priced = dependsOnPrices(selection);
-  const when = (wanted: boolean, fragment: Fragment): Fragment => (wanted ? fragment : sql``);
+  const when = (wanted: boolean | undefined, fragment: Fragment): Fragment => (wanted ? fragment : sql``);
   const [from, below] = priceBands()[band ?? ""] ?? [0, 0];
+
+  const offers = sql`product_search s ${when(priced, sql`LEFT JOIN lowest_sales sale ON sale.product_id = s.id`)}`;
   const price = sql`least(s.price, sale.price)`;
-  const order = {
-    relevance: source.rank,
-    name: sql`s.name`,
-    newest: sql`s.created_at`,
-    "price-asc": price,
-    "price-desc": sql`-${price}`,
-  }[sort ?? "relevance"];
+  const fits = sql`true
+    ${when(stock, sql`AND s.in_stock`)}
+    ${when(band !== null, sql`AND ${price} >= ${from} AND ${price} < ${below}`)}
+    ${when(sale, sql`AND sale.price < s.price`)}`;
+  const [place, order] = {
+    relevance: [source.rank, sql`place, id`],
+    name: [sql`s.name`, sql`place, id`],
+    newest: [sql`s.created_at`, sql`place DESC, id DESC`],
+    "price-asc": [price, sql`place, id`],
+    "price-desc": [price, sql`place DESC, id`],
+  }[sort ?? "relevance"] as [Fragment, Fragment];
 
-  // The two say the same, but only the second lets PostgreSQL start from the sales and look up their products.
-  const isOnSale = source.needsIndex ? sql`${price} < s.price` : sql`sale.price < s.price`;
+  // A card shows the price of its whole group, so the variants that a search did not find must count here too.
+  const widened = source.findsGroups && dependsOnOffers(selection);
+  const siblings = sql`, LATERAL (
+    SELECT min(${priced ? price : sql`s.price`}) AS lowest FROM ${offers}
+    WHERE s.group_id = grouped.group_id AND NOT s.archived AND ${fits} HAVING count(*) > 0
+  ) AS siblings`;
 
+  // Rows are gathered into arrays, which takes half the time of storing them in a CTE and reading that three times.
   const query = sql`
-    WITH listed AS MATERIALIZED (
-      SELECT s.id, ${order} AS place
-      FROM product_search s ${when(priced, sql`LEFT JOIN lowest_sales sale ON sale.product_id = s.id`)}
-      WHERE NOT s.archived AND (${source.where})
-        ${when(stock, sql`AND s.in_stock`)}
-        ${when(band !== null, sql`AND ${price} >= ${from} AND ${price} < ${below}`)}
-        ${when(sale, sql`AND ${isOnSale}`)}
+    WITH found AS MATERIALIZED (
+      SELECT
+        array_agg(s.id) FILTER (WHERE s.group_id IS NULL) AS ids,
+        array_agg(${place}) FILTER (WHERE s.group_id IS NULL) AS places,
+        array_agg(s.id) FILTER (WHERE s.group_id IS NOT NULL) AS variant_ids,
+        array_agg(${place}) FILTER (WHERE s.group_id IS NOT NULL) AS variant_places,
+        array_agg(s.group_id) FILTER (WHERE s.group_id IS NOT NULL) AS group_ids
+      FROM ${offers}
+      WHERE NOT s.archived AND (${source.where}) AND (${fits} ${when(widened, sql`OR s.group_id IS NOT NULL`)})
+    ),
+    groups AS MATERIALIZED (
+      SELECT id, ${widened && place === price ? sql`lowest` : sql`place`} AS place FROM (
+        SELECT group_id, min(id) AS id, min(place) AS place
+        FROM (SELECT unnest(group_ids), unnest(variant_ids), unnest(variant_places) FROM found) AS v (group_id, id, place)
+        GROUP BY group_id
+      ) AS grouped ${when(widened, siblings)}
     )
     SELECT
       ARRAY(
-        SELECT id FROM listed ORDER BY ${sort === "newest" ? sql`place DESC, id DESC` : sql`place, id`}
-        OFFSET ${range.offset} LIMIT ${range.limit}
+        SELECT id FROM (SELECT unnest(ids) AS id, unnest(places) AS place UNION ALL TABLE groups) AS cards
+        ORDER BY ${order} OFFSET ${range.offset} LIMIT ${range.limit}
       ) AS ids,
-      (SELECT count(*) FROM listed) AS total,
-      ${priced ? sql`floor(extract(epoch FROM next_sale_boundary(now())) * 1000)` : sql`NULL`}::bigint
-        AS valid_until`;
+      coalesce(cardinality(ids), 0) + (SELECT count(*) FROM groups) AS total,
+      ${priced ? sql`floor(extract(epoch FROM next_sale_boundary(now())) * 1000)` : sql`NULL`}::bigint AS valid_until
+    FROM found`;
   // A prepared statement settles on one plan, and no plan suits both ten matches and a hundred thousand.
   const [slice] = await sql.unsafe<[Slice]>(query.text, query.parameters, { prepare: false });
   return slice;

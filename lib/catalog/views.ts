@@ -7,10 +7,16 @@ export interface Picture {
   large: string;
 }
 
+/** A product, or a whole group. For a group, `id` is one of its variants. */
 export interface Card {
   id: number;
   name: string;
+  /** Empty if there is none, or if it is the same as `name`. */
+  nameEn: string;
+  slug: string | null;
   picture: Picture;
+  /** A group without options only gives one product a slug and a gallery. */
+  group: { id: number; hasOptions: boolean } | null;
 }
 
 /** `name` is in the page's language. */
@@ -35,6 +41,8 @@ export interface ListingQuery {
 
 export interface Listing {
   query: ListingQuery;
+  /** Set if the listing is of one category. */
+  categoryId?: number;
   cards: Card[];
   total: number;
   pages: number;

@@ -1,8 +1,10 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { priceBands } from "@/lib/catalog/bands";
+import { parseListingQuery } from "@/lib/catalog/listing-query";
 import { parseId } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
 import { workQueue } from "@/lib/platform/work-queue";
-import { getJoinedPrices, joinPrices } from "@/lib/pricing/prices";
+import { getGroupPrices, getJoinedPrices, joinPrices } from "@/lib/pricing/prices";
 import { type Exchange, send } from "./exchange";
 
 const MAX_IDS = 200;
@@ -19,6 +21,7 @@ const USUAL_QUERY = new RegExp(`^ids=[1-9]\\d{0,8}(?:,[1-9]\\d{0,8}){0,${MAX_IDS
  */
 export function servePrices(exchange: Exchange): Promise<void> | void {
   const single = exchange.match?.param;
+  if (!single && exchange.query.includes("groups=")) return serveWithGroups(exchange);
   const ids = single ? [parseId(single)] : parseIds(exchange.query);
   const { prices } = exchange.services;
   const isBulk = ids.length > IDS_ON_A_PAGE;
@@ -30,6 +33,22 @@ export function servePrices(exchange: Exchange): Promise<void> | void {
   return reading.then((read) =>
     sendPrices(exchange, read.joined, read.source === "miss" ? "redis; fwd=miss" : "redis; hit"),
   );
+}
+
+/** For a page on which some cards stand for groups. It sends its listing's filters, which choose among their variants. */
+async function serveWithGroups(exchange: Exchange): Promise<void> {
+  const query = new URLSearchParams(exchange.query);
+  const [ids, groupIds] = [parseList(query, "ids", MAX_IDS), parseList(query, "groups", IDS_ON_A_PAGE)];
+  const { band, sale, stock } = parseListingQuery(query);
+  const category = query.get("category");
+  const categoryId = category ? parseId(category, "category id") : null;
+  const filter = { categoryId, band: priceBands()[band ?? ""] ?? null, sale, stock };
+  const { prices } = exchange.services;
+  const read = () => Promise.all([getJoinedPrices(prices, ids), getGroupPrices(prices, groupIds, filter)]);
+  const [own, groups] = await (ids.length > IDS_ON_A_PAGE ? bulk(exchange.query, () => nextTurn().then(read)) : read());
+  const missed = (ids.length > 0 && own.source === "miss") || groups.source === "miss";
+  const headers = { "Content-Type": "application/json", "Cache-Status": missed ? "redis; fwd=miss" : "redis; hit" };
+  send(exchange, 200, headers, `{"prices":[${own.joined}],"groups":${JSON.stringify(groups.prices)}}`);
 }
 
 function sendPrices(exchange: Exchange, joined: string, cacheStatus: string): void {
@@ -45,9 +64,14 @@ function sendPrices(exchange: Exchange, joined: string, cacheStatus: string): vo
 
 function parseIds(query: string): number[] {
   if (USUAL_QUERY.test(query)) return JSON.parse(`[${query.slice("ids=".length)}]`);
-  const list = new URLSearchParams(query).get("ids");
-  if (!list) throw new Problem(400, "The ids parameter is missing. Ask for ?ids=1,2,3.");
-  const parts = list.split(",");
-  if (parts.length > MAX_IDS) throw new Problem(400, `Ask for at most ${MAX_IDS} ids at once, not ${parts.length}.`);
-  return parts.map((part) => parseId(part));
+  const ids = parseList(new URLSearchParams(query), "ids", MAX_IDS);
+  if (ids.length === 0) throw new Problem(400, "The ids parameter is missing. Ask for ?ids=1,2,3.");
+  return ids;
+}
+
+function parseList(query: URLSearchParams, name: "ids" | "groups", most: number): number[] {
+  const list = query.get(name);
+  const parts = list ? list.split(",") : [];
+  if (parts.length > most) throw new Problem(400, `Ask for at most ${most} ${name} at once, not ${parts.length}.`);
+  return parts.map((part) => parseId(part, name === "ids" ? "product id" : "group id"));
 }

@@ -18,7 +18,7 @@ export function priceLines(
   let moment: Intl.DateTimeFormat | undefined;
   return (offer, detailed) => {
     if (!offer) return [["span", "muted", words.gone]];
-    const { price, listPrice, currency, decimals = 0, stock, saleEndsAt, unconfirmed } = offer;
+    const { price, listPrice, currency, decimals = 0, stock, saleEndsAt, group, unconfirmed } = offer;
     // Without its region, as in `formatMoney`: British English would write US$ for $.
     money ??= new Intl.NumberFormat(language.slice(0, 2), {
       style: "currency",
@@ -29,13 +29,14 @@ export function priceLines(
     const { format } = money;
     const write = (amount: number): string => format(`${amount}e-${decimals}` as `${number}`);
     const lines: PriceLine[] = [["b", price < listPrice ? "reduced" : "", write(price)]];
+    if (group?.from) lines.unshift(["span", "from", `${words.from} `]);
     if (price < listPrice) {
       lines.push(["s", "", write(listPrice)]);
       // Rounded down, so that a saving is never overstated.
       const percent = Math.floor(((listPrice - price) * 100) / listPrice);
       if (percent > 0) lines.push(["span", "saving", `−${percent}%`]);
     }
-    if (stock === 0) lines.push(["span", "status badge sold-out", words.soldOut]);
+    if (group ? group.soldOut : stock === 0) lines.push(["span", "status badge sold-out", words.soldOut]);
     if (unconfirmed) lines.push(["span", "status badge warn", words.unconfirmed]);
     else if (detailed && (stock === null || stock > 10)) lines.push(["span", "status badge good", words.inStock]);
     else if (detailed && stock) lines.push(["span", "status badge warn", words.fewLeft.replace("#", `${stock}`)]);

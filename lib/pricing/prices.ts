@@ -1,4 +1,5 @@
 import type { Family, Read } from "@cho-pho/cache";
+import { type GroupTimeline, groupPriceAt, type VariantFilter } from "./group-prices";
 import { jsonAt, type Price, type Timeline } from "./timeline";
 
 export type { Price };
@@ -6,6 +7,7 @@ export type { Price };
 /** What prices are read from. `now` is PostgreSQL's time, by which sales start and end. */
 export interface PriceSource {
   timelines: Family<number, Timeline>;
+  groups: Family<number, GroupTimeline>;
   now(): number;
 }
 
@@ -27,6 +29,19 @@ export async function getJoinedPrices(
   if (source !== "unconfirmed") return { joined, source };
   const prices: Price[] = JSON.parse(`[${joined}]`);
   return { joined: prices.map((price) => JSON.stringify({ ...price, unconfirmed: true })).join(), source };
+}
+
+/** The price on each group's card, in the order asked, without the groups that are unknown or wholly archived. */
+export async function getGroupPrices(
+  { groups, now }: PriceSource,
+  ids: number[],
+  filter: VariantFilter,
+): Promise<{ prices: Price[]; source: Source }> {
+  const { values, source } = await groups.getMany(ids);
+  const moment = now();
+  const prices = ids.flatMap((id, at) => (values[at] ? groupPriceAt(id, values[at], filter, moment) : []));
+  if (source === "unconfirmed") for (const price of prices) price.unconfirmed = true;
+  return { prices, source };
 }
 
 /** The prices at a moment as JSON, with commas between them. */

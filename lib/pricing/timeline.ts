@@ -12,6 +12,8 @@ export interface Price {
   /** Null if nobody counts it. The product can then always be bought. */
   stock: number | null;
   saleEndsAt: string | null;
+  /** On the price that stands for a group. `from` says that another variant costs more, and `soldOut` that all are. */
+  group?: { id: number; from: boolean; soldOut: boolean };
   /** PostgreSQL could not be reached, so this is the last price that the cache saw. */
   unconfirmed?: true;
 }
@@ -53,6 +55,10 @@ export async function loadTimelines(sql: Queryable, ids: number[]): Promise<Map<
       return [id, timeline.length > 1 ? timeline : jsonAt(timeline, 0)];
     }),
   );
+}
+
+export function stepsOf(timeline: Timeline): Exclude<Timeline, string> {
+  return typeof timeline === "string" ? [{ from: 0, json: timeline }] : timeline;
 }
 
 /** The price at a moment, in epoch milliseconds. */

@@ -1,5 +1,6 @@
 import type { PolicyName } from "@cho-pho/cache/policy";
 import { splitUrl } from "@/lib/platform/http/split-url";
+import { priceQuery } from "@/lib/pricing/price-tags";
 import { matchRoute, pathTo } from "@/lib/routes";
 
 /** The requests of one kind that a page causes. */
@@ -22,8 +23,9 @@ const KINDS: [string, RegExp][] = [
 
 /** The one price request that a page's script makes. */
 export function pricesPathIn(html: string): string | null {
-  const ids = new Set(Array.from(html.matchAll(/ data-price="(\d+)"/g), ([, id]) => id));
-  return ids.size > 0 ? `${pathTo("prices", "en")}?ids=${[...ids]}` : null;
+  const tags = new Set(Array.from(html.matchAll(/ data-price="(g?\d+)"/g), ([, tag = ""]) => tag));
+  const filter = / data-filter="([^"]+)"/.exec(html)?.[1]?.replaceAll("&amp;", "&");
+  return tags.size > 0 ? pathTo("prices", "en") + priceQuery([...tags], filter) : null;
 }
 
 /** Reads the shop's own markup, in which React has escaped every quote that is not an attribute's. */

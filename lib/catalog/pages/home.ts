@@ -1,3 +1,4 @@
+import { cardTags } from "../cards";
 import { tags } from "../tags";
 import type { Card, CategoryLink } from "../views";
 import type { Catalog, Page, PageRequest } from "./page";
@@ -10,6 +11,6 @@ export async function loadHome(
   const featured = await catalog.cards(ids);
   return {
     view: { categories: categories.map(({ link }) => link), featured },
-    tags: [tags.listings("all"), ...featured.map((card) => tags.product(card.id))],
+    tags: [tags.listings("all"), ...featured.flatMap(cardTags)],
   };
 }

@@ -1,5 +1,6 @@
 import { quote } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
+import { cardTags } from "../cards";
 import { dependsOnOffers, PAGE_SIZE, parseListingQuery, type Selection } from "../listing-query";
 import { parseSearchQuery } from "../search/query";
 import { socialImagePath } from "../social/path";
@@ -22,7 +23,7 @@ export async function loadCategory(catalog: Catalog, request: PageRequest): Prom
   const { id, link } = found;
   if (link.slug !== request.param) throw new Moved({ ...request, param: link.slug }, 308);
   const { ids, total, validUntil } = await catalog.listing(id, query);
-  const listing = toListing(request, { query, cards: await catalog.cards(ids), total, validUntil });
+  const listing = toListing(request, { query, categoryId: id, cards: await catalog.cards(ids), total, validUntil });
   const socialImage = socialImagePath({ subject: `c${id}`, name: link.name, picture: link.picture.large });
   return {
     view: { category: link, categories: categories.map((category) => category.link), listing, socialImage },
@@ -63,5 +64,5 @@ function toListing(request: PageRequest, found: Omit<Listing, "pages">): Listing
 /** Whatever purges `listings` purges `offers` too, so one of the two is enough. */
 function listingTags(scope: Scope, selection: Selection, { cards }: Listing): string[] {
   const tag = dependsOnOffers(selection) ? tags.offers : tags.listings;
-  return [tag(scope), ...cards.map(({ id }) => tags.product(id))];
+  return [tag(scope), ...cards.flatMap(cardTags)];
 }

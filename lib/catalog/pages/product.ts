@@ -1,5 +1,6 @@
 import { parseId, quote } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
+import { cardTags } from "../cards";
 import { tags } from "../tags";
 import type { Card, ProductDetails } from "../views";
 import type { Catalog, Page, PageRequest } from "./page";
@@ -21,7 +22,8 @@ export async function loadProduct(
     view: { ...details, related },
     tags: [
       tags.category(categoryId),
-      ...[details.product, ...related].map((card) => tags.product(card.id)),
+      tags.product(id),
+      ...related.flatMap(cardTags),
       ...Array.from(groupIds, tags.group),
     ],
     unshownTags: neighbours.filter((neighbour) => !related.some((card) => card.id === neighbour)).map(tags.product),

@@ -41,7 +41,7 @@ export function matching(sql: Queryable, reading: Reading): Source {
     where: asPhrase ? sql`${byWords} AND (${inName} OR ${inGist})` : sql`${byWords} OR ${bySku}`,
     rank: sql`CASE WHEN s.sku = ${sku} THEN 0
       ELSE ${closeness} ${unlessAny(10, spelledAsTyped)} ${unlessAny(20, inNamedCategory)} END`,
-    needsIndex: true,
+    findsGroups: true,
   };
 }
 

@@ -3,6 +3,7 @@ import { defineMessages } from "./messages";
 /** These travel to the browser as JSON, so `#` stands where a value goes. */
 export const PRICES = defineMessages({
   en: {
+    from: "from",
     inStock: "In stock",
     fewLeft: "Only # left",
     soldOut: "Sold out",
@@ -12,6 +13,7 @@ export const PRICES = defineMessages({
     failed: "Price unavailable",
   },
   vi: {
+    from: "từ",
     inStock: "Còn hàng",
     fewLeft: "Chỉ còn #",
     soldOut: "Hết hàng",

@@ -77,9 +77,10 @@ test.each([
 test("suggestions are cards for an unfinished query", async () => {
   const cards = await suggested("den lo");
   expect(cards).toHaveLength(6);
-  expect(cards[0]).toEqual({
+  expect(cards[0]).toMatchObject({
     id: 1,
     name: "Đèn lồng Hội An",
+    nameEn: "Hội An silk lantern",
     picture: { small: expect.any(String), large: expect.any(String) },
   });
   expect(await suggested("")).toEqual([]);
