@@ -32,6 +32,10 @@ command("serve", "Run one origin, on DATABASE_URL and REDIS_URL").action(lazily(
 forwarding("inspect", "Say who may cache a URL, and find dangers").action(lazily(() => import("./commands/inspect")));
 forwarding("audit", "Crawl a site, and find faults in its caching").action(lazily(() => import("./commands/audit")));
 forwarding("lab", "Run a caching experiment, or list them").action(lazily(() => import("@/tools/lab/command")));
+command("import <file>", "Import a catalogue: Shopify's, WooCommerce's or a plain sheet")
+  .option("--dry-run", "say what would change, and change nothing")
+  .option("--url <url>", "a shop that runs elsewhere, whose token is in ADMIN_TOKEN")
+  .action(lazily(() => import("./commands/import")));
 command("edge", "Run one edge, in front of ORIGIN_URLS").action(lazily(() => import("./commands/edge")));
 command("setup", "Migrate the database, and seed it if it is empty").action(lazily(() => import("./commands/setup")));
 command("build", "Build whatever has changed in a checkout").action(async () =>

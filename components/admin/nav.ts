@@ -4,6 +4,7 @@ export const ADMIN_NAV = [
   { href: "/admin/jobs", label: "Price jobs" },
   { href: "/admin/products", label: "Products" },
   { href: "/admin/categories", label: "Categories" },
+  { href: "/admin/imports", label: "Import" },
   { href: "/admin/orders", label: "Orders" },
   { href: "/admin/refunds", label: "Refunds" },
   { href: "/admin/delivery", label: "Delivery" },

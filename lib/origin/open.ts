@@ -57,6 +57,7 @@ export async function openServices(settings: Settings): Promise<Services> {
     crawl: crawlSource(sql, catalog, settings.PUBLIC_URL),
     accounts,
     uploads: uploadReader(),
+    databaseUrl: database,
     cards: await openCards(settings),
     resizePicture: pictureResizer(),
     wakeJobs() {},

@@ -26,10 +26,12 @@ export interface Services extends Stores {
   crawl: CrawlSource;
   accounts: Accounts;
   uploads: UploadReader;
+  /** For a child process that connects by itself. */
+  databaseUrl: string;
   /** Stripe, if the shop takes cards. */
   cards?: Cards;
   resizePicture: ResizePicture;
-  /** Tells this origin's job worker that there is work, which saves it waiting for its next poll. */
+  /** Tells this origin's job and import workers that there is work, which saves them waiting for their next poll. */
   wakeJobs(): void;
 }
 

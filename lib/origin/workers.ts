@@ -1,5 +1,6 @@
 import type { Worker } from "@cho-pho/cache/util";
 import { startSessionSweeper } from "@/lib/accounts/sweeper";
+import { startImportWorker } from "@/lib/admin/imports/worker";
 import { startSaleSweeper } from "@/lib/admin/jobs/sweeper";
 import { startJobWorker } from "@/lib/admin/jobs/worker";
 import { startPictureFetcher } from "@/lib/admin/pictures/fetcher";
@@ -13,9 +14,14 @@ import type { Services } from "./services";
 export function startWorkers(services: Services): Worker[] {
   const { sql, log } = services;
   const jobs = startJobWorker(services, log);
-  services.wakeJobs = jobs.wake;
+  const imports = startImportWorker(services, log);
+  services.wakeJobs = () => {
+    jobs.wake();
+    imports.wake();
+  };
   return [
     jobs,
+    imports,
     ...startPaymentWorkers(services),
     startPictureFetcher({ ...services, hosts: services.settings.PICTURE_HOSTS }),
     ...[startAssetKeeper, startSocialImageSweeper, startSessionSweeper, startCartSweeper, startSaleSweeper].map(

@@ -70,10 +70,13 @@ beforeAll(async () => {
     INSERT INTO lab_runs (experiment, parameters, status) VALUES ('tiers', '{}', 'cancelled') RETURNING id`;
   await sql`INSERT INTO text_pages (id, slug, title) VALUES (42, 'hats', 'Hats')`;
   await eventually(async () => expect((await viaOrigin("/pages/hats")).status).toBe(200));
+  [{ id: ids.imports }] = await sql`
+    INSERT INTO catalog_imports (name, status, created_by) VALUES ('', 'done', '') RETURNING id`;
   headers = { ...adminHeaders, cookie: [...shopper.cookies].map((pair) => pair.join("=")).join("; ") };
   putBack = async () => {
     await sql`UPDATE products SET price = ${price}, stock = ${stock} WHERE id = ${productId}`;
     await sql`DELETE FROM text_pages WHERE id = 42`;
+    await sql`DELETE FROM catalog_imports WHERE id = ${ids.imports}`;
     await sql`DELETE FROM lab_runs WHERE id = ${ids.runs}`;
   };
 });
@@ -83,7 +86,7 @@ test("the walk finds every public route", () =>
   expect(paths).toEqual(expect.arrayContaining(Object.keys(NOT_PRIVATE))));
 
 test.each(paths)("%s has its policy, in each language, at the origin and at the edge", async (path) => {
-  const real = path.replace(/(orders|jobs|runs)\/42/, (_, kind) => `${kind}/${ids[kind]}`);
+  const real = path.replace(/(orders|jobs|runs|imports)\/42/, (_, kind) => `${kind}/${ids[kind]}`);
   const match = matchRoute(real);
   const status = writeOnly.includes(path) ? 405 : (NOT_OK[path] ?? 200);
   const wanted = NOT_PRIVATE[path] ?? PRIVATE;

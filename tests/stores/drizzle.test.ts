@@ -12,6 +12,7 @@ import { mail } from "@/db/schema/mail";
 import { orderEvents } from "@/db/schema/order-events";
 import * as shop from "@/db/schema/shop";
 import { transaction } from "@/db/transaction";
+import * as imports from "@/lib/admin/imports/schema";
 import * as jobs from "@/lib/admin/jobs/schema";
 import * as pictures from "@/lib/admin/pictures/schema";
 import * as payments from "@/lib/checkout/payments/schema";
@@ -36,6 +37,7 @@ test("the Drizzle schemas have every table and column of the migrations, with it
     ...shop,
     ...payments,
     ...jobs,
+    ...imports,
     ...pictures,
     ...dashboard,
     ...pricing,

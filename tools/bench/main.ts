@@ -9,6 +9,7 @@ import { measureBrowser } from "./suites/browser";
 import { measureBuilds } from "./suites/builds";
 import { measureEdges } from "./suites/edge";
 import { measureFreshness } from "./suites/freshness";
+import { measureImport } from "./suites/import";
 import { measureOrigin } from "./suites/origin";
 import { measureHotPages, measureLongTail } from "./suites/page-views";
 import { measureSoak } from "./suites/soak";
@@ -25,6 +26,7 @@ const SUITES: Record<string, (rig: Rig) => Promise<object[]>> = {
   listings: measureListings,
   wide: measureWide,
   soak: measureSoak,
+  import: measureImport,
 };
 
 const program = createProgram("npm run bench --")

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { Job, Status } from "@/lib/admin/jobs/types";
 
-type JobState = Pick<Job, "status" | "sale" | "undoneBy" | "partlyUndone">;
+type JobState = Pick<Job, "status"> & Partial<Pick<Job, "sale" | "undoneBy" | "partlyUndone">>;
 type Badge = [label: string, tone: string];
 
 const BADGES: Record<Status, Badge> = {

@@ -7,11 +7,16 @@ import type { NewSale } from "./types";
 export const ROWS_A_STATEMENT = 20_000;
 
 /** Writes sales ahead. They share a transaction, so they appear for all their products at once. */
-export async function addSales(tx: Transaction, jobId: number, sales: NewSale[], startsAt: Date | null): Promise<void> {
+export async function addSales(
+  tx: Transaction,
+  jobId: number | null,
+  sales: Pick<NewSale, "id" | "to" | "startsAt" | "endsAt">[],
+  startsAt: Date | null,
+): Promise<void> {
   for await (const slice of slices(sales, ROWS_A_STATEMENT)) {
     await tx`
       INSERT INTO sale_prices (job_id, product_id, price, starts_at, ends_at)
-      SELECT ${jobId}, id, sale.price, coalesce(to_timestamp(starts / 1000), date_trunc('second', now())), to_timestamp(ends / 1000)
+      SELECT ${jobId}::integer, id, sale.price, coalesce(to_timestamp(starts / 1000), date_trunc('second', now())), to_timestamp(ends / 1000)
       FROM unnest(
         ${slice.map(({ id }) => id)}::integer[], ${slice.map(({ to }) => to)}::bigint[],
         ${slice.map((sale) => (sale.startsAt ?? startsAt)?.getTime() ?? null)}::numeric[],
@@ -28,6 +33,10 @@ async function cutSales(tx: Transaction, which: Fragment, moment: Fragment): Pro
 }
 
 const momentOf = (tx: Transaction, at: Date | null): Fragment => tx`coalesce(${at}, date_trunc('milliseconds', now()))`;
+
+export function endSales(tx: Transaction, saleIds: number[]): Promise<void> {
+  return cutSales(tx, tx`id = ANY(${saleIds})`, momentOf(tx, null));
+}
 
 /** Ends the sales that a price file replaces, and keeps what was left of them. */
 export async function replaceSales(tx: Transaction, jobId: number, saleIds: number[], at: Date | null): Promise<void> {

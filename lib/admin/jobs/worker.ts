@@ -10,7 +10,7 @@ import { writeForJob } from "./write-for-job";
 const POLL_MS = 250;
 
 /** SQLSTATE classes that trying again cannot mend: bad data, a broken constraint, a trigger that refuses. */
-const HOPELESS = /^(22|23|P0)/;
+export const HOPELESS = /^(22|23|P0)/;
 
 /** Ends a batch that found a product held. `write` would keep trying that one, while other jobs waited. */
 const BLOCKED = new Error("The batch is blocked");

@@ -1,10 +1,12 @@
 import { currency } from "@/lib/pricing/currency";
 import { foreignSign, isOwnCurrency } from "./currency-signs";
+import { MAX_FILE_BYTES, MAX_ROWS } from "./limits";
 import { excerpt, Unreadable } from "./report";
+import type { Layout } from "./sheet";
 import { plainWords } from "./text";
 
 /** The headings that we know, as `plainWords` spells them. A comma joins equals; a later string is a second choice. */
-const HEADINGS = {
+export const PRICE_HEADINGS = {
   sku: [
     "sku, variant sku, product sku, ma sku",
     "ma sp, ma san pham, ma hang, ma hang hoa, product code, item code",
@@ -33,17 +35,10 @@ const HEADINGS = {
   baseline: ["as exported"],
 };
 
-export type Role = keyof typeof HEADINGS;
-export type Columns = Partial<Record<Role, number>>;
+export type Role = keyof typeof PRICE_HEADINGS;
+export type Columns = Partial<Record<string, number>>;
 
-const ROLES = new Map(
-  Object.entries(HEADINGS).flatMap(([role, choices]) =>
-    choices.flatMap((names, rank) =>
-      names.split(", ").map((name) => [name.replaceAll(" ", ""), { role: role as Role, rank }] as const),
-    ),
-  ),
-);
-const AMOUNTS: readonly Role[] = ["price", "regularPrice", "compareAt", "salePrice"];
+const AMOUNTS: readonly string[] = ["price", "regularPrice", "compareAt", "salePrice"];
 const THOUSANDS = /\b(?:nghin|ngan|trieu|thousands?|millions?|k|x?1 ?000d?|000s?d?)\b/;
 const UNIT_NOTE =
   /\b(?:don vi(?: tinh)?|dvt|units?|prices? in|currency) (nghin|ngan|trieu|thousand|million|x?1 ?000|usd|eur|gbp|vnd)/;
@@ -57,17 +52,70 @@ function otherUnit(): string {
   return `says that prices are not in ${decimals ? "" : "whole "}${code}`;
 }
 
-function roleOf(heading: string): { role: Role; rank: number } | undefined {
-  if (heading.length > 80 || OTHER_MEANING.test(plainWords(NOTE.exec(heading)?.[0] ?? ""))) return undefined;
-  const words = plainWords(heading.replace(NOTE, "")).replace(/ \w+$/, (last) => (isOwnCurrency(last) ? "" : last));
-  return ROLES.get(words.replaceAll(" ", ""));
+/** Reads headers by a table like `PRICE_HEADINGS`. */
+export class Vocabulary<Known extends string> {
+  readonly #roles = new Map<string, { role: Known; rank: number }>();
+
+  constructor(headings: Record<Known, string[]>) {
+    for (const [role, choices] of Object.entries(headings) as [Known, string[]][]) {
+      choices.forEach((names, rank) => {
+        for (const name of names.split(", ")) this.#roles.set(name.replaceAll(" ", ""), { role, rank });
+      });
+    }
+  }
+
+  find(heading: string): { role: Known; rank: number } | undefined {
+    if (heading.length > 80 || OTHER_MEANING.test(plainWords(NOTE.exec(heading)?.[0] ?? ""))) return undefined;
+    const words = plainWords(heading.replace(NOTE, "")).replace(/ \w+$/, (last) => (isOwnCurrency(last) ? "" : last));
+    return this.#roles.get(words.replaceAll(" ", ""));
+  }
+
+  rolesIn(cells: readonly string[]): Set<Known> {
+    return new Set(cells.flatMap((cell) => this.find(cell)?.role ?? []));
+  }
+
+  /** Finds each role's column in a header. Two equal candidates are refused, since either may be the one meant. */
+  columnsOf(cells: readonly string[]): Partial<Record<Known, number>> {
+    const known = cells.flatMap((heading, index) => {
+      const found = this.find(heading);
+      return found ? [{ ...found, heading, index }] : [];
+    });
+    const columns: Columns = {};
+    for (const role of new Set(known.map((column) => column.role))) {
+      const [best, next] = known.filter((column) => column.role === role).sort((a, b) => a.rank - b.rank);
+      if (!best) continue;
+      if (next?.rank === best.rank) {
+        throw new Unreadable(next.heading, `and “${excerpt(best.heading)}” are two columns for one thing; keep one`);
+      }
+      if (AMOUNTS.includes(role) && (foreignSign(best.heading) || THOUSANDS.test(plainWords(best.heading)))) {
+        throw new Unreadable(best.heading, otherUnit());
+      }
+      columns[role] = best.index;
+    }
+    return settle(columns) as Partial<Record<Known, number>>;
+  }
 }
 
-/** A header names the product and at least one amount. */
-export function isHeader(cells: readonly string[]): boolean {
-  const roles = cells.map((cell) => roleOf(cell)?.role);
-  return (roles.includes("sku") || roles.includes("id")) && AMOUNTS.some((role) => roles.includes(role));
-}
+const PRICES = new Vocabulary(PRICE_HEADINGS);
+
+export const PRICE_FILE: Layout<Role> = {
+  maxBytes: MAX_FILE_BYTES,
+  maxRows: MAX_ROWS,
+  needs: "a SKU column (SKU, Mã SP, id) and a price column (Price, Giá bán)",
+  feedAttributes: ["id", "price", "sale_price", "sale_price_effective_date"],
+  isHeader(cells) {
+    const roles: Set<string> = PRICES.rolesIn(cells);
+    return (roles.has("sku") || roles.has("id")) && AMOUNTS.some((role) => roles.has(role));
+  },
+  readHeader(cells) {
+    const roles = PRICES.rolesIn(cells);
+    // WooCommerce's shape. Its ID is its own, and would name some other product here.
+    if (roles.has("regularPrice") && !roles.has("price") && !roles.has("sku")) {
+      throw new Unreadable(cells.join(", "), "has another shop's IDs; add a SKU column");
+    }
+    return PRICES.columnsOf(cells);
+  },
+};
 
 /** Refuses a line above the header that puts the prices in another unit: “Đơn vị tính: nghìn đồng”. */
 export function checkTitle(cells: readonly string[]): void {
@@ -76,35 +124,10 @@ export function checkTitle(cells: readonly string[]): void {
   if (unit && !isOwnCurrency(unit)) throw new Unreadable(title, otherUnit());
 }
 
-/** Finds each role's column in a header. Two equal candidates are refused, since either may be the one meant. */
-export function readHeader(cells: readonly string[]): Columns {
-  const known = cells.flatMap((heading, index) => {
-    const found = roleOf(heading);
-    return found ? [{ ...found, heading, index }] : [];
-  });
-  const columns: Columns = {};
-  for (const role of new Set(known.map((column) => column.role))) {
-    const [best, next] = known.filter((column) => column.role === role).sort((a, b) => a.rank - b.rank);
-    if (!best) continue;
-    if (next?.rank === best.rank) {
-      throw new Unreadable(next.heading, `and “${excerpt(best.heading)}” are two columns for one thing; keep one`);
-    }
-    if (AMOUNTS.includes(role) && (foreignSign(best.heading) || THOUSANDS.test(plainWords(best.heading)))) {
-      throw new Unreadable(best.heading, otherUnit());
-    }
-    columns[role] = best.index;
-  }
-  return settle(columns, cells);
-}
-
 /** Beside a price, a regular price is the one to compare with. Alone, it is the price. */
-function settle({ regularPrice, ...columns }: Columns, cells: readonly string[]): Columns {
+function settle({ regularPrice, ...columns }: Columns): Columns {
   if (columns.price !== undefined) return { ...columns, compareAt: columns.compareAt ?? regularPrice };
-  if (regularPrice !== undefined) {
-    // WooCommerce's shape. Its ID is its own, and would name some other product here.
-    if (columns.sku === undefined) throw new Unreadable(cells.join(", "), "has another shop's IDs; add a SKU column");
-    return { ...columns, price: regularPrice };
-  }
+  if (regularPrice !== undefined) return { ...columns, price: regularPrice };
   return columns.salePrice === undefined ? columns : { ...columns, price: columns.compareAt, compareAt: undefined };
 }
 
@@ -116,5 +139,7 @@ export function unusedHeadings(cells: readonly string[], { id, ...columns }: Col
 
 /** Columns that seem to be about a sale, and that we do not read. */
 export function unreadSaleColumns(cells: readonly string[]): number[] {
-  return cells.flatMap((heading, index) => (!roleOf(heading) && SALE_LIKE.test(plainWords(heading)) ? [index] : []));
+  return cells.flatMap((heading, index) =>
+    !PRICES.find(heading) && SALE_LIKE.test(plainWords(heading)) ? [index] : [],
+  );
 }

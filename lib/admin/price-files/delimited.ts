@@ -1,13 +1,12 @@
 import Papa from "papaparse";
 import { slices } from "@/lib/platform/slices";
-import { isHeader } from "./columns";
 import { MAX_COLUMNS, MAX_ROW_LENGTH, rowTooLarge } from "./limits";
 import type { Report } from "./report";
-import { HEADER_WITHIN, type Row, type Sheet, SLICE_LENGTH } from "./sheet";
+import { HEADER_WITHIN, type Layout, type Row, type Sheet, SLICE_LENGTH } from "./sheet";
 import { unguardCell } from "./text";
 
 /** Papa Parse detects the delimiter from the header alone, because titles and amounts like 1,250,000 mislead it. */
-function delimiterOf(text: string): string {
+function delimiterOf(text: string, { isHeader }: Layout<string>): string {
   const lines = text.slice(0, SLICE_LENGTH).split(/[\r\n]+/, HEADER_WITHIN);
   const parsed = lines.map((line) => Papa.parse<string[]>(line, { delimitersToGuess: ["\t", ";", "|", ","] }));
   return parsed.find(({ data }) => isHeader(data[0] ?? []))?.meta.delimiter ?? ",";
@@ -38,7 +37,7 @@ async function* rowsOf(whole: string, delimiter: string, report: Report): AsyncG
 }
 
 /** CSV, TSV and Excel's “Unicode text”. */
-export function readDelimited(text: string, report: Report): Sheet {
-  const delimiter = delimiterOf(text);
+export function readDelimited(text: string, layout: Layout<string>, report: Report): Sheet {
+  const delimiter = delimiterOf(text, layout);
   return { delimiter, rows: rowsOf(text, delimiter, report) };
 }

@@ -1,15 +1,13 @@
 import { Problem } from "@/lib/platform/http/problem";
 import { slices } from "@/lib/platform/slices";
-import { MAX_ROWS, tooManyRows } from "./limits";
+import { tooManyRows } from "./limits";
 import type { Report } from "./report";
-import { type Row, type Sheet, SLICE_LENGTH } from "./sheet";
+import { type Layout, type Row, type Sheet, SLICE_LENGTH } from "./sheet";
 import { walkXml } from "./xml";
-
-const ATTRIBUTES = ["id", "price", "sale_price", "sale_price_effective_date"];
 
 type Item = Record<string, string>;
 
-async function readItems(xml: string, report: Report): Promise<Item[]> {
+async function readItems(xml: string, layout: Layout<string>, report: Report): Promise<Item[]> {
   const items: Item[] = [];
   let item: Item = {};
   /** 1 in an item, 2 in one of its attributes, and 0 outside. */
@@ -21,11 +19,11 @@ async function readItems(xml: string, report: Report): Promise<Item[]> {
     close(name, text, hasPrefix) {
       // A price that lies deeper is that of the delivery or of an instalment.
       if (depth === 2) {
-        if (!ATTRIBUTES.includes(name)) report.leaveUnused(name);
+        if (!layout.feedAttributes.includes(name)) report.leaveUnused(name);
         // An Atom entry has an id of its own beside g:id.
         else if (hasPrefix || !(name in item)) item[name] = text.trim();
       } else if (depth === 1) {
-        if (items.push(item) > MAX_ROWS) throw tooManyRows();
+        if (items.push(item) > layout.maxRows) throw tooManyRows(layout.maxRows);
         item = {};
       }
       if (depth > 0) depth--;
@@ -41,9 +39,9 @@ async function readItems(xml: string, report: Report): Promise<Item[]> {
 }
 
 /** A Google Merchant feed in RSS or Atom, as a table. Row 1 is its first item. */
-export async function readFeed(xml: string, report: Report): Promise<Sheet> {
-  const items = await readItems(xml, report);
-  const header = ATTRIBUTES.filter((name) => items.some((item) => name in item));
+export async function readFeed(xml: string, layout: Layout<string>, report: Report): Promise<Sheet> {
+  const items = await readItems(xml, layout, report);
+  const header = layout.feedAttributes.filter((name) => items.some((item) => name in item));
   if (!header.includes("id") || header.length < 2) {
     throw new Problem(
       422,

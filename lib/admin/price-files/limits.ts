@@ -8,11 +8,14 @@ export const MAX_ROW_LENGTH = 1_000_000;
 /** Characters in the SKU of a row or a job. */
 export const MAX_KEY_LENGTH = 1000;
 export const MAX_FILE_BYTES = 64 * 2 ** 20;
-/** A workbook's XML is several times the size of the same cells as text. */
-export const MAX_UNPACKED_BYTES = 320 * 2 ** 20;
+/** A catalogue has descriptions, and rows that hold only a picture. The rows are as many as Excel has. */
+export const MAX_CATALOG_BYTES = 320 * 2 ** 20;
+export const MAX_CATALOG_ROWS = 2 ** 20;
+/** A workbook's XML is about this many times the size of the same cells as text. */
+export const XML_OVERHEAD = 5;
 
-export function tooManyRows(): Problem {
-  return new Problem(413, `The file has more than ${MAX_ROWS.toLocaleString("en")} rows. Split it into several.`);
+export function tooManyRows(limit: number): Problem {
+  return new Problem(413, `The file has more than ${limit.toLocaleString("en")} rows. Split it into several.`);
 }
 
 export function rowTooLarge(row: number): Problem {

@@ -1,44 +1,38 @@
 import { Problem } from "@/lib/platform/http/problem";
-import {
-  type Columns,
-  checkTitle,
-  isHeader,
-  type Role,
-  readHeader,
-  unreadSaleColumns,
-  unusedHeadings,
-} from "./columns";
-import { MAX_ROWS, tooManyRows } from "./limits";
+import { type Columns, checkTitle, unreadSaleColumns, unusedHeadings } from "./columns";
+import { tooManyRows } from "./limits";
+import { openSheets } from "./open";
 import type { Place, Report } from "./report";
-import { HEADER_WITHIN, type Row, type Sheet } from "./sheet";
+import { HEADER_WITHIN, type Layout, type Row, type Sheet } from "./sheet";
 
 /** A row below a header, cut down to the cells that we read. A role is undefined if the sheet has no such column. */
-export type Line = Place & Partial<Record<Role, string>>;
+export type Line<Role extends string> = Place & Partial<Record<Role, string>>;
 
 interface Header {
   cells: string[];
   columns: Columns;
-  roles: [Role, number][];
+  roles: [string, number][];
   unread: Set<number>;
 }
 
-/** Excel's last. Empty rows count towards this, and not towards MAX_ROWS. */
+/** Excel's last. Empty rows count towards this, and not towards the limit of a layout. */
 const LAST_ROW = 2 ** 20;
 
 const isFilled = (cell: string | undefined): cell is string => Boolean(cell?.trim());
 
-function headerOf(cells: string[], report: Report): Header {
-  const columns = readHeader(cells);
+function headerOf(cells: string[], layout: Layout<string>, report: Report): Header {
+  const columns = layout.readHeader(cells);
   for (const heading of unusedHeadings(cells, columns)) report.leaveUnused(heading);
-  const roles = Object.entries(columns).filter((entry): entry is [Role, number] => entry[1] !== undefined);
+  const roles = Object.entries(columns).filter((entry): entry is [string, number] => entry[1] !== undefined);
   return { cells, columns, roles, unread: new Set(unreadSaleColumns(cells)) };
 }
 
 /** A header may come again, above each group of goods. Only a row with words in place of its price can be one. */
 function mayBeHeader(cells: string[], header: Header | undefined): boolean {
   if (!header) return true;
-  const cell = cells[header.columns.price ?? header.columns.salePrice ?? 0];
-  return isFilled(cell) && !/\d/.test(cell);
+  const column = header.columns.price ?? header.columns.salePrice;
+  if (column === undefined) return cells[0] === header.cells[0];
+  return isFilled(cells[column]) && !/\d/.test(cells[column]);
 }
 
 /** In `CP-1,199,000` the price would read as 199. A name with a bare comma shifts the cells after it likewise. */
@@ -54,7 +48,7 @@ function isShifted(cells: string[], header: Header, delimiter: string): boolean 
 }
 
 /** Adds a sheet's lines, and says whether it had a header. */
-async function readSheet(sheet: Sheet, lines: Line[], report: Report): Promise<boolean> {
+async function readSheet(sheet: Sheet, layout: Layout<string>, lines: Place[], report: Report): Promise<boolean> {
   let header: Header | undefined;
   const titles: Row[] = [];
   const placeOf = ({ number }: Row): Place => ({ sheet: sheet.name, row: number });
@@ -62,13 +56,13 @@ async function readSheet(sheet: Sheet, lines: Line[], report: Report): Promise<b
   for await (const rows of sheet.rows) {
     for (const row of rows) {
       const { cells } = row;
-      if (row.number > LAST_ROW) throw tooManyRows();
+      if (row.number > LAST_ROW) throw tooManyRows(layout.maxRows);
       if (!cells.some(isFilled)) continue;
-      const line: Line = placeOf(row);
-      if (mayBeHeader(cells, header) && isHeader(cells)) {
+      const line = placeOf(row);
+      if (mayBeHeader(cells, header) && layout.isHeader(cells)) {
         for (const title of titles.splice(0)) report.attempt(placeOf(title), () => checkTitle(title.cells));
         report.attempt(line, () => {
-          header = headerOf(cells, report);
+          header = headerOf(cells, layout, report);
         });
         report.refuseIfFaulty();
       } else if (!header) {
@@ -80,8 +74,11 @@ async function readSheet(sheet: Sheet, lines: Line[], report: Report): Promise<b
           `has more cells than the header; put quotation marks around a value that holds “${sheet.delimiter}”`,
         );
       } else {
-        for (const [role, column] of header.roles) line[role] = isFilled(cells[column]) ? cells[column] : "";
-        if (lines.push(line) > MAX_ROWS) throw tooManyRows();
+        const values = header.roles.map(([role, column]) => [role, isFilled(cells[column]) ? cells[column] : ""]);
+        const garbled = sheet.garbled && values.find(([, value]) => value?.includes("\uFFFD"))?.[1];
+        if (garbled) report.fault(line, garbled, "is not UTF-8 text; save the file as “CSV UTF-8” or .xlsx");
+        if (lines.push(Object.assign(Object.fromEntries(values), line)) > layout.maxRows)
+          throw tooManyRows(layout.maxRows);
         for (const column of header.unread) {
           if (!isFilled(cells[column])) continue;
           report.skip(line, header.cells[column] ?? "", "is a column that is not read; for a sale, give a Sale price");
@@ -94,21 +91,25 @@ async function readSheet(sheet: Sheet, lines: Line[], report: Report): Promise<b
 }
 
 /** The lines of every visible sheet that has a header. Other sheets are listed as skipped. */
-export async function readLines(sheets: Sheet[], report: Report): Promise<Line[]> {
-  const lines: Line[] = [];
+export async function readLines<Role extends string>(
+  file: Buffer,
+  layout: Layout<Role>,
+  report: Report,
+): Promise<Line<Role>[]> {
+  const lines: Line<Role>[] = [];
   let found = false;
-  for (const sheet of sheets) {
-    if (!sheet.hidden && (await readSheet(sheet, lines, report))) found = true;
+  for (const sheet of await openSheets(file, layout, report)) {
+    if (!sheet.hidden && (await readSheet(sheet, layout, lines, report))) found = true;
     else
       report.skip(
         { sheet: sheet.name, row: 1 },
         sheet.name ?? "",
-        sheet.hidden ? "is a hidden sheet" : "is a sheet with no SKU and price columns",
+        sheet.hidden ? "is a hidden sheet" : `is a sheet without ${layout.needs}`,
       );
   }
   if (found) return lines;
   throw new Problem(
     422,
-    "The file has no header row with a SKU column (SKU, Mã SP, id) and a price column (Price, Giá bán). It must be .xlsx, a Merchant feed, or CSV or TSV in UTF-8 or UTF-16.",
+    `The file has no header row with ${layout.needs}. It must be .xlsx, a Merchant feed, or CSV or TSV in UTF-8 or UTF-16.`,
   );
 }

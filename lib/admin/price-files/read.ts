@@ -2,12 +2,14 @@ import { currency } from "@/lib/pricing/currency";
 import { OPEN_END } from "@/lib/pricing/moments";
 import { readAmount, readPrice } from "./amount";
 import { type Baseline, readBaseline } from "./baseline";
+import { PRICE_FILE, type Role } from "./columns";
 import { isOwnCurrency } from "./currency-signs";
 import { type DateReader, dateReader } from "./dates";
 import { MAX_KEY_LENGTH } from "./limits";
 import { type Line, readLines } from "./lines";
-import { openSheets } from "./open";
 import { type Place, type Report, Unreadable } from "./report";
+
+type PriceLine = Line<Role>;
 
 export interface FileSale {
   price: number;
@@ -30,7 +32,7 @@ export interface Entry extends Place {
 }
 
 /** A Merchant feed gives both dates in one cell, with a slash between. */
-function datesOf({ starts = "", ends = "", period }: Line): [starts: string, ends: string] {
+function datesOf({ starts = "", ends = "", period }: PriceLine): [starts: string, ends: string] {
   if (!period) return [starts, ends];
   const [from = "", to, ...more] = period.split("/");
   if (to === undefined || more.length > 0) throw new Unreadable(period, "is not a period like 2027-01-01/2027-01-31");
@@ -38,7 +40,7 @@ function datesOf({ starts = "", ends = "", period }: Line): [starts: string, end
 }
 
 /** The list price and the sale price. A compare-at price above the price is the list price of goods on sale. */
-function amountsOf(line: Line): [list: number | null, sale: number | null] {
+export function amountsOf(line: PriceLine): [list: number | null, sale: number | null] {
   if (line.currency && !isOwnCurrency(line.currency)) {
     throw new Unreadable(line.currency, `is not ${currency().code}, the shop's only currency`);
   }
@@ -54,7 +56,7 @@ function amountsOf(line: Line): [list: number | null, sale: number | null] {
   return [compareAt, price];
 }
 
-function entryOf(line: Line, readDate: DateReader, report: Report): Entry | null {
+function entryOf(line: PriceLine, readDate: DateReader, report: Report): Entry | null {
   const key = line.sku ?? line.id ?? "";
   // A second header row may give the units.
   if (!key && isOwnCurrency(line.price ?? "")) return null;
@@ -70,6 +72,17 @@ function entryOf(line: Line, readDate: DateReader, report: Report): Entry | null
   }
   if (key.length > MAX_KEY_LENGTH) throw new Unreadable(key, "is too long for a SKU");
   const entry = { sheet: line.sheet, row: line.row, key, mayBeId: line.sku === undefined, price, baseline };
+  return { ...entry, sale: saleOf(line, salePrice, readDate, report, baseline) };
+}
+
+/** The sale that a row gives, as `Entry` has it. */
+export function saleOf(
+  line: PriceLine,
+  salePrice: number | null,
+  readDate: DateReader,
+  report: Report,
+  baseline?: Baseline,
+): Entry["sale"] {
   const [starts, ends] = datesOf(line);
   if (salePrice === null) {
     const hasSaleColumn = line.salePrice !== undefined || line.compareAt !== undefined;
@@ -77,22 +90,26 @@ function entryOf(line: Line, readDate: DateReader, report: Report): Entry | null
       if (!hasSaleColumn) throw new Unreadable(starts || ends, "dates a sale, but there is no Sale price column");
       report.skip(line, starts || ends, "dates a sale that has no sale price; only the list price is used");
     }
-    return { ...entry, sale: hasSaleColumn ? null : undefined };
+    return hasSaleColumn ? null : undefined;
   }
   // Deleting a column of an export is no edit of its cells.
   const unlessDeleted = (cell: string | undefined) => (cell === undefined ? baseline?.sale : undefined);
   const startsAt = starts ? readDate(starts, "start") : (unlessDeleted(line.starts)?.startsAt ?? null);
   const endsAt = ends ? readDate(ends, "end") : (unlessDeleted(line.ends)?.endsAt ?? OPEN_END);
   if (startsAt && startsAt >= endsAt) throw new Unreadable(ends || starts, "ends the sale before it starts");
-  return { ...entry, sale: { price: salePrice, startsAt, endsAt } };
+  return { price: salePrice, startsAt, endsAt };
+}
+
+export function saleDateReader(lines: PriceLine[], timeZone: string): DateReader {
+  const dates = new Set<string>();
+  for (const { starts, ends } of lines) if (starts || ends) dates.add(starts ?? "").add(ends ?? "");
+  return dateReader(dates, timeZone);
 }
 
 /** Reads a price file of any shape. Rows that are skipped or faulty go to `report`. */
 export async function readPriceFile(file: Buffer, timeZone: string, report: Report): Promise<Entry[]> {
-  const lines = await readLines(await openSheets(file, report), report);
-  const dates = new Set<string>();
-  for (const { starts, ends } of lines) if (starts || ends) dates.add(starts ?? "").add(ends ?? "");
-  const readDate = dateReader(dates, timeZone);
+  const lines = await readLines(file, PRICE_FILE, report);
+  const readDate = saleDateReader(lines, timeZone);
 
   const entries: Entry[] = [];
   // Lines are let go as they are read, so that a large file is not in memory twice.

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { Problem } from "@/lib/platform/http/problem";
 import { slices } from "@/lib/platform/slices";
+import { prepareImport } from "../imports/prepare";
 import { readJobRequest } from "../jobs/request";
 import { MAX_FILE_BYTES, tooLargeUnpacked } from "./limits";
 import { readPriceFile } from "./read";
@@ -25,6 +26,7 @@ async function fileOf(body: Buffer<ArrayBuffer>, type: string): Promise<{ bytes:
 async function read(body: Buffer<ArrayBuffer>, task: Task): Promise<Answer> {
   if (task.kind === "json") return { result: await readJobRequest(body) };
   const { bytes, name } = await fileOf(body, task.contentType);
+  if (task.kind === "catalog") return { result: await prepareImport(bytes, { ...task, name: task.name ?? name }) };
   const report = new Report();
   const entries = await readPriceFile(bytes, task.timeZone, report);
   // A workbook can name one long text in every row, and each would reach the origin as a copy.

@@ -2,12 +2,13 @@ import { type ChildProcess, fork } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { on } from "node:events";
 import { join } from "node:path";
-import { readBytes } from "@/lib/platform/http/api";
+import { readBytes, readChunks } from "@/lib/platform/http/api";
 import { Problem } from "@/lib/platform/http/problem";
 import { ROOT } from "@/lib/platform/paths";
 import { workQueue } from "@/lib/platform/work-queue";
+import type { ImportOptions, PreparedImport } from "../imports/types";
 import type { JobRequest } from "../jobs/request";
-import { MAX_FILE_BYTES } from "./limits";
+import { MAX_CATALOG_BYTES, MAX_FILE_BYTES } from "./limits";
 import type { Entry } from "./read";
 import type { Remark, Remarks } from "./report";
 
@@ -32,15 +33,18 @@ export interface UploadReader {
   receive<T>(request: Request, use: (body: Buffer<ArrayBuffer>) => Promise<T>): Promise<T>;
   json(body: Buffer): Promise<JobRequest>;
   file(body: Buffer, options: FileOptions): Promise<PriceFile>;
+  /** Streams a catalogue to the child, which also plans its import. The origin holds none of it. */
+  catalog(request: Request, options: ImportOptions): Promise<PreparedImport>;
 }
 
-export type Task = { kind: "json" } | ({ kind: "file" } & FileOptions);
+export type Task =
+  { kind: "json" } | ({ kind: "file" } & FileOptions) | ({ kind: "catalog"; contentType: string } & ImportOptions);
 /** The body goes in chunks, and then the task. Rows come back in slices, so no message holds up the origin. */
 export type Question = Uint8Array | Task;
 export interface Answer {
   entries?: Entry[];
   skipped?: Remark[];
-  result?: JobRequest | FileSummary;
+  result?: JobRequest | FileSummary | PreparedImport;
   problem?: { status: number; detail: string; fields: Record<string, unknown> };
 }
 type FileSummary = Pick<PriceFile, "name" | "hash"> & Omit<Remarks, "skipped">;
@@ -48,13 +52,19 @@ type FileSummary = Pick<PriceFile, "name" | "hash"> & Omit<Remarks, "skipped">;
 const CHUNK_BYTES = 2 ** 20;
 const IDLE_MS = 5000;
 
-export function uploadReader({
-  heapMb = 1024,
-  timeoutMs = 120_000,
-  maxHeldBytes = 2 * MAX_FILE_BYTES,
-} = {}): UploadReader {
-  const queue = workQueue({ concurrency: 1, queueLength: 100, loadTimeoutMs: 300_000 });
-  let held = 0;
+type Ask = (
+  chunks: Iterable<Uint8Array> | AsyncIterable<Uint8Array>,
+  task: Task,
+  onRows?: (answer: Answer) => void,
+) => Promise<Answer["result"]>;
+
+function* chunksOf(body: Buffer): Generator<Buffer> {
+  for (let at = 0; at < body.length; at += CHUNK_BYTES) yield body.subarray(at, at + CHUNK_BYTES);
+}
+
+/** One child process, which is started when it is needed, and takes tasks in turn. */
+function childReader(heapMb: number, timeoutMs: number): Ask {
+  const queue = workQueue({ concurrency: 1, queueLength: 100, loadTimeoutMs: timeoutMs + 180_000 });
   let reader: ChildProcess | undefined;
   let killTimer: NodeJS.Timeout | undefined;
 
@@ -69,7 +79,7 @@ export function uploadReader({
     return fork(join(ROOT, "dist/upload-reader.js"), { serialization: "advanced", execArgv, stdio: "ignore" });
   }
 
-  async function ask(body: Buffer, task: Task, onRows?: (answer: Answer) => void): Promise<Answer["result"]> {
+  async function ask(...[chunks, task, onRows]: Parameters<Ask>): Promise<Answer["result"]> {
     if (!reader?.connected || reader.killed) reader = start();
     const child = reader;
     const answers = on(child, "message", { close: ["close"] }) as AsyncIterable<[Answer]>;
@@ -77,13 +87,17 @@ export function uploadReader({
     const send = (question: Question) => new Promise((resolve) => child.send(question, resolve));
     killAfter(child, timeoutMs);
     try {
-      for (let at = 0; at < body.length; at += CHUNK_BYTES) await send(body.subarray(at, at + CHUNK_BYTES));
+      for await (const chunk of chunks) await send(chunk);
       await send(task);
       for await (const [{ result, problem, ...rows }] of answers) {
         if (problem) throw new Problem(problem.status, problem.detail, problem.fields);
         if (result) return result;
         onRows?.(rows);
       }
+    } catch (error) {
+      // The child may hold the start of a body that was cut short, which must not run into the next.
+      if (!(error instanceof Problem && error.status === 422)) child.kill("SIGKILL");
+      throw error;
     } finally {
       killAfter(child, IDLE_MS);
     }
@@ -91,6 +105,19 @@ export function uploadReader({
     const limit = child.killed ? `${timeoutMs / 1000} seconds` : `${heapMb} MB of memory`;
     throw new Problem(413, `Reading the upload takes more than ${limit}. Split it into several.`);
   }
+
+  return (chunks, task, onRows) => queue(randomUUID(), () => ask(chunks, task, onRows));
+}
+
+export function uploadReader({
+  heapMb = 1024,
+  timeoutMs = 120_000,
+  maxHeldBytes = 2 * MAX_FILE_BYTES,
+} = {}): UploadReader {
+  const ask = childReader(heapMb, timeoutMs);
+  // A catalogue may be five times as large, and an urgent price file must not wait behind one.
+  const askAboutCatalog = childReader(2 * heapMb, 2 * timeoutMs);
+  let held = 0;
 
   return {
     async receive(request, use) {
@@ -106,16 +133,19 @@ export function uploadReader({
         held -= own;
       }
     },
-    json: (body) => queue(randomUUID(), () => ask(body, { kind: "json" })) as Promise<JobRequest>,
+    json: (body) => ask(chunksOf(body), { kind: "json" }) as Promise<JobRequest>,
+    catalog(request, options) {
+      const contentType = request.headers.get("content-type") ?? "";
+      const task = { kind: "catalog", contentType, ...options } as const;
+      return askAboutCatalog(readChunks(request, MAX_CATALOG_BYTES), task) as Promise<PreparedImport>;
+    },
     async file(body, options) {
       const entries: Entry[] = [];
       const skipped: Remark[] = [];
-      const { name, hash, ...remarks } = (await queue(randomUUID(), () =>
-        ask(body, { kind: "file", ...options }, (rows) => {
-          entries.push(...(rows.entries ?? []));
-          skipped.push(...(rows.skipped ?? []));
-        }),
-      )) as FileSummary;
+      const { name, hash, ...remarks } = (await ask(chunksOf(body), { kind: "file", ...options }, (rows) => {
+        entries.push(...(rows.entries ?? []));
+        skipped.push(...(rows.skipped ?? []));
+      })) as FileSummary;
       return { name, hash, entries, remarks: { ...remarks, skipped } };
     },
   };

@@ -60,12 +60,13 @@ export class Report {
   }
 
   /** Runs `read` for one row, and turns an `Unreadable` into that row's fault. */
-  attempt(place: Place, read: () => void): void {
+  attempt<T>(place: Place, read: () => T): T | undefined {
     try {
-      read();
+      return read();
     } catch (error) {
       if (!(error instanceof Unreadable)) throw error;
       this.fault(place, error.value, error.reason);
+      return undefined;
     }
   }
 

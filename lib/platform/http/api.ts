@@ -18,23 +18,30 @@ export function seeOther(path: string, headers: HeadersInit = {}): Response {
   return response;
 }
 
-/** The whole body, refused with a 413 as soon as it is known to pass `limit`. */
-export async function readBytes(
-  request: Message,
-  limit: number,
-  onChunk?: (bytes: number) => void,
-): Promise<Buffer<ArrayBuffer>> {
+/** The body as it arrives, refused with a 413 as soon as it is known to pass `limit`. */
+export async function* readChunks(request: Message, limit: number): AsyncGenerator<Uint8Array> {
   const refuseOver = (size: number): void => {
     if (size > limit)
       throw new Problem(413, `The request body is over the limit of ${limit.toLocaleString("en")} bytes.`);
   };
   refuseOver(Number(request.headers.get("content-length")));
-  const chunks: Uint8Array[] = [];
   let size = 0;
   // Cancelling the stream would close the connection before the 413 could be sent.
   for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
     size += chunk.length;
     refuseOver(size);
+    yield chunk;
+  }
+}
+
+/** The whole body, under the same limit. */
+export async function readBytes(
+  request: Message,
+  limit: number,
+  onChunk?: (bytes: number) => void,
+): Promise<Buffer<ArrayBuffer>> {
+  const chunks: Uint8Array[] = [];
+  for await (const chunk of readChunks(request, limit)) {
     onChunk?.(chunk.length);
     chunks.push(chunk);
   }

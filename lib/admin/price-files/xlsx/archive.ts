@@ -1,6 +1,6 @@
 import yauzl from "yauzl";
 import { Problem } from "@/lib/platform/http/problem";
-import { MAX_UNPACKED_BYTES, tooLargeUnpacked } from "../limits";
+import { tooLargeUnpacked } from "../limits";
 import { type Visitor, walkXml } from "../xml";
 
 export interface Archive {
@@ -26,7 +26,7 @@ async function listParts(zip: yauzl.ZipFile): Promise<Map<string, yauzl.Entry>> 
 }
 
 /** A workbook is a zip of XML. Parts are unpacked off the main thread, and never held whole. */
-export async function openArchive(file: Buffer): Promise<Archive> {
+export async function openArchive(file: Buffer, maxUnpackedBytes: number): Promise<Archive> {
   const zip = await yauzl.fromBufferPromise(file).catch(damaged);
   const parts = await listParts(zip).catch(damaged);
   let unpacked = 0;
@@ -36,7 +36,7 @@ export async function openArchive(file: Buffer): Promise<Archive> {
     if (!entry) return;
     // The declared size can be trusted: yauzl stops a part that outgrows it.
     unpacked += entry.uncompressedSize;
-    if (unpacked > MAX_UNPACKED_BYTES) throw tooLargeUnpacked(MAX_UNPACKED_BYTES);
+    if (unpacked > maxUnpackedBytes) throw tooLargeUnpacked(maxUnpackedBytes);
     try {
       yield* walkXml((await zip.openReadStreamPromise(entry)).setEncoding("utf8"), visitor);
     } catch (error) {

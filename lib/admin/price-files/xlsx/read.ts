@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { Problem } from "@/lib/platform/http/problem";
-import { MAX_COLUMNS, MAX_ROWS, tooManyRows } from "../limits";
+import { MAX_COLUMNS, tooManyRows, XML_OVERHEAD } from "../limits";
 import { excerpt } from "../report";
-import { HEADER_WITHIN, type Row, type Sheet } from "../sheet";
+import { HEADER_WITHIN, type Layout, type Row, type Sheet } from "../sheet";
 import { type Archive, openArchive } from "./archive";
 import { builtInFormat, type CellFormat, cellFormat } from "./formats";
 
@@ -10,6 +10,7 @@ interface Workbook {
   archive: Archive;
   strings: string[];
   styles: CellFormat[];
+  maxRows: number;
 }
 
 const LEAST_BYTES_A_ROW = 50;
@@ -58,12 +59,12 @@ function columnOf(reference: string): number {
 }
 
 /** A sheet opens by stating its extent. One stray cell can stretch that, so its size must bear it out. */
-function refuseIfHuge(extent: string, bytes: number): void {
+function refuseIfHuge(extent: string, bytes: number, maxRows: number): void {
   const lastRow = Number(/\d+$/.exec(extent.slice(-10))?.[0]);
-  if (lastRow > MAX_ROWS + HEADER_WITHIN && bytes > lastRow * LEAST_BYTES_A_ROW) throw tooManyRows();
+  if (lastRow > maxRows + HEADER_WITHIN && bytes > lastRow * LEAST_BYTES_A_ROW) throw tooManyRows(maxRows);
 }
 
-async function* rowsOf({ archive, strings, styles }: Workbook, path: string): AsyncGenerator<Row[]> {
+async function* rowsOf({ archive, strings, styles, maxRows }: Workbook, path: string): AsyncGenerator<Row[]> {
   const plain = cellFormat("General", false);
   const finished: Row[] = [];
   let row: Row = { number: 0, cells: [] };
@@ -83,7 +84,7 @@ async function* rowsOf({ archive, strings, styles }: Workbook, path: string): As
   const slices = archive.walk(path, {
     open(name, attribute) {
       if (name === "dimension") {
-        refuseIfHuge(attribute("ref") ?? "", archive.sizeOf(path));
+        refuseIfHuge(attribute("ref") ?? "", archive.sizeOf(path), maxRows);
       } else if (name === "row") {
         row = { number: Number(attribute("r")) || row.number + 1, cells: [] };
         cell.column = -1;
@@ -103,8 +104,8 @@ async function* rowsOf({ archive, strings, styles }: Workbook, path: string): As
   for await (const _ of slices) yield finished.splice(0);
 }
 
-export async function readWorkbook(file: Buffer): Promise<Sheet[]> {
-  const archive = await openArchive(file);
+export async function readWorkbook(file: Buffer, { maxBytes, maxRows }: Layout<string>): Promise<Sheet[]> {
+  const archive = await openArchive(file, maxBytes * XML_OVERHEAD);
   const paths = new Map<string | undefined, string>();
   await archive.read("xl/_rels/workbook.xml.rels", {
     open: (_, attribute) => paths.set(attribute("Id"), posix.resolve("/xl", attribute("Target") ?? "").slice(1)),
@@ -123,6 +124,11 @@ export async function readWorkbook(file: Buffer): Promise<Sheet[]> {
   if (tabs.length === 0)
     throw new Problem(422, "The file is a zip archive, but no Excel workbook. Save it as .xlsx or CSV.");
 
-  const workbook = { archive, strings: await readStrings(archive), styles: await readStyles(archive, from1904) };
+  const workbook = {
+    archive,
+    maxRows,
+    strings: await readStrings(archive),
+    styles: await readStyles(archive, from1904),
+  };
   return tabs.map(({ path, ...tab }) => ({ ...tab, rows: rowsOf(workbook, path) }));
 }

@@ -1,0 +1,39 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { requireAdmin } from "@/app/_handlers/admin";
+import { ImportProgress } from "@/components/admin/imports/progress";
+import { RemarksTable } from "@/components/admin/jobs/remarks-table";
+import { getImport } from "@/lib/admin/imports/queries";
+import { describeCounts } from "@/lib/admin/imports/wording";
+import { services } from "@/lib/origin/services";
+import { parseId } from "@/lib/platform/http/parse";
+
+export const metadata: Metadata = { title: "Import" };
+
+export default async function ImportPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
+  await requireAdmin();
+  const found = await getImport(services().sql, parseId((await params).id, "import id"));
+  const { id, name, status, total, done, error, skipped, skippedCount } = found;
+  return (
+    <div className="stack">
+      <a href="/admin/imports">← Import</a>
+      <h1 className="free-text">{name || `Import ${id}`}</h1>
+      <section className="panel stack" aria-label="Progress">
+        <ImportProgress {...{ id, status, total, done }} />
+        <p>
+          {describeCounts(found)}.{" "}
+          {status === "running" ? "It goes on if you leave this page." : <a href="/admin/products">See the products</a>}
+        </p>
+        {error && (
+          <p className="notice bad">The database refused a batch: {error}. Import the file again to apply the rest.</p>
+        )}
+      </section>
+      {skippedCount > 0 && (
+        <section className="panel stack">
+          <h2>Skipped or archived</h2>
+          <RemarksTable label="Skipped or archived" remarks={skipped} total={skippedCount} />
+        </section>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,27 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { requireAdmin } from "@/app/_handlers/admin";
+import { ImportHistory } from "@/components/admin/imports/history";
+import { NewImport } from "@/components/admin/imports/new-import";
+import { latestImports } from "@/lib/admin/imports/queries";
+import { services } from "@/lib/origin/services";
+import { currency } from "@/lib/pricing/currency";
+
+export const metadata: Metadata = { title: "Import" };
+
+export default async function ImportsPage(): Promise<ReactNode> {
+  await requireAdmin();
+  const imports = await latestImports(services().sql);
+  return (
+    <div className="stack">
+      <div className="row spread">
+        <h1>Import a catalogue</h1>
+        <a className="button" href="/api/admin/catalog-export">
+          Export the catalogue
+        </a>
+      </div>
+      <NewImport currency={currency().code} />
+      {imports.length > 0 && <ImportHistory imports={imports} timeZone={services().settings.SHOP_TIME_ZONE} />}
+    </div>
+  );
+}

@@ -1,0 +1,27 @@
+import { z } from "zod";
+import { adminApi } from "@/app/_handlers/admin";
+import { getImport, latestImports } from "@/lib/admin/imports/queries";
+import { services } from "@/lib/origin/services";
+import { parseInput } from "@/lib/platform/http/parse";
+
+// Strict, because a misspelt dryRun would otherwise change the catalogue.
+const query = z.strictObject({ dryRun: z.stringbool("must be 1 or 0").default(false), name: z.string().optional() });
+
+export const GET = adminApi(async () => Response.json({ imports: await latestImports(services().sql) }));
+
+export const POST = adminApi(async (request, _, admin) => {
+  const { sql, settings, uploads, databaseUrl } = services();
+  const asked = parseInput(query, Object.fromEntries(new URL(request.url).searchParams));
+  const { id, ...preview } = await uploads.catalog(request, {
+    ...asked,
+    createdBy: admin.name,
+    timeZone: settings.SHOP_TIME_ZONE,
+    databaseUrl,
+  });
+  if (id === undefined) return Response.json(preview);
+  services().wakeJobs();
+  return Response.json(
+    { ...preview, ...(await getImport(sql, id)) },
+    { status: 202, headers: { Location: `/api/admin/imports/${id}` } },
+  );
+});

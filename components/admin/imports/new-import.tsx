@@ -1,0 +1,76 @@
+"use client";
+
+import { type ReactNode, useRef, useState } from "react";
+import { ErrorNotice, useAction } from "@/components/admin/action";
+import { ApiError, callAdmin } from "@/components/admin/call";
+import { RemarksTable } from "@/components/admin/jobs/remarks-table";
+import { Scripted } from "@/components/admin/scripted";
+import { EmptyState } from "@/components/empty-state";
+import type { ImportPreview } from "@/lib/admin/imports/types";
+import type { Remark } from "@/lib/admin/price-files/report";
+import { PreviewPanel } from "./preview-panel";
+
+export function NewImport({ currency }: { currency: string }): ReactNode {
+  const [previewed, setPreviewed] = useState<{ file: File; preview: ImportPreview } | null>(null);
+  const input = useRef<HTMLInputElement>(null);
+  const { run, busy, error } = useAction();
+  const faults = error instanceof ApiError ? (error.problem.errors as Remark[] | undefined) : undefined;
+
+  async function preview(chosen: File): Promise<void> {
+    setPreviewed(null);
+    // The copy is what is imported, even if the file is saved again after its preview.
+    const bytes = await chosen.arrayBuffer().catch((cause) => {
+      throw new Error("The file has changed or moved. Choose it again.", { cause });
+    });
+    const file = new File([bytes], chosen.name);
+    setPreviewed({ file, preview: await callAdmin("/api/admin/imports?dryRun=1", { body: file }) });
+  }
+
+  async function start(file: File): Promise<void> {
+    const { id } = await callAdmin<{ id: number }>(`/api/admin/imports?${new URLSearchParams({ name: file.name })}`, {
+      body: file,
+    });
+    setPreviewed(null);
+    location.assign(`/admin/imports/${id}`);
+  }
+
+  return (
+    <div className="job-editor">
+      <form
+        className="panel"
+        onChange={() => setPreviewed(null)}
+        onSubmit={(event) => {
+          event.preventDefault();
+          const file = input.current?.files?.[0];
+          if (file) run(() => preview(file));
+        }}
+      >
+        <Scripted busy={busy}>
+          <label className="field">
+            <span>Catalogue file</span>
+            <input ref={input} type="file" accept=".csv,.tsv,.txt,.xlsx,.xml,.gz" required />
+            <small>
+              An export of Shopify or WooCommerce, or a sheet with Name, Price and Stock columns, as CSV or .xlsx. Its
+              prices are read as {currency}.
+            </small>
+          </label>
+          <button className={previewed ? "button" : "button primary"} type="submit">
+            Preview
+          </button>
+        </Scripted>
+      </form>
+      <section className="panel stack" aria-label="Preview" aria-busy={busy}>
+        <ErrorNotice error={error} />
+        {faults && faults.length > 1 && <RemarksTable label="Faults" remarks={faults} />}
+        {previewed && (
+          <PreviewPanel preview={previewed.preview} busy={busy} onStart={() => run(() => start(previewed.file))} />
+        )}
+        {!previewed && !error && (
+          <EmptyState title={busy ? "Reading the file…" : "A preview comes first"}>
+            <p>You will see what is new and what changes. Nothing is applied until you start the import.</p>
+          </EmptyState>
+        )}
+      </section>
+    </div>
+  );
+}

@@ -1,0 +1,96 @@
+import { MAX_STOCK } from "@/lib/pricing/money";
+import { isPictureUrl, PICTURE_URL_RULE } from "../../pictures/urls";
+import type { DateReader } from "../../price-files/dates";
+import { amountsOf, saleOf } from "../../price-files/read";
+import { type Place, type Report, Unreadable } from "../../price-files/report";
+import { plainWords, tidy } from "../../price-files/text";
+import { oneLine } from "../names";
+import type { Hidden, Variant } from "../types";
+import type { CatalogLine } from "./columns";
+
+/** What the rows of one file are read with. */
+export interface Reading {
+  report: Report;
+  readDate: DateReader;
+}
+
+/** Characters in a name, a handle, a SKU, a category or an option. */
+const MAX_LINE = 500;
+const MAX_DESCRIPTION = 200_000;
+
+const YES = /^(?:true|yes|y|1|continue|notify|co|(?:on )?backorder|pre ?order|in ?stock|available|con(?: hang)?)$/;
+const NO = /^(?:false|no|n|0|deny|khong|out ?of ?stock|sold out|het(?: hang)?)$/;
+const UNCOUNTED = /^(?:unlimited|not tracked|untracked|not counted|khong gioi han)$/;
+const COUNT = /^([-−])?(\d+|[1-9]\d{0,2}(?:[., '’]\d{3})+)(?:[.,]00?)?$/;
+
+export const placeOf = ({ sheet, row }: Place): Place => ({ sheet, row });
+
+/** Undefined if the cell is empty or the file has no such column, as with every reader here. */
+export function readText(cell: string | undefined): string | undefined {
+  if (cell && cell.length > MAX_LINE) throw new Unreadable(cell, `is longer than ${MAX_LINE} characters`);
+  return (cell && oneLine(cell)) || undefined;
+}
+
+/** An empty cell is an empty description. */
+export function readDescription(cell: string | undefined): string | undefined {
+  if (!cell || cell.length <= MAX_DESCRIPTION) return cell;
+  throw new Unreadable(cell, `is longer than ${MAX_DESCRIPTION.toLocaleString("en")} characters`);
+}
+
+/** The last part of a path like “Clothing > Tops > Shirts”. */
+export function readCategory(path: string | undefined): string | undefined {
+  return readText(path?.split(" > ").at(-1));
+}
+
+export function readFlag(cell: string | undefined): boolean | undefined {
+  if (!cell) return undefined;
+  const word = /^[a-z]+$|^\d$/i.test(cell) ? cell.toLowerCase() : plainWords(cell.replace(/^-/, "minus "));
+  if (YES.test(word) || NO.test(word)) return YES.test(word);
+  throw new Unreadable(cell, "is neither yes nor no; write TRUE or FALSE");
+}
+
+/** The first reason to hide something. It is on sale if there is none, and some column says so. */
+export function firstReason(...reasons: (Hidden | undefined)[]): Hidden | undefined {
+  return reasons.find(Boolean) ?? reasons.find((reason) => reason === false);
+}
+
+/** A count, or words like “in stock”. Shopify and WooCommerce count below zero once they have oversold. */
+export function readStock(cell: string | undefined, { mayBeOversold = false } = {}): Variant["stock"] {
+  if (!cell) return undefined;
+  const [, minus, digits] = COUNT.exec(cell) ?? COUNT.exec(tidy(cell)) ?? [];
+  const count = Number(digits?.replace(/\D/g, ""));
+  if (count <= MAX_STOCK && (!minus || mayBeOversold)) return minus ? 0 : count;
+  const words = digits ? "" : plainWords(cell);
+  if (UNCOUNTED.test(words)) return null;
+  if (!/\d/.test(words) && (YES.test(words) || NO.test(words))) return YES.test(words) ? "some" : 0;
+  throw new Unreadable(cell, `is not a stock; write a whole number from 0 to ${MAX_STOCK}, or “in stock”`);
+}
+
+/** A cell that is no URL is listed, and costs no product. */
+export function readPictureUrl(place: Place, cell: string | undefined, report: Report): string | undefined {
+  const url = cell && oneLine(cell).replace(/^\/\//, "https://");
+  if (!url || isPictureUrl(url)) return url || undefined;
+  report.skip(place, url, `is left out: a picture ${PICTURE_URL_RULE}`);
+  return undefined;
+}
+
+/** URLs with commas between them. A URL may hold commas of its own. */
+export function readPictureList(place: Place, cell: string | undefined, report: Report): { url: string }[] {
+  const urls = cell?.split(/[,|\n] ?(?=https?:\/\/)|, /i).flatMap((part) => readPictureUrl(place, part, report) ?? []);
+  return [...new Set(urls)].map((url) => ({ url }));
+}
+
+/** A row's SKU, price and sale. The prices are read as in a price file. */
+export function readVariant(line: CatalogLine, { readDate, report }: Reading, hidden?: Hidden): Variant {
+  // A draft often has 0.00 for the price that it has yet to be given.
+  const [price, salePrice] = amountsOf(hidden && /^0[.,]?0*$/.test(line.price ?? "") ? { ...line, price: "" } : line);
+  return {
+    sheet: line.sheet,
+    row: line.row,
+    sku: readText(line.sku),
+    price: price ?? undefined,
+    sale: line.price === "" && salePrice === null ? undefined : saleOf(line, salePrice, readDate, report),
+    datesSales: (line.starts ?? line.ends ?? line.period) !== undefined,
+    hidden,
+  };
+}

@@ -1,0 +1,46 @@
+import { OPEN_END } from "@/lib/pricing/moments";
+import { formatMoney, toDecimal } from "@/lib/pricing/money";
+import { isSameSale } from "../jobs/plan-sales";
+import { type Report, Unreadable } from "../price-files/report";
+import type { StoredSale } from "./stored";
+import type { Batch, ProductRow, Variant } from "./types";
+
+interface Context {
+  batch: Batch;
+  report: Report;
+  now: number;
+}
+
+/** Makes the file's sale the product's only one, and says whether that changes anything. */
+export function planSale(
+  variant: Variant,
+  { id, sku, price }: ProductRow,
+  stored: StoredSale[],
+  { batch, report, now }: Context,
+): boolean {
+  const { sale, datesSales } = variant;
+  if (sale === undefined) return false;
+  const isOver = sale !== null && +sale.endsAt <= now;
+  if (sale && !isOver && sale.price > price) {
+    throw new Unreadable(toDecimal(sale.price), `is a sale price above the list price, ${formatMoney(price, "en")}`);
+  }
+  if (isOver) report.skip(variant, sku, "has a sale that has already ended; no sale is made");
+  const wanted = sale && !isOver && sale.price < price ? sale : null;
+
+  // A file without dates only says what the product costs now. A running sale at that price keeps its own end.
+  const sales = datesSales ? stored : stored.filter(({ startsAt }) => +startsAt <= now);
+  if (!datesSales && Math.min(price, ...sales.map((other) => other.price)) === (wanted?.price ?? price)) return false;
+  const kept =
+    wanted && sales.find((other) => (datesSales ? isSameSale(other, wanted, now) : other.price === wanted.price));
+  const others = sales.filter((other) => other !== kept);
+  // A nightly import must not end a campaign that the admin has set up here.
+  const ended = others.filter(({ jobId, endsAt }) => jobId === null || +endsAt === +OPEN_END);
+  const staying = others.find((other) => !ended.includes(other) && other.price < (wanted?.price ?? price));
+  if (staying) report.skip(variant, sku, `keeps the sale of price job ${staying.jobId}; cancel that job to end it`);
+
+  batch.endedSaleIds.push(...ended.map((other) => other.id));
+  if (!wanted || kept) return ended.length > 0;
+  const startsAt = Number(wanted.startsAt) > now ? Number(wanted.startsAt) : null;
+  batch.sales.push({ id, to: wanted.price, startsAt, endsAt: +wanted.endsAt });
+  return true;
+}

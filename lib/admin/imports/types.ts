@@ -1,0 +1,95 @@
+import type { products } from "@/db/schema/catalog";
+import type { Gallery, VariantPicture } from "../pictures/queue";
+import type { FileSale } from "../price-files/read";
+import type { Place, Remark } from "../price-files/report";
+import type { catalogImports } from "./schema";
+
+/** Why a file keeps something from shoppers, as in “is a draft”. False puts it on sale. */
+export type Hidden = string | false;
+
+/** What a file says of one variant. Here and in `Item`, whatever is undefined is left as the shop has it. */
+export interface Variant extends Place {
+  sku?: string;
+  /** The SKU that it gets without one. It is the same in every import, so it also finds the variant again. */
+  generatedSku?: string;
+  options?: string[];
+  price?: number;
+  sale?: FileSale | null;
+  /** The file has columns for a sale's dates, and so also speaks for sales that have yet to start. */
+  datesSales: boolean;
+  /** Null is not counted. "some" is in stock, and keeps any count that the shop has. */
+  stock?: number | null | "some";
+  hidden?: Hidden;
+  picture?: string;
+}
+
+/** What a file says of one product and its variants. */
+export interface Item extends Place {
+  handle?: string;
+  name?: string;
+  /** HTML or plain text. */
+  description?: string;
+  category?: string;
+  optionNames?: string[];
+  hidden?: Hidden;
+  /** None leaves the gallery alone. */
+  pictures: Gallery["pictures"];
+  variants: Variant[];
+}
+
+export type ProductRow = Omit<typeof products.$inferSelect, "descriptionVi" | "nameEn" | "pictureId" | "createdAt">;
+
+export interface GroupRow {
+  id: number;
+  slug: string;
+  name: string;
+  optionNames: string[];
+}
+
+/** An id, and only the columns that change. */
+export type Patch<Row> = { id: number } & Partial<Row>;
+
+/** What one transaction writes. New rows have their ids already. It is stored as JSON, so times are milliseconds. */
+export class Batch {
+  newCategories: { id: number; slug: string; name: string }[] = [];
+  newGroups: GroupRow[] = [];
+  groups: Patch<GroupRow>[] = [];
+  /** Groups that lose a product, and go if that was their last. */
+  vacatedGroupIds: number[] = [];
+  newProducts: ProductRow[] = [];
+  products: Patch<ProductRow>[] = [];
+  endedSaleIds: number[] = [];
+  sales: { id: number; to: number; startsAt: number | null; endsAt: number }[] = [];
+  galleries: Gallery[] = [];
+  variantPictures: VariantPicture[] = [];
+}
+
+export interface ImportOptions {
+  dryRun: boolean;
+  /** The file's name, for the history. */
+  name?: string;
+  createdBy: string;
+  timeZone: string;
+  databaseUrl: string;
+}
+
+export interface ChangedVariant extends Pick<ProductRow, "sku" | "name" | "options" | "price" | "stock"> {
+  /** “new”, or what changes. */
+  changes: string[];
+}
+
+/** What an import would do. Its counts are of variants, and its lists hold only the first entries. */
+export interface ImportPreview {
+  created: number;
+  updated: number;
+  unchanged: number;
+  skipped: Remark[];
+  skippedCount: number;
+  unusedColumns: string[];
+  examples: ChangedVariant[];
+}
+
+/** A dry run has no id. */
+export type PreparedImport = ImportPreview & { id?: number };
+
+export type CatalogImport = typeof catalogImports.$inferSelect;
