@@ -5,7 +5,7 @@ import type { Sql } from "@/db/client";
 import { categories, groupPictures, pictures, productGroups, products, salePrices } from "@/db/schema/catalog";
 import { shopSettings, textPages } from "@/db/schema/shop";
 import { type CardRecord, loadCards, loadFeaturedIds, oneCardAGroup } from "@/lib/catalog/cards";
-import { type Category, loadCategories } from "@/lib/catalog/categories";
+import { type Category, type Cover, loadCategories, loadCovers } from "@/lib/catalog/categories";
 import { dependsOnOffers } from "@/lib/catalog/listing-query";
 import type { Slice } from "@/lib/catalog/listing-sql";
 import { type Block, getListing, loadBlock } from "@/lib/catalog/listings";
@@ -142,6 +142,12 @@ export function cachedCatalog(cache: Pick<Cache, "family">, sql: Sql): Catalog {
     variant: () => "featured",
     ...loadOneByOne<"all", number[]>(() => loadFeaturedIds(sql)),
   });
+  const covers = cache.family<"all", Cover[]>({
+    version: 1,
+    key: tags.listings,
+    variant: () => "covers",
+    ...loadOneByOne<"all", Cover[]>(() => loadCovers(sql)),
+  });
   // A block holds ids alone, because a listing's tag is not invalidated when a product's picture changes.
   const blocks = cache.family<Block, Slice>({
     version: 2,
@@ -156,6 +162,7 @@ export function cachedCatalog(cache: Pick<Cache, "family">, sql: Sql): Catalog {
     shop: async () => (await shop.get("shop")) as Shop,
     textPage: (slug) => texts.get(slug),
     categories: async (locale) => (await categoryLists.get(locale)) ?? [],
+    covers: async () => (await covers.get("all")) ?? [],
     product: (id, locale) => records[locale].get(id),
     slug: (slug) => slugs.get(slug),
     cards: async (ids, categoryId) =>

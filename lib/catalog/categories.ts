@@ -1,7 +1,7 @@
 import { eq } from "drizzle-orm";
 import type { Queryable } from "@/db/client";
 import { expr, orm } from "@/db/orm";
-import { categories, pictures } from "@/db/schema/catalog";
+import { categories, PLACEHOLDER_PICTURE_ID, pictures } from "@/db/schema/catalog";
 import type { Locale } from "@/lib/platform/i18n/locale";
 import { PICTURE } from "./cards";
 import type { CategoryLink } from "./views";
@@ -27,4 +27,18 @@ export async function loadCategories(sql: Queryable, locale: Locale): Promise<Ca
     .innerJoin(pictures, eq(pictures.id, pictureId))
     .orderBy(...CATEGORY_ORDER);
   return rows.map(({ id, ...link }) => ({ id, link }));
+}
+
+/** The product whose picture stands for a category that has none. */
+export interface Cover {
+  categoryId: number;
+  productId: number;
+}
+
+export async function loadCovers(sql: Queryable): Promise<Cover[]> {
+  const rows = await sql<Cover[]>`
+    SELECT c.id AS category_id, first.id AS product_id
+    FROM categories c, LATERAL (SELECT id FROM products WHERE category_id = c.id AND NOT archived ORDER BY category_id, id LIMIT 1) AS first
+    WHERE c.picture_id = ${PLACEHOLDER_PICTURE_ID}`;
+  return [...rows];
 }

@@ -7,10 +7,23 @@ export async function loadHome(
   catalog: Catalog,
   { locale }: PageRequest,
 ): Promise<Page<{ categories: CategoryLink[]; featured: Card[] }>> {
-  const [categories, ids] = await Promise.all([catalog.categories(locale), catalog.featuredIds()]);
-  const featured = await catalog.cards(ids);
+  const [categories, covers, ids] = await Promise.all([
+    catalog.categories(locale),
+    catalog.covers(),
+    catalog.featuredIds(),
+  ]);
+  const [featured, coverCards] = await Promise.all([
+    catalog.cards(ids),
+    catalog.cards(covers.map(({ productId }) => productId)),
+  ]);
+  const pictures = new Map(
+    covers.map(({ categoryId, productId }) => [categoryId, coverCards.find(({ id }) => id === productId)?.picture]),
+  );
   return {
-    view: { categories: categories.map(({ link }) => link), featured },
-    tags: [tags.listings("all"), ...featured.flatMap(cardTags)],
+    view: {
+      categories: categories.map(({ id, link }) => ({ ...link, picture: pictures.get(id) ?? link.picture })),
+      featured,
+    },
+    tags: [tags.listings("all"), ...new Set([...featured, ...coverCards].flatMap(cardTags))],
   };
 }

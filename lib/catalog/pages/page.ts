@@ -1,6 +1,6 @@
 import type { Locale } from "@/lib/platform/i18n/locale";
 import type { Shop } from "@/lib/platform/shop";
-import type { Category } from "../categories";
+import type { Category, Cover } from "../categories";
 import type { Slice } from "../listing-sql";
 import type { ProductRecord, SlugRecord } from "../product";
 import type { Searcher } from "../search/search";
@@ -13,6 +13,7 @@ export interface Catalog extends Searcher {
   shop(): Promise<Shop>;
   textPage(slug: string): Promise<Record<Locale, TextPage> | null>;
   categories(locale: Locale): Promise<Category[]>;
+  covers(): Promise<Cover[]>;
   product(id: number, locale: Locale): Promise<ProductRecord | null>;
   slug(slug: string): Promise<SlugRecord | null>;
   /** In the order asked, without the products that are gone or, given `categoryId`, have left that category. */

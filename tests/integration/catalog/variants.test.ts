@@ -166,3 +166,17 @@ test("without any picture, a product shows the placeholder, which is immutable",
   expect(await sharp(await response.arrayBuffer()).metadata()).toMatchObject({ width: 720, height: 720 });
   expect((await viaEdge(socialImage)).status).toBe(200);
 });
+
+test("a category without a picture shows its first product's on the home page", async () => {
+  const tile = async () => new RegExp(`href="${AISLE.path}"><img src="(.*?)"`).exec(await textOf("/"))?.[1];
+  const shows = (id: number) =>
+    eventually(async () =>
+      expect([{ small: await tile() }]).toEqual(await sql`SELECT small FROM pictures WHERE id = ${id}`),
+    );
+  await sql`UPDATE categories SET picture_id = DEFAULT WHERE id = ${AISLE.id}`;
+  await shows(2);
+  await sql`UPDATE group_pictures SET picture_id = 4 WHERE group_id = ${GROUP} AND position = 0`;
+  await shows(4);
+  await sql`UPDATE products SET archived = true WHERE category_id = ${AISLE.id}`;
+  await shows(0);
+});
