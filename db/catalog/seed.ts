@@ -24,7 +24,10 @@ type PictureIds = Map<string, number>;
 /** Products a statement. It bounds memory here and in the triggers, and keeps each query inside its timeout. */
 const BATCH = 12_000;
 
-/** Fills a new database with the sample catalogue, and says whether it did. A shop that was emptied, or began with a size of 0, stays empty. */
+/**
+ * Fills a new database with the sample catalogue, and says whether it did. A shop that was emptied, or that began with a
+ * size of 0, stays empty.
+ */
 export async function seedIfEmpty(
   sql: Sql,
   { size, picturesDir, fromDong = (price) => price }: SeedOptions,

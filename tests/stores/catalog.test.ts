@@ -22,6 +22,12 @@ const pictures = Object.fromEntries(ARTS.map((art) => [art, { small: `/img/${art
 await writeManifest(picturesDir, { recipe: "", pictures });
 const seed = () => seedIfEmpty(sql, { size: 3000, picturesDir });
 
+test("a size of 0 seeds nothing, now or later, and leaves only the placeholder picture", async () => {
+  expect([await seedIfEmpty(sql, { size: 0, picturesDir }), await seed()]).toEqual([false, false]);
+  expect(await sql`SELECT id FROM categories UNION ALL SELECT id FROM pictures`).toEqual([{ id: 0 }]);
+  await sql`DELETE FROM catalog_seeded`;
+});
+
 test("two origins that start together seed once, and new rows get the next ids", async () => {
   expect((await Promise.all([seed(), seed()])).sort()).toEqual([false, true]);
   const added = await sql`INSERT INTO products (sku, name, category_id, price) VALUES ('X', 'X', 1, 1) RETURNING id`;
