@@ -46,13 +46,20 @@ async function* writeDelimited(delimiter: string, slices: AsyncIterable<Cell[][]
   }
 }
 
-export const FORMATS = {
+/** The first row is the heading. Only a workbook has widths and a name. */
+type TableWriter = (
+  slices: AsyncIterable<Cell[][]>,
+  widths: number[],
+  sheetName?: string,
+) => AsyncGenerator<Uint8Array>;
+
+export const FORMATS: Record<Format, { type: string; write: TableWriter }> = {
   csv: { type: "text/csv; charset=utf-8", write: (slices) => writeDelimited(",", slices) },
   tsv: { type: "text/tab-separated-values; charset=utf-8", write: (slices) => writeDelimited("\t", slices) },
-  xlsx: { type: XLSX_TYPE, write: (slices) => writeWorkbook(Object.values(COLUMN_WIDTHS), slices) },
-} satisfies Record<string, { type: string; write(slices: AsyncIterable<Cell[][]>): AsyncGenerator<Uint8Array> }>;
+  xlsx: { type: XLSX_TYPE, write: (slices, widths, sheetName) => writeWorkbook(widths, slices, sheetName) },
+};
 
-export type Format = keyof typeof FORMATS;
+export type Format = "csv" | "tsv" | "xlsx";
 
 /** A price file, as a stream. Times carry their offset, so Excel keeps them as text and never swaps day and month. */
 export function writePriceFile(
@@ -80,5 +87,5 @@ export function writePriceFile(
       ]);
     }
   }
-  return FORMATS[format].write(cells());
+  return FORMATS[format].write(cells(), Object.values(COLUMN_WIDTHS));
 }

@@ -20,7 +20,7 @@ function relationships(targets: Record<string, string>): string {
 const STYLE = { heading: 1, whole: 2, text: 3, decimal: 4 };
 
 /** Everything in a workbook but its one sheet. */
-const FIXED_PARTS = {
+const fixedParts = (sheetName: string): Record<string, string> => ({
   "[Content_Types].xml": `<Types xmlns="${SCHEMAS}/package/2006/content-types">
     <Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>
     <Override PartName="/xl/workbook.xml" ContentType="${TYPE}.sheet.main+xml"/>
@@ -29,14 +29,14 @@ const FIXED_PARTS = {
   "_rels/.rels": relationships({ officeDocument: "xl/workbook.xml" }),
   "xl/_rels/workbook.xml.rels": relationships({ worksheet: "worksheets/sheet1.xml", styles: "styles.xml" }),
   "xl/workbook.xml": `<workbook ${MAIN} xmlns:r="${RELATIONS}">
-    <sheets><sheet name="Prices" sheetId="1" r:id="worksheet"/></sheets></workbook>`,
+    <sheets><sheet name="${sheetName}" sheetId="1" r:id="worksheet"/></sheets></workbook>`,
   "xl/styles.xml": `<styleSheet ${MAIN}>
     <fonts><font><sz val="11"/><name val="Calibri"/></font><font><b/><sz val="11"/><name val="Calibri"/></font></fonts>
     <fills><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>
     <borders><border/></borders><cellStyleXfs><xf/></cellStyleXfs>
     <cellXfs><xf/><xf fontId="1" applyFont="1"/>
     <xf numFmtId="3" applyNumberFormat="1"/><xf numFmtId="49" applyNumberFormat="1"/><xf/></cellXfs></styleSheet>`,
-};
+});
 
 function escapeText(text: string): string {
   return text
@@ -64,6 +64,7 @@ function rowXml(cells: readonly Cell[], number: number): string {
 export async function* writeWorkbook(
   widths: readonly number[],
   slices: AsyncIterable<Cell[][]>,
+  sheetName = "Prices",
 ): AsyncGenerator<Uint8Array> {
   const output: Uint8Array[] = [];
   const zip = new Zip((error, bytes) => {
@@ -76,7 +77,7 @@ export async function* writeWorkbook(
     part.push(strToU8(PROLOG + xml), complete);
     return part;
   }
-  for (const [path, xml] of Object.entries(FIXED_PARTS)) begin(path, xml, true);
+  for (const [path, xml] of Object.entries(fixedParts(sheetName))) begin(path, xml, true);
 
   const frozen = '<sheetView workbookViewId="0"><pane ySplit="1" topLeftCell="A2" state="frozen"/></sheetView>';
   const columns = widths.map((width, at) => `<col min="${at + 1}" max="${at + 1}" width="${width}" customWidth="1"/>`);

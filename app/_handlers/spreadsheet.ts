@@ -1,0 +1,13 @@
+import { z } from "zod";
+import { FORMATS, type Format } from "@/lib/admin/price-files/write";
+import { download } from "@/lib/platform/http/download";
+import { parseInput } from "@/lib/platform/http/parse";
+import { queryParam } from "@/lib/platform/http/query";
+
+const query = z.object({ format: z.enum(["csv", "tsv", "xlsx"], "must be csv, tsv or xlsx") });
+
+/** Streams a download in the `format` that the request asks for, or as CSV. `name` has no extension. */
+export function spreadsheet(name: string, write: (format: Format) => AsyncGenerator<Uint8Array>): Response {
+  const { format } = parseInput(query, { format: queryParam("format") || "csv" });
+  return download(write(format), FORMATS[format].type, `${name}.${format}`);
+}
