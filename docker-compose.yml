@@ -19,6 +19,7 @@ x-shop: &shop
     EDGE_MEMORY_MB:
     LOG_LEVEL:
     MAIL_FROM:
+    MAIL_TO:
     PAGE_MEMORY_MB:
     PAGE_SWR:
     PAGE_TTL:

@@ -64,6 +64,8 @@ export const ROUTES = {
   account: { policy: "private", en: "/account", vi: "/tai-khoan" },
   signIn: { policy: "private", en: "/sign-in", vi: "/dang-nhap" },
   register: { policy: "private", en: "/register", vi: "/dang-ky" },
+  verifyEmail: { policy: "private", en: "/verify-email", vi: "/xac-nhan-email" },
+  resetPassword: { policy: "private", en: "/reset-password", vi: "/dat-lai-mat-khau" },
 
   health: { policy: "private", en: "/healthz" },
   readiness: { policy: "private", en: "/readyz" },

@@ -15,7 +15,13 @@ export async function EntryPage({ way }: { way: "signIn" | "register" }): Promis
   if (page.shopper.session) redirect(nextPagePath(next, page.locale));
   return (
     <PrivatePage>
-      <EntryView {...page} way={way} next={next} hasGuestOrders={await hasGuestOrder(services().sql, page.shopper)} />
+      <EntryView
+        {...page}
+        way={way}
+        justReset={Boolean(queryParam("reset"))}
+        next={next}
+        hasGuestOrders={await hasGuestOrder(services().sql, page.shopper)}
+      />
     </PrivatePage>
   );
 }

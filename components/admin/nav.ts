@@ -8,6 +8,7 @@ export const ADMIN_NAV = [
   { href: "/admin/orders", label: "Orders" },
   { href: "/admin/refunds", label: "Refunds" },
   { href: "/admin/delivery", label: "Delivery" },
+  { href: "/admin/mail", label: "Mail" },
   { href: "/admin/purge", label: "Purge" },
   { href: "/admin/lab", label: "Lab" },
 ] as const;

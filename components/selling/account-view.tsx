@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { Zone } from "@/lib/checkout/delivery/quote";
 import type { OrderPage } from "@/lib/checkout/orders/read";
 import { ACCOUNT } from "@/lib/platform/i18n/account";
+import { AddressCheck, type AddressCheckProps } from "./address-check";
 import { DeliveryFields } from "./delivery-fields";
 import { DraftForm } from "./draft-form";
 import { Notice, PostForm } from "./form";
@@ -9,8 +10,7 @@ import { GuestOrdersLink } from "./guest-orders";
 import { OrderList } from "./order-list";
 import type { ShopperPage } from "./shopper-page";
 
-interface Props extends ShopperPage {
-  email: string;
+interface Props extends ShopperPage, AddressCheckProps {
   zones: Zone[];
   history: OrderPage;
   hasGuestOrders: boolean;
@@ -19,14 +19,14 @@ interface Props extends ShopperPage {
 }
 
 export function AccountView(props: Props): ReactNode {
-  const { locale, notice, draft, email, history, hasGuestOrders, justSaved } = props;
+  const { locale, notice, draft, user, history, hasGuestOrders, justSaved } = props;
   const t = ACCOUNT[locale];
   return (
     <>
       <div className="row spread">
         <div>
           <h1>{t.account}</h1>
-          <p className="muted">{email}</p>
+          <p className="muted">{user.email}</p>
         </div>
         <PostForm className="row" action="/api/account/sign-out" locale={locale}>
           <button className="button small" type="submit">
@@ -48,6 +48,7 @@ export function AccountView(props: Props): ReactNode {
           <h2>{t.orders}</h2>
           {history.orders.length === 0 ? <p className="muted">{t.noOrders}</p> : <OrderList {...props} />}
           {hasGuestOrders && <GuestOrdersLink locale={locale} />}
+          <AddressCheck {...props} />
         </section>
         <DraftForm className="panel stack" draft="account" action="/api/account/address" locale={locale}>
           <h2>{t.address}</h2>

@@ -3,6 +3,8 @@ import { entryUrl, type NextPage } from "@/lib/accounts/next-page";
 import { PASSWORD_LENGTH } from "@/lib/accounts/realms";
 import { FIELDS } from "@/lib/checkout/form-messages";
 import { ACCOUNT } from "@/lib/platform/i18n/account";
+import { RECOVERY } from "@/lib/platform/i18n/recovery";
+import { pathTo } from "@/lib/routes";
 import { DraftForm } from "./draft-form";
 import { DraftLink } from "./draft-link";
 import { Field, Notice } from "./form";
@@ -14,10 +16,13 @@ interface Props extends ShopperPage {
   /** The page that asked for the sign-in. */
   next: NextPage;
   hasGuestOrders: boolean;
+  /** The shopper has just set a new password. */
+  justReset: boolean;
 }
 
 /** Signing in and registering. */
-export function EntryView({ way, locale, notice, draft, next, shopper, hasGuestOrders }: Props): ReactNode {
+export function EntryView(props: Props): ReactNode {
+  const { way, locale, notice, draft, next, shopper, hasGuestOrders, justReset } = props;
   const t = ACCOUNT[locale];
   const isNew = way === "register";
   const other = isNew ? "signIn" : "register";
@@ -31,7 +36,12 @@ export function EntryView({ way, locale, notice, draft, next, shopper, hasGuestO
       send={{ next }}
     >
       <h1>{t[way]}</h1>
-      <p className="muted">{t.why}</p>
+      <p className="muted">{next.startsWith("verify-") ? RECOVERY[locale].signInToVerify : t.why}</p>
+      {justReset && (
+        <p className="notice good" role="status">
+          {RECOVERY[locale].passwordSet}
+        </p>
+      )}
       <Notice locale={locale} reason={notice ?? (shopper.sessionEnded ? "signedOut" : undefined)} />
       {isNew && <Field {...state} name="name" autoComplete="name" />}
       <Field {...state} name="email" type="email" autoComplete="email" />
@@ -48,6 +58,11 @@ export function EntryView({ way, locale, notice, draft, next, shopper, hasGuestO
       <p className="small">
         {t.instead[way]} <DraftLink href={entryUrl(other, locale, next)}>{t[other]}</DraftLink>
       </p>
+      {!isNew && (
+        <p className="small">
+          <DraftLink href={pathTo("resetPassword", locale)}>{RECOVERY[locale].forgot}</DraftLink>
+        </p>
+      )}
       {hasGuestOrders && <GuestOrdersLink locale={locale} />}
     </DraftForm>
   );

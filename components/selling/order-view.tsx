@@ -1,17 +1,58 @@
 import type { ReactNode } from "react";
-import type { Order } from "@/lib/checkout/orders/read";
+import type { OrderEvent } from "@/lib/checkout/orders/history";
+import type { Order, OrderLine } from "@/lib/checkout/orders/read";
+import { addressLines, PROGRESS } from "@/lib/checkout/orders/wording";
 import { CART, ORDERS } from "@/lib/platform/i18n/cart";
 import { formatDateTime } from "@/lib/platform/i18n/format";
 import type { Locale } from "@/lib/platform/i18n/locale";
+import { formatMoney } from "@/lib/pricing/money";
 import { Receipt } from "./receipt";
 import "./selling.css";
 
-export function OrderStatus({ locale, order: { status } }: { locale: Locale; order: Order }): ReactNode {
-  return <span className={`badge ${status === "placed" ? "good" : "bad"}`}>{ORDERS[locale].status[status]}</span>;
+interface Props {
+  locale: Locale;
+  order: Order;
+}
+
+const TONES = { placed: "info", shipped: "good", cancelled: "bad", unpaid: "warn", paid: "good", refunded: "" };
+
+export function OrderStatus({ locale, order: { status, paymentStatus, refunded } }: Props): ReactNode {
+  const t = PROGRESS[locale];
+  return (
+    <>
+      <span className={`badge ${TONES[status]}`}>{ORDERS[locale].status[status]}</span>{" "}
+      {(status !== "cancelled" || paymentStatus !== "unpaid") && (
+        <span className={`badge ${TONES[paymentStatus]}`}>
+          {paymentStatus === "paid" && refunded > 0 ? t.partlyRefunded : t.paymentStatus[paymentStatus]}
+        </span>
+      )}
+    </>
+  );
+}
+
+export function OrderAddress({ locale, order }: Props): ReactNode {
+  return (
+    <div className="order-address">
+      <b>{order.name}</b>
+      <p>{addressLines(order, locale).join("\n")}</p>
+    </div>
+  );
+}
+
+interface ViewProps extends Props {
+  history: OrderEvent[];
+  timeZone: string;
+  linkTo(line: Pick<OrderLine, "productId">): string;
+  /** Adds the notes of the history, and who did what. */
+  forAdmin?: boolean;
+  /** What can be done next. It comes straight after the heading. */
+  children?: ReactNode;
 }
 
 /** An order, for its owner and for the admin. */
-export function OrderView({ locale, order, timeZone }: { locale: Locale; order: Order; timeZone: string }): ReactNode {
+export function OrderView(props: ViewProps): ReactNode {
+  const { locale, order, timeZone, linkTo, children } = props;
+  const t = PROGRESS[locale];
   return (
     <>
       <div className="row">
@@ -19,20 +60,51 @@ export function OrderView({ locale, order, timeZone }: { locale: Locale; order: 
         <OrderStatus locale={locale} order={order} />
         <span className="muted">{formatDateTime(order.placedAt, locale, timeZone)}</span>
       </div>
+      {children}
       <div className="with-side">
         <section className="panel stack">
           <h2>{ORDERS[locale].goods}</h2>
-          <Receipt locale={locale} order={order} />
+          <Receipt locale={locale} order={order} linkTo={linkTo} />
+          <p className="muted small">{t.payment[order.payment]}</p>
         </section>
-        <section className="panel stack">
-          <h2>{CART[locale].delivery}</h2>
-          <div className="order-address">
-            <b>{order.name}</b>
-            <p>{order.phone}</p>
-            <p>{order.address}</p>
-          </div>
-        </section>
+        <div className="stack">
+          <section className="panel stack">
+            <h2>{CART[locale].delivery}</h2>
+            <OrderAddress locale={locale} order={order} />
+            {order.email && <p className="small">{order.email}</p>}
+            {order.tracking && (
+              <p>
+                {t.tracking}: <Tracking text={order.tracking} />
+              </p>
+            )}
+          </section>
+          <OrderHistory {...props} />
+        </div>
       </div>
     </>
+  );
+}
+
+/** The admin may give the carrier's page in place of a number. */
+function Tracking({ text }: { text: string }): ReactNode {
+  return /^https?:\/\/\S+$/.test(text) ? <a href={text}>{text}</a> : <b>{text}</b>;
+}
+
+function OrderHistory({ locale, history, timeZone, forAdmin }: ViewProps): ReactNode {
+  const t = PROGRESS[locale];
+  return (
+    <section className="panel stack">
+      <h2>{t.history}</h2>
+      <ol className="plain stack">
+        {history.map(({ kind, at, amount, note, actor }, index) => (
+          <li key={index}>
+            <p>{amount ? `${t.events[kind]}: ${formatMoney(amount, locale)}` : t.events[kind]}</p>
+            <p className="muted small">
+              {[formatDateTime(at, locale, timeZone), ...(forAdmin ? [actor, note] : [])].filter(Boolean).join(" · ")}
+            </p>
+          </li>
+        ))}
+      </ol>
+    </section>
   );
 }

@@ -14,24 +14,30 @@ export function PriceMoved({ locale, line: { price, seenPrice = price } }: { loc
   );
 }
 
+interface Props {
+  locale: Locale;
+  /** Makes each line a link. */
+  linkTo?(line: Line): string;
+}
+
 /** An order's lines, and every part of its total. */
-export function Receipt({ locale, order }: { locale: Locale; order: Quote & { lines: Line[] } }): ReactNode {
+export function Receipt({ locale, order, linkTo }: Props & { order: Quote & { lines: Line[] } }): ReactNode {
   return (
     <>
-      <ReceiptLines locale={locale} lines={order.lines} />
+      <ReceiptLines locale={locale} lines={order.lines} linkTo={linkTo} />
       <Totals locale={locale} quote={order} />
     </>
   );
 }
 
 /** The lines of an order, or of a cart that is about to become one. */
-export function ReceiptLines({ locale, lines }: { locale: Locale; lines: Line[] }): ReactNode {
+export function ReceiptLines({ locale, lines, linkTo }: Props & { lines: Line[] }): ReactNode {
   return (
     <ul className="plain receipt">
       {lines.map((line) => (
         <li key={line.productId}>
           <div>
-            <p lang="vi">{line.name}</p>
+            <p lang="vi">{linkTo ? <a href={linkTo(line)}>{line.name}</a> : line.name}</p>
             {line.options && <p className="small">{line.options}</p>}
             <p className="muted small">{`${line.quantity} × ${formatMoney(line.price, locale)} · ${line.sku}`}</p>
             <PriceMoved locale={locale} line={line} />

@@ -42,5 +42,73 @@ CREATE FUNCTION mailbox(address text) RETURNS text LANGUAGE sql IMMUTABLE PARALL
 RETURN lower(regexp_replace(address, '\+[^@]*|\.(?=.*@)', '', 'g'));
 
 CREATE INDEX mail_due ON mail (due_at) WHERE status = 'queued';
+CREATE INDEX mail_in_trouble ON mail (id) WHERE error <> '' AND status IN ('queued', 'failed');
 CREATE INDEX mail_by_order ON mail (order_id);
 CREATE INDEX mail_by_mailbox ON mail (mailbox(recipient), kind, queued_at) WHERE status <> 'withheld';
+
+-- Better Auth's password resets. `identifier` is a hash of the link's secret, and `value` is the user's id.
+CREATE TABLE verifications (
+  id text PRIMARY KEY,
+  identifier text NOT NULL,
+  value text NOT NULL,
+  expires_at timestamptz NOT NULL,
+  created_at timestamptz NOT NULL DEFAULT now(),
+  updated_at timestamptz NOT NULL DEFAULT now()
+);
+
+CREATE INDEX verifications_by_identifier ON verifications (identifier);
+
+CREATE INDEX guest_orders_by_email ON orders (lower(email)) WHERE email <> '' AND owner NOT LIKE 'user:%';
+
+-- A GIN index gives its matches in no order, so a page of a common name would cost as much as all its orders. Each key
+-- therefore starts with the order's block of 16,384 ids and its state, as in '61 placed unpaid nguyen', and a search
+-- reads only the states that it wants, block by block, until it has a page.
+CREATE FUNCTION order_keys(
+  id integer, name text, email text, phone text,
+  cancelled_at timestamptz, shipped_at timestamptz, paid_at timestamptz, refunded bigint, total bigint
+) RETURNS tsvector LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE COST 1000 SET search_path FROM CURRENT AS $$
+DECLARE
+  scope text := concat_ws(' ', id >> 14, order_status(cancelled_at, shipped_at), payment_status(paid_at, refunded, total), '');
+  -- The phone number, without any extension.
+  digits text := regexp_replace(normalize(left(phone, 100), NFKC), '[xX#].*|[^0-9]', '', 'g');
+  -- Every order has '*'. A phone number is there with and without its country's code, and backwards for its end.
+  terms text[] := ARRAY[
+    '*', '@' || lower(left(email, 254)), '>' || ltrim(digits, '0'), '>' || right(digits, 9), '<' || reverse(digits)
+  ];
+BEGIN
+  RETURN array_to_tsvector(ARRAY(
+    SELECT scope || unnest(terms || string_to_array(search_fold(name || ' ' || email), ' '))
+  ));
+END $$;
+
+-- Without a pending list, no checkout pays for merging one, and no search reads one for each block.
+CREATE INDEX orders_by_keys ON orders
+USING gin (order_keys(id, name, email, phone, cancelled_at, shipped_at, paid_at, refunded, total)) WITH (fastupdate = off);
+
+-- Up to `wanted` ids past `start`, going down if `step` is -1 and up if it is 1. `pattern` is a tsquery with %1$s where
+-- the block and the state go. The settings keep the plan the same whatever the statistics say.
+CREATE FUNCTION find_orders(pattern text, states text[], start bigint, step integer, wanted integer) RETURNS integer[]
+LANGUAGE plpgsql STABLE
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
+DECLARE
+  ids integer[] := '{}';
+  block bigint;
+BEGIN
+  WHILE cardinality(ids) < wanted LOOP
+    IF step < 0 THEN SELECT max(id) >> 14 INTO block FROM orders WHERE id < start;
+    ELSE SELECT min(id) >> 14 INTO block FROM orders WHERE id > start;
+    END IF;
+    EXIT WHEN block IS NULL;
+    ids := ids || ARRAY(
+      SELECT id FROM unnest(states) AS state, LATERAL (
+        SELECT id FROM orders
+        WHERE order_keys(id, name, email, phone, cancelled_at, shipped_at, paid_at, refunded, total)
+          @@ format(pattern, block || ' ' || state || ' ')::tsquery
+        OFFSET 0
+      ) AS matches
+      WHERE id * step > start * step ORDER BY id * step LIMIT wanted - cardinality(ids)
+    );
+    start := (block << 14) + CASE WHEN step < 0 THEN 0 ELSE 16383 END;
+  END LOOP;
+  RETURN ids;
+END $$;

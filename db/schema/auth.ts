@@ -34,6 +34,14 @@ export const credentials = pgTable("credentials", {
   ...timestamps,
 });
 
+export const verifications = pgTable("verifications", {
+  id: text().primaryKey(),
+  identifier: text().notNull(),
+  value: text().notNull(),
+  expiresAt: timestamptz().notNull(),
+  ...timestamps,
+});
+
 /** One row, which the migration makes. */
 export const authSecret = pgTable("auth_secret", {
   single: boolean().primaryKey(),

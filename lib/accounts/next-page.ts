@@ -2,13 +2,15 @@ import type { Locale } from "@/lib/platform/i18n/locale";
 import { pathTo } from "@/lib/routes";
 
 /** Where a sign-in leads. It is a name and not a path, so no link can use the sign-in to send a shopper elsewhere. */
-export type NextPage = "account" | "cart" | "checkout" | `order-${number}`;
+export type NextPage = "account" | "cart" | "checkout" | `order-${number}` | `verify-${string}`;
 
 export function parseNextPage(value: unknown): NextPage {
-  return typeof value === "string" && /^(cart|checkout|order-\d{1,10})$/.test(value) ? (value as NextPage) : "account";
+  const isKnown = typeof value === "string" && /^(cart|checkout|order-\d{1,10}|verify-[\w.-]{1,1000})$/.test(value);
+  return isKnown ? (value as NextPage) : "account";
 }
 
 export function nextPagePath(next: NextPage, locale: Locale): string {
+  if (next.startsWith("verify-")) return `${pathTo("verifyEmail", locale)}?token=${next.slice("verify-".length)}`;
   const [name, id] = next.split("-") as ["account" | "cart" | "checkout" | "order", string?];
   return pathTo(name, locale, id);
 }

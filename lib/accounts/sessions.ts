@@ -12,7 +12,7 @@ import { throttled } from "./throttle";
 export interface Session {
   id: string;
   expiresAt: Date;
-  user: { id: string; name: string; email: string };
+  user: { id: string; name: string; email: string; emailVerified: boolean };
 }
 
 export interface Credentials {
@@ -65,15 +65,15 @@ export async function endAllSessions({ sql }: Accounts, userId: string): Promise
   await orm(sql).delete(sessions).where(eq(sessions.userId, userId));
 }
 
-function clientAddress(): string {
+export function clientAddress(): string {
   return requestContext().clientAddress || "0.0.0.0";
 }
 
-function refuseWith(problem: Problem): (error: unknown) => never {
+export function refuseWith(problem: Problem): (error: unknown) => never {
   return (error) => rethrowCause(isAPIError(error) && error.statusCode < 500 ? problem : error);
 }
 
 /** The outer errors quote a query's parameters, and Next.js would log them: tokens and e-mail addresses. */
-function rethrowCause(error: unknown): never {
+export function rethrowCause(error: unknown): never {
   throw rootCause(error);
 }

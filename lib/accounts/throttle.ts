@@ -7,14 +7,15 @@ import { Problem } from "@/lib/platform/http/problem";
 import type { Realm } from "./realms";
 
 /** Failures for one account from one address. They lock neither other accounts there, nor that account elsewhere. */
-const PER_ACCOUNT: Record<Realm, number> = { admin: 10, shopper: 20 };
+const PER_ACCOUNT: Record<Attempt["realm"], number> = { admin: 10, shopper: 20, reset: 10 };
 /** Failures for all accounts from one address. It stops a script, and leaves room for a whole office's typing. */
 const PER_ADDRESS = 500;
 export const THROTTLE_MINUTES = 10;
 
 class TooManyFailures extends Problem {
-  constructor() {
-    super(429, `Too many failed sign-ins from this address. Try again in ${THROTTLE_MINUTES} minutes.`, {
+  constructor(realm: Attempt["realm"]) {
+    const what = realm === "reset" ? "password resets" : "failed sign-ins";
+    super(429, `Too many ${what} from this address. Try again in ${THROTTLE_MINUTES} minutes.`, {
       reason: "throttled",
     });
   }
@@ -25,13 +26,23 @@ class TooManyFailures extends Problem {
 }
 
 interface Attempt {
-  realm: Realm;
+  /** Every request for a password reset counts, since each one can send mail. */
+  realm: Realm | "reset";
   email: string;
   address: string;
 }
 
 /** Runs a sign-in unless it has failed too often from its address, on any origin. One IPv6 /64 is one address. */
-export async function throttled<T>(sql: Sql, { realm, email, address }: Attempt, run: () => Promise<T>): Promise<T> {
+export async function throttled<T>(sql: Sql, attempt: Attempt, run: () => Promise<T>): Promise<T> {
+  // Counted first and given back on success, so that guesses sent all at once are limited too.
+  const giveBack = await countAttempt(sql, attempt);
+  const result = await run();
+  await giveBack();
+  return result;
+}
+
+/** Counts an attempt, or refuses it with a 429. The function that it returns takes the count back. */
+export async function countAttempt(sql: Sql, { realm, email, address }: Attempt): Promise<() => Promise<void>> {
   const plain = address.replace(/^::ffff:(?=\d+\.)|%.*/i, "");
   const network = expr`network(${plain.includes(":") ? `${plain}/64` : plain}::inet)`;
   // The account comes first, so that tries at a locked account do not use up the address's allowance.
@@ -42,7 +53,6 @@ export async function throttled<T>(sql: Sql, { realm, email, address }: Attempt,
   const { failures, resetsAt } = signInFailures;
   const expired = lte(resetsAt, NOW);
   const later = expr`now() + make_interval(mins => ${THROTTLE_MINUTES})`;
-  // Counted first and given back on success, so that guesses sent all at once are limited too.
   for (const { counter, allowed } of limits) {
     const { count } = await orm(sql)
       .insert(signInFailures)
@@ -55,14 +65,14 @@ export async function throttled<T>(sql: Sql, { realm, email, address }: Attempt,
         },
         setWhere: or(lt(failures, allowed), expired),
       });
-    if (count === 0) throw new TooManyFailures();
+    if (count === 0) throw new TooManyFailures(realm);
   }
-  const result = await run();
-  for (const { counter } of limits) {
-    await orm(sql)
-      .update(signInFailures)
-      .set({ failures: expr`${failures} - 1` })
-      .where(and(eq(signInFailures.counter, counter), eq(signInFailures.network, network)));
-  }
-  return result;
+  return async () => {
+    for (const { counter } of limits) {
+      await orm(sql)
+        .update(signInFailures)
+        .set({ failures: expr`${failures} - 1` })
+        .where(and(eq(signInFailures.counter, counter), eq(signInFailures.network, network)));
+    }
+  };
 }

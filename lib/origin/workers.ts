@@ -7,6 +7,7 @@ import { startPictureFetcher } from "@/lib/admin/pictures/fetcher";
 import { startSocialImageSweeper } from "@/lib/catalog/social/images";
 import { startCartSweeper } from "@/lib/checkout/cart/sweeper";
 import { startPaymentWorkers } from "@/lib/checkout/payments/worker";
+import { startMailSweeper, startMailWorker } from "@/lib/mail/worker";
 import { startAssetKeeper } from "./assets";
 import type { Services } from "./services";
 
@@ -22,6 +23,8 @@ export function startWorkers(services: Services): Worker[] {
   return [
     jobs,
     imports,
+    startMailWorker(services, log),
+    startMailSweeper(sql, log),
     ...startPaymentWorkers(services),
     startPictureFetcher({ ...services, hosts: services.settings.PICTURE_HOSTS }),
     ...[startAssetKeeper, startSocialImageSweeper, startSessionSweeper, startCartSweeper, startSaleSweeper].map(

@@ -1,4 +1,5 @@
 import { type PurgeSettings, parseRedisUrl } from "@cho-pho/cache";
+import addressparser from "nodemailer/lib/addressparser";
 import { z } from "zod";
 
 const whole = (min: number, max: number) => {
@@ -14,6 +15,12 @@ const list = (item: z.ZodType<string, string>) =>
     .string()
     .transform((text) => text.split(/[\s,]+/).filter(Boolean))
     .pipe(z.array(item));
+const ADDRESS_ERROR = "must be one address, as in shop@example.com or My shop <shop@example.com>";
+const mailAddress = z
+  .string()
+  .transform((text) => addressparser(text, { flatten: true }))
+  .pipe(z.tuple([z.object({ name: z.string(), address: z.string().includes("@", ADDRESS_ERROR) })], ADDRESS_ERROR))
+  .transform(([mailbox]) => mailbox);
 
 function isTimeZone(timeZone: string): boolean {
   try {
@@ -81,6 +88,9 @@ const schema = z.object({
     .refine((code) => Intl.supportedValuesOf("currency").includes(code), "must be an ISO 4217 code, such as USD")
     .optional(),
   SHOP_TIME_ZONE: z.string().refine(isTimeZone, "must be an IANA time zone").default("Asia/Ho_Chi_Minh"),
+  SMTP_URL: url("smtp", "smtps").optional(),
+  MAIL_FROM: mailAddress.optional(),
+  MAIL_TO: mailAddress.optional(),
   STRIPE_SECRET_KEY: z.string().optional(),
   STRIPE_WEBHOOK_SECRET: z.string().optional(),
   STRIPE_API_URL: url("http", "https").optional(),
@@ -99,6 +109,7 @@ export function readSettings(env: Record<string, string | undefined> = process.e
   if (!parsed.success) {
     throw new Error(parsed.error.issues.map(({ path, message }) => `${String(path[0])} ${message}`).join("; "));
   }
+  if (parsed.data.SMTP_URL && !parsed.data.MAIL_FROM) throw new Error("MAIL_FROM must be set together with SMTP_URL");
   return { ...parsed.data, PUBLIC_URL: parsed.data.PUBLIC_URL ?? localUrl(parsed.data) };
 }
 

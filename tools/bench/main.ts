@@ -10,6 +10,7 @@ import { measureBuilds } from "./suites/builds";
 import { measureEdges } from "./suites/edge";
 import { measureFreshness } from "./suites/freshness";
 import { measureImport } from "./suites/import";
+import { measureOrders } from "./suites/orders";
 import { measureOrigin } from "./suites/origin";
 import { measureHotPages, measureLongTail } from "./suites/page-views";
 import { measureSoak } from "./suites/soak";
@@ -25,6 +26,7 @@ const SUITES: Record<string, (rig: Rig) => Promise<object[]>> = {
   hot: measureHotPages,
   listings: measureListings,
   wide: measureWide,
+  orders: (rig) => measureOrders(rig, orders),
   soak: measureSoak,
   import: measureImport,
 };
@@ -32,6 +34,7 @@ const SUITES: Record<string, (rig: Rig) => Promise<object[]>> = {
 const program = createProgram("npm run bench --")
   .addArgument(new Argument("[suites...]", "all of them by default").choices([...Object.keys(SUITES), "handlers"]))
   .option("--size <products>", "the catalogue's size", parseWith(wholeNumber(2000, 5_000_000)), 48_000)
+  .option("--orders <count>", "orders: how many the shop has", parseWith(wholeNumber(100, 10_000_000)), 1_000_000)
   .option("--rounds <count>", "handlers: the rounds of each race", parseWith(wholeNumber(1, 100)), 5)
   .option(
     "--entries <count>",
@@ -40,7 +43,7 @@ const program = createProgram("npm run bench --")
     100_000,
   )
   .parse();
-const { size, ...effort } = program.opts<{ size: number; rounds: number; entries: number }>();
+const { size, orders, ...effort } = program.opts<{ size: number; orders: number; rounds: number; entries: number }>();
 const isChosen = (name: string): boolean => program.args.length === 0 || program.args.includes(name);
 const chosen = Object.entries(SUITES).filter(([name]) => isChosen(name));
 

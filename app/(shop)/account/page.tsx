@@ -8,7 +8,7 @@ import { entryUrl } from "@/lib/accounts/next-page";
 import { ownerOf } from "@/lib/checkout/cart/shopper";
 import { readZones } from "@/lib/checkout/delivery/zones";
 import { prefillDelivery } from "@/lib/checkout/orders/address";
-import { hasGuestOrder } from "@/lib/checkout/orders/guest";
+import { countOrdersByEmail, hasGuestOrder } from "@/lib/checkout/orders/guest";
 import { listOrders } from "@/lib/checkout/orders/read";
 import { services } from "@/lib/origin/services";
 import { beforeParam, queryParam } from "@/lib/platform/http/query";
@@ -28,7 +28,8 @@ export default async function AccountPage(): Promise<ReactNode> {
         {...page}
         draft={await prefillDelivery(sql, shopper.session, draft)}
         zones={await readZones(sql)}
-        email={shopper.session.user.email}
+        user={shopper.session.user}
+        claimable={await countOrdersByEmail(sql, shopper.session.user)}
         history={await listOrders(sql, [ownerOf(shopper)], beforeParam())}
         hasGuestOrders={await hasGuestOrder(sql, shopper)}
         timeZone={settings.SHOP_TIME_ZONE}

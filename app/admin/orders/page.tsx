@@ -2,14 +2,16 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
 import { OrderList } from "@/components/admin/orders/list";
-import { listOrders } from "@/lib/checkout/orders/read";
+import { findOrders, requestedOrders } from "@/lib/admin/orders/search";
+import { hasTroubledMail } from "@/lib/mail/queue";
 import { services } from "@/lib/origin/services";
-import { beforeParam } from "@/lib/platform/http/query";
 
 export const metadata: Metadata = { title: "Orders" };
 
 export default async function OrdersPage(): Promise<ReactNode> {
   await requireAdmin();
   const { sql, settings } = services();
-  return <OrderList {...(await listOrders(sql, "everyone", beforeParam()))} timeZone={settings.SHOP_TIME_ZONE} />;
+  const query = requestedOrders();
+  const [found, mailIsFailing] = await Promise.all([findOrders(sql, query), hasTroubledMail(sql)]);
+  return <OrderList {...found} query={query} mailIsFailing={mailIsFailing} timeZone={settings.SHOP_TIME_ZONE} />;
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Submission } from "@/app/_handlers/shopper-api";
 import { nextPagePath, parseNextPage } from "@/lib/accounts/next-page";
 import { PASSWORD_LENGTH } from "@/lib/accounts/realms";
+import { sendAddressCheck } from "@/lib/accounts/recovery";
 import { findSession, type Session, signOut } from "@/lib/accounts/sessions";
 import { COUNT_COOKIE, countCookie } from "@/lib/checkout/cart/count";
 import { clearDraft, DRAFT_COOKIES } from "@/lib/checkout/cart/draft";
@@ -30,17 +31,24 @@ export const registerRequest = signInRequest.extend({
 });
 
 /** Answers a sign-in or a registration that made `cookies`. The guest's cart joins the account's. */
-export async function welcome(submission: Submission, cookies: string[], status: number): Promise<Response> {
+export async function welcome(
+  submission: Submission,
+  cookies: string[],
+  { isNew }: { isNew: boolean },
+): Promise<Response> {
   const { request, body, locale, shopper: guest } = submission;
   const cookie = cookies.map((line) => line.split(";")[0]).join("; ");
-  const shopper = { ...guest, session: await findSession(services().accounts, "shopper", new Headers({ cookie })) };
-  const { name, email } = requireSession(shopper).user;
+  const headers = new Headers({ cookie });
+  const shopper = { ...guest, session: await findSession(services().accounts, "shopper", headers) };
+  const session = requireSession(shopper);
+  const { name, email } = session.user;
+  if (isNew) await sendAddressCheck(services().accounts, session, headers, locale);
   if (guest.token) await mergeCarts(services().writer, guestOwner(guest.token), ownerOf(shopper));
   const count = countCookie(services().settings, shopper, await readCart(services().sql, ownerOf(shopper)));
   return reply(request, {
     next: nextPagePath(parseNextPage(body.next), locale),
     json: { name, email },
-    status,
+    status: isNew ? 201 : 200,
     cookies: [...cookies, count, clearDraft(services().settings, "account")],
   });
 }

@@ -10,7 +10,13 @@ export const GET = api(async ({ headers }) => {
   const { sql } = services();
   const shopper = await findShopper(services().accounts, headers);
   const session = requireSession(shopper);
-  const { name, email } = session.user;
+  const { name, email, emailVerified } = session.user;
   const address = (await readAddress(sql, session)) ?? null;
-  return Response.json({ name, email, address, ...(await listOrders(sql, [ownerOf(shopper)], beforeParam())) });
+  return Response.json({
+    name,
+    email,
+    emailVerified,
+    address,
+    ...(await listOrders(sql, [ownerOf(shopper)], beforeParam())),
+  });
 });

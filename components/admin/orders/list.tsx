@@ -1,54 +1,128 @@
 import type { ReactNode } from "react";
 import { EmptyState } from "@/components/empty-state";
 import { OrderStatus } from "@/components/selling/order-view";
-import type { OrderPage } from "@/lib/checkout/orders/read";
+import { type FoundOrders, MAX_QUERY_LENGTH, type OrderQuery } from "@/lib/admin/orders/search";
+import { type Order, PAYMENT_STATUSES } from "@/lib/checkout/orders/read";
+import { PROGRESS } from "@/lib/checkout/orders/wording";
+import { ORDERS } from "@/lib/platform/i18n/cart";
 import { formatDateTime } from "@/lib/platform/i18n/format";
 import { formatMoney } from "@/lib/pricing/money";
 
-export function OrderList({ orders, next, timeZone }: OrderPage & { timeZone: string }): ReactNode {
-  if (orders.length === 0) {
-    return (
-      <EmptyState title="No orders" level={1}>
-        <p>Orders appear here as shoppers place them.</p>
-      </EmptyState>
-    );
-  }
+interface Props extends FoundOrders {
+  query: OrderQuery;
+  mailIsFailing: boolean;
+  timeZone: string;
+}
+
+export function OrderList({ orders, next, previous, query, mailIsFailing, timeZone }: Props): ReactNode {
+  const { q, status, paymentStatus } = query;
+  const filter = Object.entries({ q, status, paymentStatus }).filter((pair): pair is [string, string] =>
+    Boolean(pair[1]),
+  );
+  const link = (path: string, name: string, value: string | number): string =>
+    `${path}?${new URLSearchParams([...filter, [name, String(value)]])}`;
   return (
     <div className="stack">
-      <h1>Orders</h1>
-      <div className="panel scroll">
-        <table className="table number">
-          <thead>
-            <tr>
-              <th>Order</th>
-              <th>Placed</th>
-              <th>Name</th>
-              <th>Phone</th>
-              <th>Status</th>
-              <th className="number">Items</th>
-              <th className="number">Total</th>
-            </tr>
-          </thead>
-          <tbody>
-            {orders.map((order) => (
-              <tr key={order.id}>
-                <td>
-                  <a href={`/admin/orders/${order.id}`}>{`Order ${order.id}`}</a>
-                </td>
-                <td>{formatDateTime(order.placedAt, "en", timeZone)}</td>
-                <td className="free-text">{order.name}</td>
-                <td>{order.phone}</td>
-                <td>
-                  <OrderStatus locale="en" order={order} />
-                </td>
-                <td className="number">{order.lines.reduce((sum, { quantity }) => sum + quantity, 0)}</td>
-                <td className="number">{formatMoney(order.total, "en")}</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
+      <div className="row spread">
+        <h1>Orders</h1>
+        <p>
+          Export as <a href={link("/api/admin/order-export", "format", "xlsx")}>Excel</a> or{" "}
+          <a href={link("/api/admin/order-export", "format", "csv")}>CSV</a>
+        </p>
       </div>
-      {next && <a href={`/admin/orders?before=${next}`}>Older orders</a>}
+      {mailIsFailing && (
+        <p className="notice warn">
+          Some mail could not be sent. <a href="/admin/mail?show=failing">See which, and why.</a>
+        </p>
+      )}
+      <SearchForm {...query} />
+      {orders.length > 0 ? (
+        <OrderTable orders={orders} timeZone={timeZone} />
+      ) : filter.length > 0 ? (
+        <EmptyState title="No order matches">
+          <p>Search by an order's number, by words of a name, by e-mail address, or by either end of a phone number.</p>
+        </EmptyState>
+      ) : (
+        <EmptyState title="No orders">
+          <p>Orders appear here as shoppers place them.</p>
+        </EmptyState>
+      )}
+      <p className="row">
+        {previous !== null && <a href={link("/admin/orders", "after", previous)}>Newer orders</a>}
+        {next && <a href={link("/admin/orders", "before", next)}>Older orders</a>}
+      </p>
+    </div>
+  );
+}
+
+function SearchForm({ q, status, paymentStatus }: OrderQuery): ReactNode {
+  const options = (labels: Record<string, string>): ReactNode =>
+    Object.entries(labels).map(([value, label]) => (
+      <option key={value} value={value}>
+        {label}
+      </option>
+    ));
+  const hint = "Number, name, e-mail or phone";
+  const payment = paymentStatus ?? PAYMENT_STATUSES.find((value) => value === status);
+  return (
+    <form className="row" action="/admin/orders">
+      <input
+        name="q"
+        type="search"
+        size={30}
+        maxLength={MAX_QUERY_LENGTH}
+        defaultValue={q}
+        placeholder={hint}
+        aria-label={hint}
+      />
+      <select name="status" defaultValue={status} aria-label="Status">
+        {options({ "": "Any status", ...ORDERS.en.status })}
+      </select>
+      <select name="paymentStatus" defaultValue={payment} aria-label="Payment">
+        {options({ "": "Any payment", ...PROGRESS.en.paymentStatus })}
+      </select>
+      <button className="button" type="submit">
+        Find
+      </button>
+    </form>
+  );
+}
+
+function OrderTable({ orders, timeZone }: { orders: Order[]; timeZone: string }): ReactNode {
+  return (
+    <div className="panel scroll">
+      <table className="table number">
+        <thead>
+          <tr>
+            <th>Order</th>
+            <th>Placed</th>
+            <th>Name</th>
+            <th>Phone</th>
+            <th>Status</th>
+            <th>Payment</th>
+            <th className="number">Items</th>
+            <th className="number">Total</th>
+          </tr>
+        </thead>
+        <tbody>
+          {orders.map((order) => (
+            <tr key={order.id}>
+              <td>
+                <a href={`/admin/orders/${order.id}`}>{`Order ${order.id}`}</a>
+              </td>
+              <td>{formatDateTime(order.placedAt, "en", timeZone)}</td>
+              <td className="free-text">{order.name}</td>
+              <td>{order.phone}</td>
+              <td>
+                <OrderStatus locale="en" order={order} />
+              </td>
+              <td>{order.payment === "card" ? "Card" : "Cash"}</td>
+              <td className="number">{order.lines.reduce((sum, { quantity }) => sum + quantity, 0)}</td>
+              <td className="number">{formatMoney(order.total, "en")}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
     </div>
   );
 }

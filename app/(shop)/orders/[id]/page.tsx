@@ -3,34 +3,47 @@ import type { ReactNode } from "react";
 import { shopperPage } from "@/app/_handlers/shopper-page";
 import { ClaimOrder } from "@/components/selling/guest-orders";
 import { OrderView } from "@/components/selling/order-view";
+import { UnpaidOrder } from "@/components/selling/payment";
 import { PrivatePage, privateMetadata } from "@/components/selling/private-page";
 import { ownersOf } from "@/lib/checkout/cart/shopper";
 import { hasGuestOrder } from "@/lib/checkout/orders/guest";
-import { readOrder } from "@/lib/checkout/orders/read";
+import { readHistory } from "@/lib/checkout/orders/history";
+import { openOrder } from "@/lib/checkout/orders/link";
+import { readCardPayment } from "@/lib/checkout/payments/read";
 import { services } from "@/lib/origin/services";
 import { parseId } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
 import { queryParam } from "@/lib/platform/http/query";
 import { requestContext } from "@/lib/platform/http/request-context";
 import { CART, ORDERS } from "@/lib/platform/i18n/cart";
+import { pathTo } from "@/lib/routes";
 
 export const generateMetadata = (): Metadata =>
   privateMetadata(ORDERS[requestContext().locale].order(requestContext().param));
 
 export default async function OrderPage(): Promise<ReactNode> {
-  const { locale, shopper } = await shopperPage();
+  const { sql, accounts, settings } = services();
+  const page = await shopperPage();
+  const { locale, shopper } = page;
   const id = parseId(requestContext().param, "order id");
-  const order = await readOrder(services().sql, ownersOf(shopper), id).catch((error) => {
+  const viewer = { owners: ownersOf(shopper), key: queryParam("key") };
+  const { order, isOwner } = await openOrder(sql, accounts.linkSecret, viewer, id).catch((error) => {
     // The offer is the same whether or not the order exists, so it tells a stranger nothing.
     if (error instanceof Problem && !shopper.session) error.fields.signInFor = `order-${id}`;
     throw error;
   });
-  const isGuestOrder = await hasGuestOrder(services().sql, shopper, id);
+  const [history, payment, isGuestOrder] = await Promise.all([
+    readHistory(sql, order),
+    isOwner ? readCardPayment(sql, id) : undefined,
+    hasGuestOrder(sql, shopper, id),
+  ]);
+  const isConfirmed = order.payment === "cash" || order.paidAt;
+  const shown = { locale, order, timeZone: settings.SHOP_TIME_ZONE };
   return (
     <PrivatePage>
-      {queryParam("placed") && order.status === "placed" && (
+      {queryParam("placed") && order.status === "placed" && isConfirmed && (
         <p className="notice good" role="status">
-          <b>{ORDERS[locale].thanks}</b> {CART[locale].payment}
+          <b>{ORDERS[locale].thanks}</b> {!order.paidAt && CART[locale].payment}
         </p>
       )}
       {queryParam("claimed") && !isGuestOrder && (
@@ -38,7 +51,9 @@ export default async function OrderPage(): Promise<ReactNode> {
           {ORDERS[locale].claimed}
         </p>
       )}
-      <OrderView locale={locale} order={order} timeZone={services().settings.SHOP_TIME_ZONE} />
+      <OrderView {...shown} history={history} linkTo={(line) => pathTo("product", locale, line.productId)}>
+        <UnpaidOrder {...page} {...shown} payment={payment} />
+      </OrderView>
       {isGuestOrder && <ClaimOrder locale={locale} id={id} email={shopper.session?.user.email} />}
     </PrivatePage>
   );

@@ -1,9 +1,13 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
+import { OrderActions } from "@/components/admin/orders/actions";
 import { CancelOrder } from "@/components/admin/orders/cancel";
+import { OrderRefunds } from "@/components/admin/orders/refunds";
 import { OrderView } from "@/components/selling/order-view";
+import { readHistory } from "@/lib/checkout/orders/history";
 import { readOrder } from "@/lib/checkout/orders/read";
+import { listRefunds } from "@/lib/checkout/payments/read";
 import { services } from "@/lib/origin/services";
 import { parseId } from "@/lib/platform/http/parse";
 
@@ -11,11 +15,23 @@ export const metadata: Metadata = { title: "Order" };
 
 export default async function OrderPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
   await requireAdmin();
-  const order = await readOrder(services().sql, "everyone", parseId((await params).id, "order id"));
+  const { sql, settings } = services();
+  const order = await readOrder(sql, "everyone", parseId((await params).id, "order id"));
+  const [history, refunds] = await Promise.all([readHistory(sql, order), listRefunds(sql, order.id)]);
+  const shown = { order, timeZone: settings.SHOP_TIME_ZONE };
   return (
     <div className="stack">
-      <OrderView locale="en" order={order} timeZone={services().settings.SHOP_TIME_ZONE} />
-      {order.status === "placed" && <CancelOrder id={order.id} />}
+      <OrderView
+        {...shown}
+        locale="en"
+        history={history}
+        linkTo={(line) => `/admin/products/${line.productId}`}
+        forAdmin
+      >
+        <OrderActions order={order} />
+      </OrderView>
+      <OrderRefunds {...shown} refunds={refunds} />
+      {order.status === "placed" && <CancelOrder order={order} />}
     </div>
   );
 }

@@ -12,5 +12,5 @@ export const POST = shopperApi({ pageFor: () => "register", draft: "account" }, 
     // After a double tap the browser reads only the second answer, so that one has to sign it in.
     return signIn(services().accounts, "shopper", account).catch(() => Promise.reject(error));
   });
-  return welcome(submission, cookies, 201);
+  return welcome(submission, cookies, { isNew: true });
 });

@@ -6,5 +6,5 @@ import { parseInput } from "@/lib/platform/http/parse";
 
 export const POST = shopperApi({ pageFor: () => "signIn", draft: "account" }, async (submission) => {
   const cookies = await signIn(services().accounts, "shopper", parseInput(signInRequest, submission.body));
-  return welcome(submission, cookies, 200);
+  return welcome(submission, cookies, { isNew: false });
 });

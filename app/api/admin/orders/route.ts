@@ -1,6 +1,5 @@
 import { adminApi } from "@/app/_handlers/admin";
-import { listOrders } from "@/lib/checkout/orders/read";
+import { findOrders, requestedOrders } from "@/lib/admin/orders/search";
 import { services } from "@/lib/origin/services";
-import { beforeParam } from "@/lib/platform/http/query";
 
-export const GET = adminApi(async () => Response.json(await listOrders(services().sql, "everyone", beforeParam())));
+export const GET = adminApi(async () => Response.json(await findOrders(services().sql, requestedOrders())));

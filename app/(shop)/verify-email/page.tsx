@@ -1,0 +1,37 @@
+import type { Metadata } from "next";
+import { redirect } from "next/navigation";
+import type { ReactNode } from "react";
+import { shopperPage } from "@/app/_handlers/shopper-page";
+import { VerifyEmailView } from "@/components/selling/address-check";
+import { PrivatePage, privateMetadata } from "@/components/selling/private-page";
+import { entryUrl, parseNextPage } from "@/lib/accounts/next-page";
+import { verifyAddress } from "@/lib/accounts/recovery";
+import { countOrdersByEmail } from "@/lib/checkout/orders/guest";
+import { services } from "@/lib/origin/services";
+import { queryParam } from "@/lib/platform/http/query";
+import { requestContext } from "@/lib/platform/http/request-context";
+import { RECOVERY } from "@/lib/platform/i18n/recovery";
+
+export const generateMetadata = (): Metadata => privateMetadata(RECOVERY[requestContext().locale].verify);
+
+export default async function VerifyEmailPage(): Promise<ReactNode> {
+  const { sql, accounts } = services();
+  const { locale, shopper } = await shopperPage("account");
+  const token = queryParam("token");
+  if (!shopper.session) redirect(entryUrl("signIn", locale, parseNextPage(`verify-${token}`)));
+  const isRefused = Boolean(token) && !(await verifyAddress(accounts, shopper.session, token));
+  if (isRefused) requestContext().status = 400;
+  const user = { ...shopper.session.user };
+  user.emailVerified ||= Boolean(token) && !isRefused;
+  return (
+    <PrivatePage>
+      <VerifyEmailView
+        locale={locale}
+        user={user}
+        claimable={await countOrdersByEmail(sql, user)}
+        isRefused={isRefused}
+        justSent={queryParam("link") === "sent"}
+      />
+    </PrivatePage>
+  );
+}

@@ -1,0 +1,16 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { requireAdmin } from "@/app/_handlers/admin";
+import { PackingSlip } from "@/components/admin/orders/slip";
+import { readOrder } from "@/lib/checkout/orders/read";
+import { services } from "@/lib/origin/services";
+import { parseId } from "@/lib/platform/http/parse";
+
+export const metadata: Metadata = { title: "Packing slip" };
+
+export default async function PackingSlipPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
+  await requireAdmin();
+  const { sql, catalog, settings } = services();
+  const order = await readOrder(sql, "everyone", parseId((await params).id, "order id"));
+  return <PackingSlip order={order} shopName={(await catalog.shop()).name} timeZone={settings.SHOP_TIME_ZONE} />;
+}

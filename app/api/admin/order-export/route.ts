@@ -1,0 +1,11 @@
+import { adminApi } from "@/app/_handlers/admin";
+import { spreadsheet } from "@/app/_handlers/spreadsheet";
+import { writeOrders } from "@/lib/admin/orders/export";
+import { allOrders, requestedOrders } from "@/lib/admin/orders/search";
+import { services } from "@/lib/origin/services";
+
+export const GET = adminApi(async () => {
+  const { sql, settings } = services();
+  const orders = allOrders(sql, requestedOrders());
+  return spreadsheet("orders", (format) => writeOrders(format, orders, settings.SHOP_TIME_ZONE));
+});

@@ -1,0 +1,60 @@
+import type { ReactNode } from "react";
+import { PASSWORD_LENGTH } from "@/lib/accounts/realms";
+import { FIELDS } from "@/lib/checkout/form-messages";
+import { ACCOUNT } from "@/lib/platform/i18n/account";
+import { RECOVERY } from "@/lib/platform/i18n/recovery";
+import { pathTo } from "@/lib/routes";
+import { Field, Notice, PostForm } from "./form";
+import type { ShopperPage } from "./shopper-page";
+
+/** Asks for a link. `link` says what became of the last one: `sent` or `expired`. */
+export function ForgotPasswordView({ locale, notice, draft, link }: ShopperPage & { link: string }): ReactNode {
+  const t = RECOVERY[locale];
+  return (
+    <PostForm className="narrow panel stack" action="/api/account/forgot-password" locale={locale}>
+      <h1>{t.reset}</h1>
+      <p className="muted">{t.forgotText}</p>
+      <Notice locale={locale} reason={notice} />
+      {link === "sent" && (
+        <p className="notice good" role="status">
+          {t.resetSent}
+        </p>
+      )}
+      {link === "expired" && (
+        <p className="notice warn" role="alert">
+          {t.resetExpired}
+        </p>
+      )}
+      <Field locale={locale} draft={draft} name="email" type="email" autoComplete="email" />
+      <button className="button primary" type="submit">
+        {t.sendLink}
+      </button>
+      <a className="small" href={pathTo("signIn", locale)}>
+        {ACCOUNT[locale].signIn}
+      </a>
+    </PostForm>
+  );
+}
+
+export function NewPasswordView({ locale, notice, token }: ShopperPage & { token: string }): ReactNode {
+  const t = RECOVERY[locale];
+  return (
+    <PostForm className="narrow panel stack" action="/api/account/reset-password" locale={locale} send={{ token }}>
+      <h1>{t.reset}</h1>
+      <p className="muted">{t.newPasswordText}</p>
+      <Notice locale={locale} reason={notice} />
+      <Field
+        locale={locale}
+        draft={{ values: {}, invalid: notice ? ["password"] : [] }}
+        name="password"
+        type="password"
+        autoComplete="new-password"
+        minLength={PASSWORD_LENGTH.min}
+        placeholder={FIELDS[locale].password.error}
+      />
+      <button className="button primary" type="submit">
+        {t.setPassword}
+      </button>
+    </PostForm>
+  );
+}

@@ -1,0 +1,61 @@
+import { eq } from "drizzle-orm";
+import type { Sql, Transaction } from "@/db/client";
+import { NOW, orm } from "@/db/orm";
+import { orders } from "@/db/schema/checkout";
+import { transaction } from "@/db/transaction";
+import { recordEvent } from "@/lib/checkout/orders/history";
+import { type Order, readOrder } from "@/lib/checkout/orders/read";
+import { lockOrder } from "@/lib/checkout/orders/stock";
+import { Problem } from "@/lib/platform/http/problem";
+
+export const MAX_TRACKING_LENGTH = 200;
+
+/** Why the order cannot be shipped, if it cannot. */
+export function whyNotShip({ status, payment, paymentStatus }: Order): string | undefined {
+  if (status === "cancelled") return "it is cancelled";
+  if (paymentStatus === "refunded") return "it is refunded in full";
+  return payment === "card" && paymentStatus === "unpaid" ? "its card payment has not arrived" : undefined;
+}
+
+/** Why the order cannot be marked as paid, if it cannot. */
+export function whyNotMarkPaid({ status, payment }: Order): string | undefined {
+  if (status === "cancelled") return "it is cancelled";
+  return payment === "card" ? "it is paid by card" : undefined;
+}
+
+/** Ships an order and tells the shopper. Shipping it again changes nothing, unless it brings another tracking number. */
+export function shipOrder(writer: Sql, id: number, tracking: string, actor: string): Promise<Order> {
+  return changeOrder(writer, id, async (tx, order) => {
+    if (order.shippedAt && [order.tracking, ""].includes(tracking)) return;
+    const obstacle = whyNotShip(order);
+    if (obstacle) throw new Problem(409, `Order ${id} cannot be shipped, because ${obstacle}.`);
+    await orm(tx)
+      .update(orders)
+      .set({ shippedAt: order.shippedAt ? undefined : NOW, tracking })
+      .where(eq(orders.id, id));
+    await recordEvent(tx, id, { kind: "shipped", note: tracking, actor });
+  });
+}
+
+/** Records that a cash order's money has come in. Doing so again changes nothing. */
+export function markPaid(writer: Sql, id: number, actor: string): Promise<Order> {
+  return changeOrder(writer, id, async (tx, order) => {
+    if (order.paidAt) return;
+    const obstacle = whyNotMarkPaid(order);
+    if (obstacle) throw new Problem(409, `Order ${id} cannot be marked as paid, because ${obstacle}.`);
+    await orm(tx).update(orders).set({ paidAt: NOW }).where(eq(orders.id, id));
+    await recordEvent(tx, id, { kind: "paid", amount: order.total, actor });
+  });
+}
+
+function changeOrder(
+  writer: Sql,
+  id: number,
+  change: (tx: Transaction, order: Order) => Promise<void>,
+): Promise<Order> {
+  return transaction(writer, async (tx) => {
+    await lockOrder(tx, id);
+    await change(tx, await readOrder(tx, "everyone", id));
+    return readOrder(tx, "everyone", id);
+  });
+}

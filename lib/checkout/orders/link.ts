@@ -1,0 +1,30 @@
+import { createHmac } from "node:crypto";
+import type { Queryable } from "@/db/client";
+import { sameSecret } from "@/lib/accounts/same-secret";
+import { type Order, type Owners, readOrder } from "./read";
+
+/** The secret in a mailed link. It covers the order's time too, because a restored backup gives numbers out again. */
+export function orderKey(secret: string, { id, placedAt }: Order): string {
+  return createHmac("sha256", secret).update(`${id} ${placedAt.getTime()}`).digest("base64url");
+}
+
+interface Viewer {
+  owners: Owners;
+  /** From a mailed link, or empty. It lets anyone read the order, and nobody change it. */
+  key: string;
+}
+
+export async function openOrder(
+  sql: Queryable,
+  secret: string,
+  { owners, key }: Viewer,
+  id: number,
+): Promise<{ order: Order; isOwner: boolean }> {
+  try {
+    return { order: await readOrder(sql, owners, id), isOwner: true };
+  } catch (error) {
+    const order = key && (await readOrder(sql, "everyone", id));
+    if (!order || !sameSecret(key, orderKey(secret, order))) throw error;
+    return { order, isOwner: false };
+  }
+}

@@ -1,0 +1,59 @@
+import type { Locale } from "@/lib/platform/i18n/locale";
+import { defineMessages } from "@/lib/platform/i18n/messages";
+import { countryName } from "../delivery/countries";
+import type { OrderEvent } from "./history";
+import type { Order, OrderLine } from "./read";
+
+/** How far an order has come, for its pages, its mail and its packing slip. */
+export const PROGRESS = defineMessages({
+  en: {
+    paymentStatus: { unpaid: "Unpaid", paid: "Paid", refunded: "Refunded" },
+    partlyRefunded: "Partly refunded",
+    payment: { cash: "Cash on delivery", card: "Card" },
+    tracking: "Tracking",
+    history: "History",
+    events: {
+      placed: "Placed",
+      switchedToCash: "Changed to cash on delivery",
+      paid: "Paid",
+      shipped: "Shipped",
+      cancelled: "Cancelled",
+      refunded: "Refunded",
+      refundFailed: "A refund failed",
+      strayPayment: "An unexpected card payment arrived, to be refunded",
+    } satisfies Record<OrderEvent["kind"], string>,
+    packingSlip: "Packing slip",
+    toCollect: "To collect",
+    nothingToCollect: "Nothing to collect",
+  },
+  vi: {
+    paymentStatus: { unpaid: "Chưa thanh toán", paid: "Đã thanh toán", refunded: "Đã hoàn tiền" },
+    partlyRefunded: "Đã hoàn một phần",
+    payment: { cash: "Tiền mặt khi nhận hàng", card: "Thẻ" },
+    tracking: "Mã vận đơn",
+    history: "Diễn biến",
+    events: {
+      placed: "Đã đặt",
+      switchedToCash: "Chuyển sang trả tiền mặt khi nhận hàng",
+      paid: "Đã thanh toán",
+      shipped: "Đã gửi hàng",
+      cancelled: "Đã hủy",
+      refunded: "Đã hoàn tiền",
+      refundFailed: "Hoàn tiền không thành công",
+      strayPayment: "Nhận được một khoản trả thừa bằng thẻ, sẽ hoàn lại",
+    },
+    packingSlip: "Phiếu giao hàng",
+    toCollect: "Tiền thu hộ",
+    nothingToCollect: "Không thu tiền",
+  },
+});
+
+/** `2 × Nón lá (Size: M)`. */
+export function describeLine({ quantity, name, options }: OrderLine): string {
+  return `${quantity} × ${name}${options && ` (${options})`}`;
+}
+
+/** Where the parcel goes, as the lines under the name. */
+export function addressLines({ address, postcode, country, phone }: Order, locale: Locale): string[] {
+  return [address, postcode, country && countryName(country, locale), phone].filter(Boolean);
+}

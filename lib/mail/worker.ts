@@ -1,0 +1,91 @@
+import { loop, type Worker } from "@cho-pho/cache/util";
+import { createTransport } from "nodemailer";
+import type { Sql } from "@/db/client";
+import type { Mail } from "@/db/schema/mail";
+import type { Log } from "@/lib/platform/log";
+import { composeMail, type MailSource, mailBodies } from "./compose";
+import {
+  CLAIM_SECONDS,
+  claimMail,
+  deleteOldMail,
+  keepQueuedMail,
+  type Outcome,
+  reasonNotToSend,
+  settleMail,
+} from "./queue";
+
+const POLL_MS = 1000;
+const AT_ONCE = 4;
+const SEND_TIMEOUT_MS = (CLAIM_SECONDS / 2) * 1000;
+/** How long a stopping origin waits for a send. Cutting one off can deliver it twice. */
+const STOP_GRACE_MS = 3000;
+
+/** Sends queued mail. No transaction is open meanwhile, so a dead or slow mail server holds up nothing but mail. */
+export function startMailWorker(source: MailSource, log: Log): Worker {
+  const { sql, settings } = source;
+  const { SMTP_URL, MAIL_FROM: sender, MAIL_TO } = settings;
+  if (!SMTP_URL || !sender) return loop(log, "mail worker", POLL_MS, () => keepQueuedMail(sql));
+
+  const { name, address } = sender;
+  const transport = createTransport({ url: SMTP_URL, connectionTimeout: 10_000 });
+  const sending = new Set<AbortController>();
+
+  async function send(mail: Mail, signal: AbortSignal): Promise<Outcome> {
+    const letter = await composeMail(source, mail);
+    await transport.sendMail({
+      from: { name: name || letter.shopName, address },
+      // As an object, an address is never read as a list of addresses.
+      to: { name: "", address: mail.recipient ?? MAIL_TO?.address ?? address },
+      subject: letter.subject,
+      ...mailBodies(letter),
+      // The same on every try, so that a mailbox can drop a second copy.
+      messageId: `<${mail.id}.${mail.queuedAt.getTime()}@${new URL(settings.PUBLIC_URL).hostname}>`,
+      headers: { "Auto-Submitted": "auto-generated" },
+      signal,
+    });
+    return { status: "sent", error: "" };
+  }
+
+  async function deliver(mail: Mail): Promise<void> {
+    const controller = new AbortController();
+    const timer = setTimeout(() => controller.abort(), SEND_TIMEOUT_MS);
+    sending.add(controller);
+    try {
+      const outcome = (await reasonNotToSend(sql, mail)) ?? (await send(mail, controller.signal).catch(failure));
+      // The server's words can quote the address, so they go to the admin and not to the log.
+      if (outcome.status === "failed" || (outcome.status === "queued" && mail.attempts === 1)) {
+        log.warn({ mail: mail.id }, "a mail was not sent: see /admin/mail");
+      }
+      await settleMail(sql, mail, outcome);
+    } finally {
+      clearTimeout(timer);
+      sending.delete(controller);
+    }
+  }
+
+  const worker = loop(log, "mail worker", POLL_MS, async () => {
+    const results = await Promise.allSettled((await claimMail(sql, AT_ONCE)).map(deliver));
+    for (const result of results) if (result.status === "rejected") throw result.reason;
+    return results.length > 0;
+  });
+  return {
+    wake: worker.wake,
+    async stop() {
+      const timer = setTimeout(() => {
+        for (const controller of sending) controller.abort();
+      }, STOP_GRACE_MS);
+      await worker.stop();
+      clearTimeout(timer);
+    },
+  };
+}
+
+/** Only the refusal of this very mail is final. A refused password or sender can be put right while the mail waits. */
+function failure({ message, responseCode = 0, command }: Error & { responseCode?: number; command?: string }): Outcome {
+  const isFinal = responseCode >= 500 && (command === "RCPT TO" || command === "DATA");
+  return { status: isFinal ? "failed" : "queued", error: message.replaceAll("\0", "").slice(0, 500) || "No answer." };
+}
+
+export function startMailSweeper(sql: Sql, log: Log): Worker {
+  return loop(log, "mail sweeper", 3_600_000, () => deleteOldMail(sql));
+}
