@@ -126,5 +126,9 @@ END $$;
 CREATE TRIGGER search_update AFTER UPDATE ON product_groups REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows
   EXECUTE FUNCTION index_renamed_groups();
 
+-- PostgreSQL thinks this table too small to share out, but a listing looks up a product for each of its rows. With a
+-- worker allowed, a large sale is split between two cores, and workers build one hash of the sales instead of one each.
+ALTER TABLE sale_prices SET (parallel_workers = 1);
+
 SELECT index_products(ARRAY(SELECT id FROM products WHERE group_id IS NOT NULL OR name_en <> ''));
 ANALYZE product_index;

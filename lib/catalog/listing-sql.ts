@@ -61,13 +61,17 @@ export async function selectSlice(sql: Queryable, source: Source, selection: Sel
   const query = sql`
     WITH found AS MATERIALIZED (
       SELECT
-        array_agg(s.id) FILTER (WHERE s.group_id IS NULL) AS ids,
-        array_agg(${place}) FILTER (WHERE s.group_id IS NULL) AS places,
-        array_agg(s.id) FILTER (WHERE s.group_id IS NOT NULL) AS variant_ids,
-        array_agg(${place}) FILTER (WHERE s.group_id IS NOT NULL) AS variant_places,
-        array_agg(s.group_id) FILTER (WHERE s.group_id IS NOT NULL) AS group_ids
-      FROM ${offers}
-      WHERE NOT s.archived AND (${source.where}) AND (${fits} ${when(widened, sql`OR s.group_id IS NOT NULL`)})
+        array_agg(id) FILTER (WHERE group_id IS NULL) AS ids,
+        array_agg(place) FILTER (WHERE group_id IS NULL) AS places,
+        array_agg(id) FILTER (WHERE group_id IS NOT NULL) AS variant_ids,
+        array_agg(place) FILTER (WHERE group_id IS NOT NULL) AS variant_places,
+        array_agg(group_id) FILTER (WHERE group_id IS NOT NULL) AS group_ids
+      FROM (
+        SELECT s.id, s.group_id, ${place} AS place FROM ${offers}
+        WHERE NOT s.archived AND (${source.where}) AND (${fits} ${when(widened, sql`OR s.group_id IS NOT NULL`)})
+        -- Keeps this a query of its own, so that parallel workers work out the places.
+        OFFSET 0
+      ) AS listed
     ),
     groups AS MATERIALIZED (
       SELECT id, ${widened && place === price ? sql`lowest` : sql`place`} AS place FROM (

@@ -7,11 +7,15 @@ const ENDINGS: [singular: string, plural: string][] = [
   ...["s", "x", "z", "ch", "sh", "to", "go"].map((end): [string, string] => [end, `${end}es`]),
 ];
 
+const SWAPS = ENDINGS.flatMap(([singular, plural]): [from: string, to: string][] => [
+  [plural, singular],
+  [singular, plural],
+]);
+
 /** What a folded word would be in the singular, if it is plural, and in the plural, if it is singular. */
 export function otherNumbersOf(word: string): string[] {
-  const swap = (from: string, to: string): string[] =>
-    word.endsWith(from) ? [word.slice(0, word.length - from.length) + to] : [];
-  return ENDINGS.flatMap(([singular, plural]) => [...swap(plural, singular), ...swap(singular, plural)]).filter(
-    (form) => /^[a-z]{3,}$/.test(form) && word.length >= 3,
-  );
+  if (!/^[a-z]{3,}$/.test(word)) return [];
+  return SWAPS.filter(([from]) => word.endsWith(from))
+    .map(([from, to]) => word.slice(0, word.length - from.length) + to)
+    .filter((form) => form.length >= 3);
 }

@@ -38,8 +38,13 @@ export function createSearcher(sql: Queryable): Searcher {
 }
 
 async function run(sql: Queryable, { q, selection, stillTyping, ...range }: Search): Promise<Results> {
+  const tried = new Set<string>();
   for await (const reading of readingsOf(sql, q, stillTyping)) {
     const source = matching(sql, reading);
+    // Most words are in no category's name, and two readings then ask the same.
+    const asked = JSON.stringify([source.where.text, source.where.parameters]);
+    if (tried.has(asked)) continue;
+    tried.add(asked);
     const { ids, ...slice } = await selectSlice(sql, source, selection, range);
     // A filter that leaves nothing must not turn the search into one for something else.
     if (slice.total === 0 && !(dependsOnOffers(selection) && (await findsAnything(sql, source)))) continue;
