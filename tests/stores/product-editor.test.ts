@@ -77,6 +77,18 @@ test("an edit undoes neither a sale nor another's edit, and leaves alone what it
   ]);
 });
 
+test("a variant keeps a description of its own when the shared one is edited", async () => {
+  await createTee();
+  await edit({ variants: [size("L")] });
+  await sql`UPDATE products SET description = 'Runs small' WHERE id = 2`;
+  await edit({ description: "Cotton" });
+  expect((await sql`SELECT description FROM products ORDER BY id`.values()).flat()).toEqual([
+    "Cotton",
+    "Runs small",
+    "Cotton",
+  ]);
+});
+
 test("of two admins who add the same variant at once, one is refused", async () => {
   await createTee();
   const results = await Promise.allSettled(["A", "B"].map((sku) => edit({ variants: [{ ...size("L"), sku }] })));

@@ -1,4 +1,4 @@
-import { eq } from "drizzle-orm";
+import { and, eq } from "drizzle-orm";
 import type { Transaction } from "@/db/client";
 import { isAnyOf, onlyRow, orm } from "@/db/orm";
 import { productGroups, products } from "@/db/schema/catalog";
@@ -33,12 +33,11 @@ export function editGroup(write: Write, id: number, edit: GroupEdit): Promise<Gr
 async function applyEdit(tx: Transaction, id: number, edit: GroupEdit): Promise<Group> {
   const before = await lockGroup(tx, id);
   refuseConflicts(before, edit);
-  const { was: _, variants, slug, optionNames, gallery, ...shared } = edit;
+  const { variants, optionNames, gallery } = edit;
   const wanted = { ...before, ...edit };
   const groupId = await saveGroupRow(tx, before, wanted);
-  const joined = groupId === before.groupId ? shared : { ...shared, groupId };
-  const ids = before.variants.map((variant) => variant.id);
-  if (Object.keys(joined).length > 0) await orm(tx).update(products).set(joined).where(isAnyOf(products.id, ids));
+  if (groupId !== before.groupId) await orm(tx).update(products).set({ groupId }).where(eq(products.id, id));
+  await setSharedFields(tx, before, edit);
 
   const { name, nameEn, description, descriptionVi, categoryId } = wanted;
   let last = Math.max(...before.variants.map(({ position }) => position));
@@ -82,6 +81,19 @@ function refuseConflicts(group: Group, { was, variants, ...fields }: GroupEdit):
     ),
   ];
   if (changed.length > 0) throw conflict(changed, { group });
+}
+
+async function setSharedFields(tx: Transaction, before: Group, edit: GroupEdit): Promise<void> {
+  const ids = before.variants.map(({ id }) => id);
+  for (const field of ["name", "nameEn", "categoryId", "description", "descriptionVi"] as const) {
+    if (edit[field] === undefined) continue;
+    // A variant can have a description of its own, which the editor has not seen and must not replace.
+    const wasShown = field.startsWith("description") ? eq(products[field], before[field]) : undefined;
+    await orm(tx)
+      .update(products)
+      .set({ [field]: edit[field] })
+      .where(and(isAnyOf(products.id, ids), wasShown));
+  }
 }
 
 /** Returns the group's id. An ordinary product gets a group only when it first has something to keep there. */
