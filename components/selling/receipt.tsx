@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { productLanguage } from "@/components/frame/themed";
 import type { Quote } from "@/lib/checkout/delivery/quote";
 import type { OrderLine } from "@/lib/checkout/orders/read";
 import { CART } from "@/lib/platform/i18n/cart";
@@ -37,7 +38,7 @@ export function ReceiptLines({ locale, lines, linkTo }: Props & { lines: Line[] 
       {lines.map((line) => (
         <li key={line.productId}>
           <div>
-            <p lang="vi">{linkTo ? <a href={linkTo(line)}>{line.name}</a> : line.name}</p>
+            <p lang={productLanguage()}>{linkTo ? <a href={linkTo(line)}>{line.name}</a> : line.name}</p>
             {line.options && <p className="small">{line.options}</p>}
             <p className="muted small">{`${line.quantity} × ${formatMoney(line.price, locale)} · ${line.sku}`}</p>
             <PriceMoved locale={locale} line={line} />

@@ -1,4 +1,5 @@
 import { strToU8, Zip, ZipDeflate } from "fflate";
+import { currency } from "@/lib/pricing/currency";
 
 export type Cell = string | number | null;
 
@@ -17,7 +18,7 @@ function relationships(targets: Record<string, string>): string {
   return `<Relationships xmlns="${SCHEMAS}/package/2006/relationships">${list.join("")}</Relationships>`;
 }
 
-const STYLE = { heading: 1, whole: 2, text: 3, decimal: 4 };
+const STYLE = { heading: 1, grouped: 2, text: 3, plain: 4 };
 
 /** Everything in a workbook but its one sheet. */
 const fixedParts = (sheetName: string): Record<string, string> => ({
@@ -49,11 +50,12 @@ function escapeText(text: string): string {
 
 /** Text goes in as a string cell, which a spreadsheet never evaluates. */
 function rowXml(cells: readonly Cell[], number: number): string {
+  // Saved as CSV, a cell is what it shows, and 1,299 is ambiguous in a currency with decimals.
+  const numberStyle = currency().decimals === 0 ? STYLE.grouped : STYLE.plain;
   const xml = cells.map((cell, column) => {
     const at = `r="${String.fromCharCode(65 + column)}${number}"`;
     if (cell === null) return "";
-    if (typeof cell === "number")
-      return `<c ${at} s="${Number.isInteger(cell) ? STYLE.whole : STYLE.decimal}"><v>${cell}</v></c>`;
+    if (typeof cell === "number") return `<c ${at} s="${numberStyle}"><v>${cell}</v></c>`;
     const style = number === 1 ? STYLE.heading : STYLE.text;
     return `<c ${at} s="${style}" t="inlineStr"><is><t xml:space="preserve">${escapeText(cell)}</t></is></c>`;
   });
