@@ -76,8 +76,8 @@ test("an origin without SHOP_CURRENCY sells in the stored one, in its API, feed,
   expect(JSON.parse(await text("/api/prices/1"))).toMatchObject({ price: 1200, currency: "USD", decimals: 2 });
   expect(await text("/feed.xml")).toContain("<g:price>19.99 USD</g:price>");
   expect(await text("/products/2/live")).toMatch(/"price":19\.99,"priceCurrency":"USD"/);
-  expect(await text("/search?q=tee&band=5-20")).toMatch(/\$5–\$20.*data-price="2"/s);
-  expect(await text("/search?q=tee&band=20-50")).not.toContain('data-price="2"');
+  expect(await text("/search?q=tee&band=5-20")).toMatch(/\$5–\$20.*data-price="g99"/s);
+  expect(await text("/search?q=tee&band=20-50")).not.toContain('data-price="g99"');
 });
 
 test("a price file is read in dollars by the process that parses it", async () => {

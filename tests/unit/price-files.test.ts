@@ -153,10 +153,11 @@ describe("Merchant feeds", () => {
   test("the shop's own feed is read, with its sales", async () => {
     const [readAt, saleEndsAt] = [new Date("2099-01-01T03:00Z"), new Date("2099-01-05T17:00Z")];
     const item = { id: 1, name: "Nón <lá>", description: "", category: "Hats", picture: "/a", inStock: true, readAt };
+    const ungrouped = { nameEn: "", groupId: null, slug: null, optionNames: [], options: [], morePictures: [] };
     const items = [
       { ...item, sku: "A&1", listPrice: 9000, price: 7000, saleEndsAt },
       { ...item, sku: "A-2", listPrice: 5000, price: 5000, saleEndsAt: null },
-    ].map((one) => feedItem(one, "https://shop.example", "en"));
+    ].map((one) => feedItem({ ...one, ...ungrouped }, "https://shop.example", "en"));
     const { entries, unused } = await read(XML_DECLARATION + rss(items.join("")));
     expect(entries).toMatchObject([
       { row: 1, key: "A&1", price: 9000, sale: { price: 7000, startsAt: readAt, endsAt: saleEndsAt } },
