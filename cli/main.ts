@@ -2,7 +2,10 @@ import { existsSync, readFileSync } from "node:fs";
 import { parseEnv } from "node:util";
 import { program } from "./commands";
 
-/** The environment wins. Node's own loader would take a byte-order mark for part of the first name. */
+/**
+ * Fills in the settings that the environment lacks. Node's own loader would take a byte-order mark for part of the
+ * first name.
+ */
 function loadEnvFile(file: string): void {
   const settings = parseEnv(new TextDecoder().decode(readFileSync(file)));
   for (const [key, value] of Object.entries(settings)) process.env[key] ||= value;

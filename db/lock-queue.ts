@@ -3,7 +3,10 @@ interface Waiter {
   start(): void;
 }
 
-/** Where transactions wait for a lock without a connection. One for each lock is let through, and `limit` in all. */
+/**
+ * Where transactions wait for a lock without holding a connection. One waiter for each lock runs at a time, and at most
+ * `limit` in all.
+ */
 export class LockQueue {
   readonly #running = new Set<string>();
   readonly #waiters = new Set<Waiter>();

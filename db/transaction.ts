@@ -27,7 +27,10 @@ export function lockError(error: unknown): LockError | undefined {
   return /^(55P03|40P01)$/.test(String((error as LockError).code)) ? error : lockError(error.cause);
 }
 
-/** The limits are set inside the transaction, which PgBouncer allows. A frozen process cannot hold it open. */
+/**
+ * Runs the work once. Its timeouts are set inside the transaction, so that they work through PgBouncer. The idle
+ * timeout keeps a frozen process from holding its locks.
+ */
 async function attempt<T>(sql: Sql, work: Work<T>, mayWait: boolean): Promise<T> {
   const { result } = await sql.begin(async (tx) => {
     const limits = tx`
@@ -52,7 +55,8 @@ export async function transaction<T>(sql: Sql, work: Work<T>, patienceMs = PATIE
   const isOverdue = (): boolean => performance.now() > (deadline ?? Infinity);
   const tryInTurn = (): Promise<T> => (isOverdue() ? Promise.reject(failure) : attempt(sql, work, true));
 
-  // Every other attempt waits for no product, and so learns which ones are held now.
+  // Attempts alternate. One waits for no product, and so learns which are held. The next queues behind the other
+  // transactions that need those products, and may then wait for their locks.
   for (let mayWait = false; ; mayWait = !mayWait) {
     try {
       return await (mayWait ? queue.run(String(lockError(failure)?.held), tryInTurn) : attempt(sql, work, false));

@@ -26,7 +26,10 @@ export function bypass(origins: Origins, request: IncomingMessage, response: Ser
   new Exchange(origins, { method, path, headers: forwardedFields(request), body }, receiver).send();
 }
 
-/** undici destroys a stream when it cannot connect. An iterable, which its types leave out, survives for the next origin. */
+/**
+ * undici destroys a stream body when it cannot connect, and the next origin would then get nothing. It leaves an async
+ * iterable alone, although its types do not list one.
+ */
 function retryableBody(request: IncomingMessage): Readable {
   return { [Symbol.asyncIterator]: () => request.iterator({ destroyOnReturn: false }) } as Readable;
 }
@@ -57,7 +60,7 @@ class StreamingReceiver implements Receiver {
     this.response.writeHead(status, fields);
   }
 
-  /** Not JSON: prices are short, and compressing them would cost more than passing them on. */
+  /** JSON is left uncompressed, because prices are short and compressing them would cost more than it saves. */
   #shouldCompress(fields: Fields): boolean {
     if (fields["content-type"]?.includes("json") || this.request.method === "HEAD") return false;
     return isWorthCompressing(fields, Number(fields["content-length"] ?? Infinity)) && acceptsGzip(this.request);

@@ -16,7 +16,10 @@ export interface Receiver {
   fail(problem: Problem): void;
 }
 
-/** One request to the origins, which moves on to another origin when that is safe. No promises: prices come this way. */
+/**
+ * One request to the origins, which moves on to another origin when that is safe. It uses callbacks, because every
+ * price request passes through here and promises would slow it.
+ */
 export class Exchange implements Dispatcher.DispatchHandler, PendingRequest {
   readonly #tried: Origin[] = [];
   #origin: Origin | undefined;

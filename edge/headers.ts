@@ -55,7 +55,7 @@ export function isWorthCompressing(fields: Fields, bytes: number): boolean {
   );
 }
 
-/** A page cannot read its own headers, except for Server-Timing. The cache badge shows it. Empty unless for HTML. */
+/** The caching headers of an HTML answer, as Server-Timing for the cache badge. A page can read no other header. */
 export function timingOf(fields: Fields): string {
   if (!field(fields, "content-type").startsWith("text/html")) return "";
   const etag = field(fields, "etag").replace(/^W\//, "");

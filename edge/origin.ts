@@ -56,7 +56,10 @@ export class Origins {
     return this.#all.some((origin) => origin.healthy);
   }
 
-  /** An origin not yet tried. With no healthy one left, any: it may have come back since its last check. */
+  /**
+   * Picks an origin that has not been tried. If none of those is healthy it still picks one, which may have come back
+   * since its last check.
+   */
   pick(tried: readonly Origin[] = []): Origin | undefined {
     const untried = this.#all.filter((origin) => !tried.includes(origin));
     const healthy = untried.filter((origin) => origin.healthy);

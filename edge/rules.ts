@@ -20,11 +20,14 @@ export const COMPRESSIBLE = "^text/(?!event-stream)|json|javascript|xml";
 export const MIN_COMPRESSED_BYTES = 1024;
 
 export const PROBE = { everyMs: 500, timeoutMs: 1500 } as const;
-/** Seconds. It outlasts a load balancer's usual minute, so that the edge never closes a connection about to be used. */
+/**
+ * Seconds that an idle connection stays open. A load balancer usually keeps one for a minute, and the edge must not
+ * close one that is about to be used.
+ */
 export const IDLE_TIMEOUT = 65;
 /** Seconds that a healthy origin may take to begin its answer. Importing a large price file is the slowest. */
 export const ANSWER_TIMEOUT = 60;
-/** The part of an edge's memory that goes to `unbounded` routes. */
+/** The share of an edge's memory for `unbounded` routes, such as search, whose URLs anyone can invent. */
 export const UNBOUNDED_SHARE = 1 / 16;
 
 const SLASH = String.raw`(?:/|\\|%2f|%5c)`;

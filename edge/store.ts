@@ -6,7 +6,10 @@ import type { Fields } from "./headers";
 const ENTRY_BYTES = 1500;
 const TAG_BYTES = 80;
 
-/** Entries within a bound in bytes, least recently used out first. Expired ones stay, to be revalidated. */
+/**
+ * Holds entries up to a size in bytes, and evicts the least recently used. An expired entry stays, so that its ETag can
+ * be revalidated.
+ */
 export class Store {
   readonly #keysByTag = new Map<string, Set<string>>();
   readonly #entries: LRUCache<string, Entry>;

@@ -34,7 +34,9 @@ async function dumpWhileStopped(dir: string, file: string): Promise<void> {
 const datedName = (): string => `cho-pho-${new Date().toISOString().replace(/:|\.\d+/g, "")}.dump`;
 const DATED_NAME = /^cho-pho-\d{4}-\d\d-\d\dT\d{6}Z\.dump$/;
 
-/** Files that somebody named are left alone, and so is the new one, whatever the clock says. */
+/**
+ * Removes the oldest dated backups. It leaves files with other names, and the new one even if the clock has gone back.
+ */
 async function removeOlder(file: string, keep: number): Promise<void> {
   const folder = dirname(file);
   const others = (await readdir(folder)).filter((name) => DATED_NAME.test(name) && join(folder, name) !== file);

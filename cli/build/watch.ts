@@ -6,7 +6,10 @@ import type { StackInfo } from "../stack/data-folder";
 
 const SOURCES = ["server.ts", "lib", "db", "edge", "packages/cache/src"];
 
-/** Next.js reloads the pages itself. This does it for the code in front: it ends a process, and the stack restarts it. */
+/**
+ * Next.js reloads only the pages. When the origin's or the edge's own code changes, this ends that process, and the
+ * stack restarts it.
+ */
 export function reloadOnChange(info: () => StackInfo): void {
   async function reload(): Promise<void> {
     const changed: string[] = await bundle();

@@ -10,7 +10,7 @@ import { readStackInfo } from "../stack/data-folder";
 
 interface Shop {
   url: string;
-  /** Where the file goes. An origin is given longer than the minute that an edge waits. */
+  /** Where the file is posted. It is an origin where possible, because an edge waits only a minute for an answer. */
   uploadUrl: string;
   token: string;
 }
@@ -19,7 +19,7 @@ const SHOWN_REMARKS = 20;
 /** How long the shop may be away, as in a restart, before the command stops watching. */
 const PATIENCE_MS = 60_000;
 
-/** The stack that runs on DATA_DIR, unless `url` names another shop. That one's token is never sent elsewhere. */
+/** The stack that runs on DATA_DIR, unless `url` names another shop. The local stack's token is never sent to `url`. */
 function findShop(url: string | undefined): Shop {
   const { DATA_DIR, PUBLIC_URL, ADMIN_TOKEN } = readSettings();
   const local = url ? undefined : readStackInfo(DATA_DIR);

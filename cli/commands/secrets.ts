@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { readSecrets } from "../stack/data-folder";
 
-/** For containers: generates the secrets once, as a `.env` for ours and a password file for each store's. */
+/** Generates Compose's secrets once. The shop's containers get a `.env`, and each store gets a password file. */
 export async function run(dir: string, hosts: { postgres: string; redis: string }): Promise<void> {
   if (existsSync(join(dir, ".env")) && !existsSync(join(dir, "secrets.json"))) {
     throw new Error(`${dir} has a .env of its own: name another folder`);

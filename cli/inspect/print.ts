@@ -14,7 +14,7 @@ export function printJson(value: unknown): void {
   console.log(printable(JSON.stringify(value)));
 }
 
-/** The only way to the terminal, apart from `printable` itself. */
+/** Makes a line safe to print, and styles it. Whatever a site sent must pass through here or through `printable`. */
 export function line(text: string, style?: "bold" | "red" | "yellow"): string {
   const coloured = style && process.stdout.isTTY && process.stdout.hasColors();
   return coloured ? styleText(style, printable(text)) : printable(text);

@@ -24,7 +24,10 @@ export function postgresPrograms(folder: string): string {
   );
 }
 
-/** A server works in its cluster's folder. A process whose folder cannot be seen may be one. */
+/**
+ * Whether the process may be this cluster's server, whose working directory is `folder`. If that cannot be read, it may
+ * be.
+ */
 function mayBeServing(pid: number, folder: string): boolean {
   if (!(pid > 0 && startTime(pid))) return false;
   try {

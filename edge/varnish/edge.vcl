@@ -122,7 +122,8 @@ sub deliver_unstored {
 }
 
 sub fence {
-    # xkey cannot reach a page that is on its way, and VCL cannot compare lists of tags. So after any purge, ask again.
+    # xkey cannot purge a page that is still being fetched, and VCL cannot compare lists of tags. So a page is fetched
+    # again if any purge arrived during its fetch.
     if (beresp.http.Surrogate-Key && bereq.http.Edge-Last-Purge != var.global_get("last purge")) {
         if (bereq.retries < 2) {
             return (retry);

@@ -89,7 +89,10 @@ sub mark_private {
 `;
 }
 
-/** VCL cannot read Varnish's own counters. A token bucket too large to empty and too slow to refill counts as well. */
+/**
+ * VCL cannot read Varnish's own counters, so each count is kept as the tokens taken from a vsthrottle bucket. The
+ * bucket is too large to empty and too slow to refill.
+ */
 function countersVcl(): string {
   const names: (keyof EdgeStats)[] = ["hits", "misses", "bypasses"];
   const tokens = 999_999_999_999;

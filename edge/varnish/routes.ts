@@ -19,7 +19,10 @@ function keepParameter(name: string): string {
     }`;
 }
 
-/** What `normalQuery` does, except that VCL cannot decode: of the ways to spell a value, it unites only the space's. */
+/**
+ * The VCL form of `normalQuery`. VCL cannot decode a URL, so two spellings of a value stay two cache keys, except that
+ * `%20` becomes `+`.
+ */
 function keepParameters(names: readonly string[]): string {
   return String.raw`
     var.set("given", regsuball(regsub(req.url, "^[^?]*\?{0,2}", "&"), "%20", "+"));

@@ -32,7 +32,8 @@ export async function serveAsset(exchange: Exchange): Promise<void> {
   let asset = built.get(path) ?? (await readAsset(sql, path));
   if (!asset && exchange.match?.name === "socialImage") {
     const shop = await catalog.shop();
-    // An image of an earlier brand that was never drawn can no longer be, so its address leads to today's.
+    // An image that was never drawn under the shop's earlier name, colour or logo cannot be drawn now, so its address
+    // redirects to the current image.
     const branded = brandedImagePath(path, shop);
     if (branded !== path) return send(exchange, 307, { Location: branded }, "");
     asset = await drawSocialImage(sql, drawing, shop, path);

@@ -47,7 +47,10 @@ export function createHandler(services: Services, app: NextApp): RequestListener
     return { locale, route, param, url: request.url as string, clientAddress: clientAddress(request) };
   }
 
-  /** Not async: once Next.js has rendered, Node.js 20 runs its async hooks for every promise, a price's included. */
+  /**
+   * This is not async, because while Next.js is at work, Node.js 20 runs its async hooks for every promise, and that
+   * would slow price requests.
+   */
   function answer(exchange: Exchange): Promise<void> | void {
     const { request, path, match } = exchange;
     if (DEV && /^\/__?next/.test(path))
@@ -67,7 +70,10 @@ export function createHandler(services: Services, app: NextApp): RequestListener
     return answerInLanguage(exchange, match, shop);
   }
 
-  /** An address in a language that is off leads to its twin. A cached page sees to that as it loads. */
+  /**
+   * Redirects an address in a language that the shop has turned off to the same page in the other. A cached page does
+   * this in its loader instead.
+   */
   function answerInLanguage(exchange: Exchange, match: Match, shop: Shop): Promise<void> | void {
     const locale = offeredLocale(shop, match.locale);
     if (locale !== match.locale) {

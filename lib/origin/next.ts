@@ -32,7 +32,7 @@ export interface NextApp {
 }
 
 export async function startNext(httpServer: Server): Promise<NextApp> {
-  // The development server works in the background too.
+  // The development server also works between requests, so its async hooks are never paused.
   const withHooks = DEV ? (work: () => Promise<void>) => work() : pauseHooksWhenIdle();
   const app = next({ dev: DEV, dir: ROOT, httpServer });
   await app.prepare();

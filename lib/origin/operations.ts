@@ -24,8 +24,8 @@ export async function serveHealth(exchange: Exchange): Promise<void> {
 }
 
 /**
- * The origin wants traffic. It still does without Redis or PostgreSQL: every origin shares that trouble, and each
- * can answer from the other store. The body says which it has.
+ * Says that the origin wants traffic. It says so even without Redis or PostgreSQL, because every origin shares that
+ * outage and can answer from the other store. The body says whether Redis is connected and the cache is trusted.
  */
 export async function serveReadiness(exchange: Exchange): Promise<void> {
   const { redis, fresh } = exchange.services.cache.status;

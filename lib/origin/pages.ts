@@ -27,7 +27,7 @@ export function addressOf(match: Match, load: PageLoader, path: string, givenQue
   return { name, route, locale, param, load, query, url: path + query };
 }
 
-/** Confirms the caller's copy from memory if it can, which takes no promise, no hash and no I/O. */
+/** Serves a public page. If the caller's ETag matches the one in memory, the 304 takes no promise, hash or I/O. */
 export function servePublicPage(exchange: Exchange, renderer: Renderer, address: Address): Promise<void> | void {
   const known = renderer.validators.get(address.url);
   if (known && isCallersCopy(exchange, known)) return confirm(exchange, known);
@@ -122,7 +122,7 @@ async function hasChanged(exchange: Exchange, renderer: Renderer, address: Addre
 }
 
 function keepPage({ pages }: Renderer, etag: string, { headers, body }: Rendered): void {
-  // The copy lets go of the larger block that zlib wrote into.
+  // zlib returns a view of a larger block, which would stay in memory unless the bytes were copied.
   pages.set(etag, { headers, deflated: new Uint8Array(deflateRawSync(body, { level: 1 })) });
 }
 

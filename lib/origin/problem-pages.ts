@@ -15,7 +15,10 @@ export const PROBLEM_PATH = "/problem";
 const MARKS = { detail: "__detail__", q: "__q__" };
 /** The marks in the HTML. The language switch's link holds one too, and varies as a whole. */
 const MARKED = new RegExp(`((?<=href=")[^"]*${MARKS.q}|${MARKS.q}|${MARKS.detail})`);
-/** React's data repeats the marks, and hydration would show them. An error page has nothing for React to do. */
+/**
+ * Next.js's scripts, which a template leaves out. React's data repeats the marks, so hydration would put them back on
+ * the page, and an error page needs no React.
+ */
 const NEXT_SCRIPTS =
   /<script(?: [^>]*\b(?:src|id)="[^>]*>|>(?=\(?self\.__next_f)).*?<\/script>|<link [^>]*as="script"[^>]*>/gs;
 
@@ -37,7 +40,7 @@ function serveInFrame(exchange: Exchange, renderer: Renderer, shop: Shop, proble
   const admin = isAdminPath(exchange.path);
   // The admin's page shows its navigation to the admin, unless looking up the session could fail as the request did.
   const cookie = admin && problem.status < 500 ? exchange.request.headers.cookie : undefined;
-  // Fields belong to one visitor's form or order.
+  // A problem's fields belong to one visitor's form or order, so its page cannot come from a shared template.
   if (DEV || cookie || Object.keys(problem.fields).length > 0) {
     const render = (): Promise<Rendered> =>
       renderProblem(exchange, renderer, shop, urlOf(exchange, locale), problem, cookie);

@@ -27,7 +27,7 @@ export interface Template {
   parts: (Buffer | "detail" | "q" | "twin")[];
 }
 
-/** Next.js, and what an origin keeps so as to enter it seldom. */
+/** Next.js, and the ETags, pages and error templates that let an origin answer without calling it. */
 export interface Renderer {
   app: NextApp;
   queue: RenderQueue;

@@ -3,7 +3,7 @@ import type { Catalog } from "@/lib/catalog/pages/page";
 import { tags } from "@/lib/catalog/tags";
 import type { Shop } from "@/lib/platform/shop";
 
-/** The shop's name and look, for pages that have to be framed even while PostgreSQL is away. */
+/** Gives the shop's name and look. Error pages show them too, so they must be at hand while PostgreSQL is away. */
 export interface ShopSource {
   /** As it is now. It fails if the stores do, so a page that is cached uses this. */
   load(): Promise<Shop>;

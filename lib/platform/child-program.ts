@@ -5,8 +5,9 @@ import { ROOT } from "./paths";
 const IDLE_MS = 30_000;
 
 /**
- * Calls `dist/<name>.js`, which answers each message with one, for work that would stall or swell the origin. Calls
- * take turns. The child starts on demand, and is killed when it is idle or a call takes too long.
+ * Calls `dist/<name>.js` in a child process, for work that would block the origin or take much of its memory. Calls
+ * take turns, and each gets one message in reply. The child starts on demand, and is killed when it is idle or a call
+ * takes too long.
  */
 export function childProgram<Question extends object, Answer>(
   name: string,

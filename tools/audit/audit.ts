@@ -56,7 +56,8 @@ export async function audit(url: string, options: AuditOptions = {}): Promise<Au
     onProgress?.({ stage: "Probing", done, total: reports.length, requests: site.requests });
     const sampled = samples.has(report.url);
     const found = sampled ? (await followUp(report, site.get)).findings : report.findings;
-    // One personal route can hide among its siblings, so only assets are judged by their samples.
+    // One personal page can hide among others of its pattern, so every page is probed. Of assets, only each group's
+    // samples are.
     const probed = sampled || !ASSET.test(report.headers["content-type"] ?? "");
     const leaks = probed ? await personalFindings(report, personal, site.get) : [];
     findings.push(...[...found, ...leaks].map((each) => ({ url: report.url, ...each })));

@@ -5,7 +5,10 @@ import type { Site } from "./site";
 const MAX_REMEMBERED = 200_000;
 const MAX_URL_LENGTH = 2000;
 
-/** The URLs that wait. Each shape takes its turn, so that a large catalogue cannot crowd out the rest of a site. */
+/**
+ * The URLs that wait to be audited. URLs of one shape, such as `/products/:id`, share a queue, and the queues take
+ * turns, so that a large catalogue cannot crowd out the rest of a site.
+ */
 export class Frontier {
   /** `overLimit` is the number that still wait. */
   readonly skipped = { robots: 0, otherOrigins: 0, overLimit: 0 };

@@ -23,7 +23,10 @@ type Span = [before: Sample, after: Sample];
 /** A longer silence is shown as a gap, and not as an average across it. */
 export const LONGEST_SPAN_MS = 10_000;
 
-/** Origins sample on their own beats. Each span of theirs is put on the ticks that it covers, and the ticks summed. */
+/**
+ * Origins take their samples at different moments. So each span between two samples counts for the ticks that it
+ * covers, and each tick is summed over the origins.
+ */
 export function ticksOf(samples: readonly Sample[], from: number, to: number): Tick[] {
   const covering = new Map<number, Span[]>();
   for (let at = tickAfter(from); at <= to; at += SAMPLE_MS) covering.set(at, []);

@@ -24,7 +24,9 @@ export interface Evidence {
 
 interface Facts extends Evidence {
   general: CacheControl;
-  /** A danger lies in what a real cache may do, which is more than a strict one would. */
+  /**
+   * The rule that findings judge by. Real caches serve stale answers where RFC 9111 forbids it, so it allows for that.
+   */
   lenient: Rule;
   /** The rules of the shared caches that may store the response. */
   sharing: Rule[];

@@ -101,6 +101,7 @@ function differ(samples: Sample[]): boolean {
     }
   });
   const heldBy = (...sets: string[]): number => [...holders.values()].filter((set) => sets.includes(set)).length;
-  // A value that only moves forward, such as the time, is held by neighbours alone, and none of these sets is.
+  // A value that only moves forward, such as the time, is shared only by consecutive samples. None of these sets of
+  // samples is consecutive.
   return heldBy("24", "013") > heldBy("02", "134", "14", "023", "03", "124");
 }

@@ -24,7 +24,10 @@ export interface Storage {
 
 const NEVER: Rule = { stores: false, fresh: 0, staleWhileRevalidate: 0, staleIfError: 0 };
 
-/** The statuses that may be stored without leave (RFC 9110 §15.1). A 304 stands for the 200 that it confirms. */
+/**
+ * The statuses that a cache may store with no lifetime given (RFC 9110 §15.1). A 304 stands for the 200 that it
+ * confirms.
+ */
 const STORED_BY_DEFAULT = new Set([200, 203, 204, 206, 300, 301, 304, 308, 404, 405, 410, 414, 501]);
 
 /** Varnish's `default_ttl`, and the statuses that it stores with no lifetime given. */

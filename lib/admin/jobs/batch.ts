@@ -7,7 +7,7 @@ import { priceJobItems, priceJobs } from "./schema";
 import { LISTED, type Rule, type Skipped } from "./types";
 import type { Outcome } from "./write-for-job";
 
-/** A checkout waits for one batch at most. */
+/** Products in one transaction. They stay locked until it commits, so a checkout waits for one batch at most. */
 export const BATCH_SIZE = 2000;
 
 export const CHANGED_SINCE = "has had its price changed since";

@@ -28,7 +28,8 @@ function asSale({ entry, product }: Match, { startsAt, endsAt }: Timing & { ends
 
 function asListPrice({ entry, product }: Match, { startsAt }: Timing): Change[] {
   const { id, sku, name, price } = product;
-  // By the time a scheduled file runs, a price that is right today may not be. An export overwrites no newer price.
+  // A scheduled file also sets the prices that match today, because they may move before it runs. An export does not,
+  // because it must overwrite no newer price.
   const mayMove = startsAt && !entry.baseline;
   if (entry.price === null || (entry.price === price && !mayMove)) return [];
   return [{ id, sku, name, from: price, to: entry.price, kind: "price" }];

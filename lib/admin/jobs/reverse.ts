@@ -12,7 +12,7 @@ import { storePlan } from "./store-plan";
 import type { Change, Job, Plan, PriceChange, Skipped } from "./types";
 import { writeForJob } from "./write-for-job";
 
-/** Waits for the batch in hand, if any. */
+/** Locks a job, which waits for any batch of it that is being applied. */
 async function lockJob(tx: Transaction, id: number): Promise<Job> {
   await orm(tx).select({ id: priceJobs.id }).from(priceJobs).where(eq(priceJobs.id, id)).for("no key update");
   return getJob(tx, id);

@@ -51,8 +51,8 @@ export async function replaceSales(tx: Transaction, jobId: number, saleIds: numb
 }
 
 /**
- * Ends a job's sales now, and brings back those that it replaced. Where a later file has had its say, they are handed
- * over to that file's job instead, so that undoing it brings them back.
+ * Ends a job's sales now, and brings back those that it replaced. If a later file has since replaced this job's sale
+ * too, the earlier sale is handed to that file's job instead, so that undoing that job brings it back.
  */
 export async function withdrawSales(tx: Transaction, jobId: number): Promise<void> {
   const now = momentOf(tx, null);

@@ -12,7 +12,7 @@ import { writeForJob } from "./write-for-job";
 
 /** What the caller has seen and agreed to. */
 export interface Consent {
-  /** That of the preview, if the job is to do nothing else. */
+  /** A preview's fingerprint. With it, the job is refused unless it makes exactly that preview's changes. */
   fingerprint?: string;
   /** Edits in an export may overwrite values that are newer than the export. */
   overwrite?: boolean;
@@ -31,7 +31,8 @@ async function checkConsent({ sql }: Stores, plan: Plan, { fingerprint, overwrit
       `The file would overwrite newer values of ${products}: ${clash.sku} ${clash.reason}. Nothing was applied. Export again, or send overwrite=1.`,
     );
   }
-  // Another job may still reach these products first. A scheduled job is meant to take prices as it finds them.
+  // Another job may change these prices before this one runs, so the plan is pinned to the prices that the preview
+  // showed. A scheduled job is not, because it is meant to take prices as it finds them.
   return fingerprint !== undefined && !plan.startsAt ? { ...plan, pinned: true } : plan;
 }
 
@@ -60,7 +61,7 @@ export async function startJob(
     throw refusal;
   });
   const stored = plan && (await writeForJob(stores, (tx) => storePlan(tx, plan, author)));
-  // The same key got in first.
+  // Another request stored a job under the same key first, and the next call returns that job.
   if (!stored) return startJob(stores, makePlan, author, consent);
   return getJob(stores.sql, stored.jobId);
 }

@@ -15,7 +15,7 @@ export const HOPELESS = /^(22|23|P0)/;
 /** Ends a batch that found a product held. `write` would keep trying that one, while other jobs waited. */
 const BLOCKED = new Error("The batch is blocked");
 
-/** Due jobs, less those that share a product with an earlier one: the later word on a price must be the last. */
+/** The jobs that are due. One that shares a product with an earlier job waits for it, so that the later price wins. */
 function readyJobs(sql: Sql): Promise<{ id: number }[]> {
   return sql`
     WITH due AS (SELECT id, run_at, cursor FROM price_jobs WHERE status IN ('scheduled', 'running') AND run_at <= now())
@@ -52,7 +52,10 @@ async function advance(stores: Stores, log: Log, id: number): Promise<boolean> {
   }
 }
 
-/** Every origin runs this. No job belongs to any: a killed origin's lock goes with its connection, and another goes on. */
+/**
+ * Every origin runs this worker, and a job is locked only for the length of one batch. A killed origin's lock ends with
+ * its connection, and another origin takes the next batch.
+ */
 export function startJobWorker(stores: Stores, log: Log): Worker {
   return loop(log, "price jobs", POLL_MS, async () => {
     let moved = false;

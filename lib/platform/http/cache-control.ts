@@ -7,7 +7,10 @@ export function listDirectives(header = ""): string[] {
   return (header.match(/(?:[^,"]|"[^"]*")+/g) ?? []).map((directive) => directive.trim()).filter(Boolean);
 }
 
-/** Reads Cache-Control, or a header of its syntax. The library keeps the last of a repeat, and RFC 9111 the first. */
+/**
+ * Reads Cache-Control, or a header of its syntax. Of a repeated directive the parser keeps the last, and RFC 9111 wants
+ * the first, so the list is reversed.
+ */
 export function parseCacheControl(header?: string): CacheControl {
   return parse(listDirectives(header).reverse().join());
 }

@@ -14,7 +14,7 @@ export class Problem extends Error {
     super(detail);
   }
 
-  /** This class is in both bundles, so `instanceof` goes by name. */
+  /** The origin and Next.js each load their own copy of this class, so `instanceof` goes by name. */
   static override [Symbol.hasInstance](value: unknown): boolean {
     return value instanceof Error && value.name === "Problem";
   }

@@ -39,7 +39,7 @@ const DEFAULT_PAGE_LIFETIME = 90;
 /** The first reads wait this long for the stores, so that a process which has just started does not stampede. */
 const START_MS = 450;
 
-/** A read-through cache in memory and Redis that follows PostgreSQL and purges the edges. Make one a process. */
+/** A read-through cache in memory and Redis that follows PostgreSQL and purges the edges. Make one in each process. */
 export class Cache {
   readonly redis: RedisClient;
   /** Epoch milliseconds by the database's clock, or by this machine's if there is no database. */

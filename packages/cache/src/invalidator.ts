@@ -9,7 +9,7 @@ export const POLL_MS = 100;
 /** More tags than this at once become one invalidation of everything. */
 export const MAX_TAGS = 150_000;
 
-/** Brings invalidations into the feed and on to the edges, and confirms the trust while that works. */
+/** Carries invalidations to the feed and on to the edges. Each round that succeeds renews this process's `Trust`. */
 export interface Invalidator {
   /** Resolves when the first round has ended, well or badly. */
   started: Promise<unknown>;

@@ -8,7 +8,7 @@ export interface Tuning extends Limits {
   ttlMs: number;
   /** The share by which a lifetime varies either way, so that keys filled together do not expire together. */
   jitter: number;
-  /** The lifetime of "there is no such thing". */
+  /** How long the cache remembers that an id does not exist. */
   absentTtlMs: number;
   leaseMs: number;
   /** How long to wait for another process's fill before loading anyway. Longer than a lease, to outlast a dead holder. */

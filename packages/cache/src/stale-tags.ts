@@ -4,7 +4,7 @@
  */
 export const STALE_SECONDS = [604_800, 86_400, 3600, 60];
 
-/** Rounds the allowance down. Under a minute it is none, which is the tag itself. */
+/** The tag that lets values be served stale for `seconds`, rounded down. Under a minute, it is the plain tag. */
 export function staleTag(tag: string, seconds: number): string {
   const allowance = STALE_SECONDS.find((each) => each <= seconds);
   return allowance ? `~stale${allowance}:${tag}` : tag;

@@ -1,7 +1,10 @@
 /** How far a process may be behind the database before it stops believing its cached values. */
 export const TRUST_MS = 1000;
 
-/** Turns "usually fresh" into a bound: whatever stops the invalidations also stops the confirmations. */
+/**
+ * Records the moment up to which this process has applied every change. Any fault that stops invalidations from
+ * arriving also stops the confirmations, so a second later the process no longer serves cached values.
+ */
 export class Trust {
   #freshAsOf = Number.NEGATIVE_INFINITY;
 

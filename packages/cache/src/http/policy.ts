@@ -33,7 +33,7 @@ export function isRead(method: string | undefined): boolean {
   return method === "GET" || method === "HEAD";
 }
 
-/** The caching headers of a response. It takes the outcome because a route's path alone must not make it public. */
+/** The caching headers of a response. It needs the outcome, because an error or a cookie makes any route private. */
 export function policyHeaders(policy: PolicyName, outcome: Outcome): Record<string, string> {
   if (isPublic(policy) && !isShareable(outcome)) return { "Cache-Control": CACHE_CONTROL.private };
   return policy === "page" ? pageHeaders(outcome) : { "Cache-Control": CACHE_CONTROL[policy] };
@@ -50,7 +50,8 @@ function pageHeaders(wanted: Outcome): Record<string, string> {
   const onError = Math.min(STALE_IF_ERROR, validFor - ttl);
   return {
     "Cache-Control": CACHE_CONTROL.page({ ttl, swr }),
-    // Strict caches serve nothing stale under s-maxage (RFC 9111 §5.2.2.10), so CDNs get their own header.
+    // s-maxage implies proxy-revalidate, which cancels stale-while-revalidate (RFC 9111 §5.2.2.10). So CDNs get the
+    // same lifetimes in a header of their own, without s-maxage.
     "CDN-Cache-Control": `max-age=${ttl}, stale-while-revalidate=${swr}, stale-if-error=${onError}`,
   };
 }

@@ -8,7 +8,7 @@ export interface Stamp {
   position: number;
 }
 
-/** The history keeps two generations of tags, each of about this size. */
+/** The history keeps two generations of tags, each of about this size. When the newer fills, the older is dropped. */
 const GENERATION_BYTES = 8_000_000;
 const BYTES_A_TAG = 64;
 

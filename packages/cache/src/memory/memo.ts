@@ -24,7 +24,7 @@ export class Memo<Value> {
     private readonly context: Context,
     private readonly options: MemoOptions,
   ) {
-    // A tier of its own, or loading the values that one is made from would push others out.
+    // The memo has a tier of its own. In a shared one, the values that it is derived from would evict its entries.
     this.#memory = new MemoryTier(context.history, options.memoryBytes);
   }
 

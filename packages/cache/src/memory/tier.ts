@@ -7,7 +7,10 @@ const OVERHEAD_BYTES = 500;
 /** A decoded value takes about this many times the room of its serialised form. */
 const DECODED_GROWTH = 2;
 
-/** This process's own copies of what Redis holds, bounded in bytes. It gives out only what the history vouches for. */
+/**
+ * This process's own copies of what Redis holds, bounded in bytes. It gives out a copy only if the tag history shows
+ * that none of its tags has been invalidated since it was loaded.
+ */
 export class MemoryTier {
   readonly #entries: LRUCache<string, Entry> | undefined;
 

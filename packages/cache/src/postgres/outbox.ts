@@ -79,7 +79,7 @@ export async function compactOutbox(sql: Sql): Promise<void> {
   await sql`SELECT cho_pho_cache.compact()`;
 }
 
-/** It gives way at once to anyone who is writing the table. */
+/** Creates or re-enables the triggers. It gives up on a locked table after 200 ms, so as not to hold up writers. */
 export async function repairTriggers(sql: Sql): Promise<void> {
   await sql`
     SET LOCAL lock_timeout = '200ms';

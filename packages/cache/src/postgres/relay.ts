@@ -32,7 +32,10 @@ const MAX_ROUNDS = 5;
 const NOTABLE_SKEW_MS = 1000;
 const MISSING_SCHEMA = /^(3F000|42883)$/;
 
-/** Carries the outbox to the feed and on to the purge queue, and vouches for the cache while that works. Every process runs one. */
+/**
+ * Carries the outbox's rows to the feed and on to the purge queue. Each pass that succeeds renews the process's trust
+ * in its cache. Every process runs one.
+ */
 export class Relay implements Invalidator {
   readonly started: Promise<unknown>;
   readonly #sql: Sql;
@@ -120,7 +123,10 @@ export class Relay implements Invalidator {
     return this.#latest;
   }
 
-  /** If no process can apply a row for a second, what Redis holds is given up, and the edges still get their purges. */
+  /**
+   * Handles a pass that could not reach Redis. Once a row has waited for a second, a new epoch makes every cached value
+   * a miss. The row can then leave the outbox without the feed, and the edges still get their purges.
+   */
   async #withoutRedis(poll: Poll, startedAt: number, error: unknown): Promise<never> {
     const id = poll.changes?.[0]?.id;
     if (id && id !== this.#unsent.id) this.#unsent = { id, since: startedAt };
@@ -166,7 +172,8 @@ export class Relay implements Invalidator {
     if (problem && problem !== was.problem) log.warn({}, `Nothing is cached, because ${problem}`);
     if (was.problem && !problem) log.info("The triggers are in place again");
     if (skewed && !was.skewed) log.warn({}, `This machine's clock differs from PostgreSQL's by ${clock.skewMs} ms`);
-    // A restore makes its own triggers, so a fault has to stay unchanged for a while before it is repaired.
+    // A restore that is under way will create the triggers itself, so a fault is repaired only once two checks in a row
+    // have found it unchanged.
     if (was.repairable && was.repairable === this.#reported.repairable) await repairTriggers(pool);
 
     if (this.#listening) return;

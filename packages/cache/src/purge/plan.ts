@@ -1,7 +1,7 @@
 import { OVERFLOW_TAG } from "../http/tags.ts";
 import type { Edge } from "./edges.ts";
 
-/** More would keep the next change waiting, however fast the edge. */
+/** A backlog that needs more requests than this is purged whole, or the next change would wait behind it. */
 const MAX_BATCHES = 50;
 /** Each tag is sent twice: at once, and again for the pages that were on their way. */
 const SENDS_A_TAG = 2;

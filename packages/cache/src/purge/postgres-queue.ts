@@ -1,7 +1,10 @@
 import type { Sql } from "../postgres/connect.ts";
 import type { PurgeQueue, QueuedPurge } from "./queue.ts";
 
-/** A long-held snapshot keeps finished rows in the index, so most claims look back only this far. */
+/**
+ * A long transaction keeps deleted rows in the index, where a claim would have to scan them. So most claims look only
+ * at rows that fell due within this many seconds.
+ */
 const LOOK_BACK_SECONDS = 10;
 
 const idsOf = (claimed: readonly QueuedPurge[]): string[] => claimed.map(({ id }) => id);

@@ -15,7 +15,7 @@ import { PurgeRefused, sendPurge } from "./send.ts";
 const LEASE_MS = 800;
 const RENEW_MS = 200;
 const POLL_MS = 200;
-/** Longer than a render. */
+/** The wait before a purge is sent again. It outlasts a render, so a page that was being fetched has been stored. */
 const REPEAT_MS = 1200;
 /** During a deploy, processes may differ on which edges there are, so an edge is not forgotten at once. */
 const UNUSED_SECONDS = 90;
@@ -94,7 +94,7 @@ export class Purger {
       const left = (tags: string[]): string[] => plan(tags.filter((tag) => !isDone(tag))).flat();
       followUps.push({ tags: left(first), repeat: false, attempts: failures + 1, inMs });
       followUps.push({ tags: left(repeated), repeat: true, attempts: failures + 1, inMs });
-      // One line an outage, not one a try.
+      // Only the first failure of an outage is logged.
       if (failures === 0) this.log.warn({ err: error }, `A purge of ${edge.url} failed, and will be tried again`);
     }
     // A page that was being fetched during the purge may be stored after it, unless the edge fences such fetches.

@@ -46,7 +46,10 @@ export class Claims {
     this.#fill = batchByTurn((fills) => context.store.fill(fills).then(() => []));
   }
 
-  /** A reader needs no invalidation that came after it started. A tag that keeps changing could starve it otherwise. */
+  /**
+   * What to ask Redis for. A reader ignores invalidations that came after it started, or a tag that kept changing could
+   * make it load again for ever.
+   */
   wanted(name: string, tags: readonly string[], start: Stamp, goodAt = this.context.now()): Wanted {
     return { name, position: Math.min(this.context.history.lastChange(tags), start.position), goodAt };
   }
@@ -60,7 +63,8 @@ export class Claims {
   async follow(first: Claim, start: Stamp, follower: Follower): Promise<Entry | undefined> {
     const { history, now, random, observer } = this.context;
     const startedAt = now();
-    // A value's tags come to light only with the value. If they rule it out, the next claim asks for a later one.
+    // A value's tags are known only once it has been read. If one has been invalidated, the next claim asks for a value
+    // that was loaded after that.
     let refused: Entry | undefined;
     for (let claim = first, pause = 4; claim; pause = Math.min(pause * 2, 64)) {
       const found = "entry" in claim ? claim.entry : await follower.onLease(claim.lease, claim.granted);

@@ -72,7 +72,8 @@ export class Filler<Id, Value> {
     const lifetime = value === null ? absentTtlMs : ttlMs * (1 + jitter * (2 * this.context.random() - 1));
     const usualEnd = Math.min(loadedAt + Math.round(lifetime), Number.MAX_SAFE_INTEGER);
     const expiresAt = Math.min(usualEnd, Math.floor((value === null ? null : validUntil?.(value)) ?? usualEnd));
-    // An early refresh cannot see past validUntil. A quick load still gets a window wide enough for a reader to land in.
+    // A value that ends at validUntil is not refreshed early, because the new one would end at the same moment. Other
+    // values get a window of at least a thousandth of their TTL, so that a reader is likely to arrive within it.
     const refreshWindow = value === null || expiresAt < usualEnd ? 0 : Math.max(loadedAt - startedAt, ttlMs / 1000);
     const tags = [this.options.key(id), ...(this.options.tags?.(id, value) ?? [])];
     return { epoch, position, tags, expiresAt, loadedAt, refreshWindow, body: encodeValue(value), frozen: undefined };

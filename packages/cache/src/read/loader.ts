@@ -1,4 +1,4 @@
-/** The limited path turned a caller away. Ask again shortly. */
+/** The queue of loads was full, so the caller was refused. It may ask again shortly. */
 export class Overloaded extends Error {
   readonly code = "CACHE_OVERLOADED";
 }
@@ -24,7 +24,10 @@ interface Batch<Id, Value> {
   start(): Promise<unknown>;
 }
 
-/** The one way to the database: a few loads at a time, each for many ids. Callers share only a load that has not started. */
+/**
+ * Runs a few loads at a time, each for many ids. Callers share only a load that has not started, because a running one
+ * may have read its rows before the caller asked.
+ */
 export class Loader<Id, Value> {
   #running = 0;
   #queue: Batch<Id, Value>[] = [];
@@ -34,7 +37,7 @@ export class Loader<Id, Value> {
     private readonly limits: Limits,
   ) {}
 
-  /** `name` tells equal ids apart from different ones. */
+  /** Calls with the same `name` load their id once. The name is needed because an id may be an object. */
   async load(name: string, id: Id): Promise<Value | null> {
     const batch = this.#queue.find(({ members }) => members.has(name)) ?? this.#batchWithRoom();
     const member = batch.members.get(name) ?? id;

@@ -72,7 +72,8 @@ export class Feed {
    */
   async propagated(since: number): Promise<void> {
     const { epoch, position, epochSeenAt } = this.history;
-    // Processes that still trust the epoch before this one are on no list, so their second has to pass.
+    // Processes that still trust the previous epoch are not among this feed's members, so nothing reports their
+    // progress. Their trust ends at most a second after the new epoch began.
     const earliest = Math.min(since, epochSeenAt) + TRUST_MS;
     const isDone = (): boolean => epoch === this.history.epoch && this.#appliedByAll >= position;
     for (let pause = 1; !isDone() && performance.now() < since + TRUST_MS; pause = Math.min(pause * 2, 16)) {

@@ -7,7 +7,10 @@ interface Batch<In, Out> {
   send(): void;
 }
 
-/** Merges the calls of one event-loop turn. Each caller's work starts after it asked, so none sees the past. */
+/**
+ * Merges the calls made during one pass of the event loop into one call of `run`. A caller never joins a batch that has
+ * been sent, so its answer is never older than its call.
+ */
 export function batchByTurn<In, Out>(run: (items: In[]) => Promise<Out[]>): (items: In[]) => Promise<Out[]> {
   let open: Batch<In, Out> | null = null;
 

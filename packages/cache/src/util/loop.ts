@@ -22,7 +22,7 @@ export function loop(log: Log, name: string, everyMs: number, step: () => Promis
         if (failing) log.info(`${name} recovered`);
         failing = false;
       } catch (error) {
-        // One line an outage, not one a try.
+        // Only the first failure of an outage is logged.
         if (!failing) log.warn({ err: error }, `${name} failed, and will keep trying`);
         failing = true;
       }

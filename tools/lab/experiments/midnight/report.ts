@@ -26,7 +26,7 @@ export function report(measured: Measured, parameters: Parameters): Findings & {
   const lasted = ({ stalePrices, lastStaleMs }: Totals): string =>
     stalePrices > 0 ? `, the last ${duration(lastStaleMs)} after the commit` : "";
 
-  /** One small chart a way, all on one scale. */
+  /** One small chart for each way of caching, all on one scale. */
   function charts(what: "loads" | "latency", unit?: string): Lines[] {
     const max = Math.max(...names.flatMap((way) => measured[way][what].map(([, value]) => value)));
     return names.map((way) => ({

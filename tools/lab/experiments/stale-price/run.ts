@@ -23,7 +23,7 @@ const WATCHED_TTLS = 1.6;
 export async function run(lab: Lab, { ttlMs, products }: Parameters): Promise<Measured> {
   const names = keysOf(RACES);
   await lab.stock(names.length + products);
-  // The shop's first write waits out the new database's first second.
+  // A write waits for up to a second while the cache's epoch is new, so that second passes before anything is timed.
   await lab.shop.cache.settle();
 
   lab.progress(0.2, "Running each race on a product of its own");
