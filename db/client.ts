@@ -5,7 +5,7 @@ export type Sql = postgres.Sql<Types>;
 export type Transaction = postgres.TransactionSql<Types>;
 /** A pool or a transaction. */
 export type Queryable = Sql | Transaction;
-export type PoolOptions = postgres.Options<Record<string, never>>;
+type PoolOptions = postgres.Options<Record<string, never>>;
 
 const DEFAULTS = {
   connect_timeout: 3,

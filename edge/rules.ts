@@ -27,7 +27,7 @@ export const PROBE = { everyMs: 500, timeoutMs: 1500 } as const;
 export const IDLE_TIMEOUT = 65;
 /** Seconds that a healthy origin may take to begin its answer. Importing a large price file is the slowest. */
 export const ANSWER_TIMEOUT = 60;
-/** The share of an edge's memory for `unbounded` routes, such as search, whose URLs anyone can invent. */
+/** The part of an edge's memory that goes to `unbounded` routes. */
 export const UNBOUNDED_SHARE = 1 / 16;
 
 const SLASH = String.raw`(?:/|\\|%2f|%5c)`;

@@ -10,7 +10,7 @@ import { refuse } from "./headers";
 /** How long a visitor waits for an origin when the edge has a page that stale-if-error allows. */
 const PATIENCE_MS = 3000;
 
-export interface Lookup {
+interface Lookup {
   cache: Cache;
   stats: EdgeStats;
   /** The path and the parameters that the route uses: the cache key, and what the origin is asked for. */

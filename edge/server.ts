@@ -13,7 +13,7 @@ import { Origins } from "./origin";
 import { IDLE_TIMEOUT, REFUSED_URL, UNBOUNDED_SHARE } from "./rules";
 import { serve } from "./serve";
 
-export interface EdgeOptions {
+interface EdgeOptions {
   originUrls: readonly string[];
   /** Without one, nobody can purge. */
   purgeToken: string | undefined;

@@ -49,7 +49,7 @@ export function clearStaleLock(folder: string): void {
   if (!mayBeServing(pid, folder)) rmSync(file, { force: true });
 }
 
-export interface Access {
+interface Access {
   /** The folder's path as the server must spell it. */
   path: string;
   user?: { uid: number; gid: number };

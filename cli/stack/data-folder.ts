@@ -21,7 +21,7 @@ export interface StackInfo {
 }
 
 const SECRET_NAMES = ["ADMIN_PASSWORD", "ADMIN_TOKEN", "PURGE_TOKEN", "POSTGRES_PASSWORD", "REDIS_PASSWORD"] as const;
-export type Secrets = Record<(typeof SECRET_NAMES)[number], string>;
+type Secrets = Record<(typeof SECRET_NAMES)[number], string>;
 
 export const newSecret = (): string => randomBytes(16).toString("hex");
 
@@ -79,7 +79,7 @@ function writeWhenPossible(): { write(file: string, writeFile: (file: string) =>
   return { write, stop: () => clearInterval(timer) };
 }
 
-export interface DataFolder {
+interface DataFolder {
   dir: string;
   secrets: Secrets;
   /** Records a part's process, for the next start to end should this one be killed. */

@@ -21,7 +21,7 @@ const SETTINGS = {
   log_checkpoints: "off",
 };
 
-export interface PostgresOptions extends Supervision {
+interface PostgresOptions extends Supervision {
   /** The cluster lives in `postgres/` under this folder, and is created if need be. */
   dir: string;
   /** Needed again to reopen an existing cluster. */

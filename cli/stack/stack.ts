@@ -12,7 +12,7 @@ import { startPostgres } from "./postgres";
 import { startRedis } from "./redis";
 import { localUrl, startEdge, startOrigin } from "./servers";
 
-export interface Stack {
+interface Stack {
   info(): StackInfo;
   adminPassword: string;
 }

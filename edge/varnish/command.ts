@@ -6,12 +6,9 @@ import type { Settings } from "@/lib/platform/settings";
 import { ANSWER_TIMEOUT, IDLE_TIMEOUT, UNBOUNDED_SHARE } from "../rules";
 import { generateVcl } from "./generate";
 
-export type VarnishSettings = Pick<
-  Settings,
-  "HOST" | "PORT" | "ORIGIN_URLS" | "PURGE_TOKEN" | "PAGE_SWR" | "EDGE_MEMORY_MB"
->;
+type VarnishSettings = Pick<Settings, "HOST" | "PORT" | "ORIGIN_URLS" | "PURGE_TOKEN" | "PAGE_SWR" | "EDGE_MEMORY_MB">;
 
-export interface VarnishCommand {
+interface VarnishCommand {
   /** The process becomes `varnishd`, in the foreground. */
   command: string;
   args: string[];

@@ -1,9 +1,10 @@
 import type { RequestListener } from "node:http";
 import { isRead } from "@cho-pho/cache/policy";
+import { clientAddressReader } from "@/lib/platform/http/client-address";
 import { discardBody } from "@/lib/platform/http/discard-body";
 import { noSuchPage, Problem } from "@/lib/platform/http/problem";
 import type { RequestContext } from "@/lib/platform/http/request-context";
-import { clientAddressReader, isCrossSite } from "@/lib/platform/http/security";
+import { isCrossSite } from "@/lib/platform/http/security";
 import { splitUrl } from "@/lib/platform/http/split-url";
 import { report } from "@/lib/platform/log";
 import { offeredLocale, type Shop } from "@/lib/platform/shop";

@@ -15,7 +15,7 @@ import { anonymous, htmlHeaders, type Renderer, type Validator } from "./rendere
 const LATE_MS = 1000;
 
 /** A public page's address, with only the query parameters that it uses. */
-export interface Address extends Match {
+interface Address extends Match {
   load: PageLoader;
   query: string;
   url: string;

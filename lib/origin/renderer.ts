@@ -16,7 +16,7 @@ export interface Validator {
 }
 
 /** A rendered page. It is deflated, which saves most of its room and costs little beside a render. */
-export interface KeptPage {
+interface KeptPage {
   headers: Headers;
   deflated: Uint8Array;
 }

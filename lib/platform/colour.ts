@@ -1,7 +1,7 @@
 /** Colours as `#rrggbb`, and their contrast as WCAG 2 defines it. */
 
-export const BLACK = "#000000";
-export const WHITE = "#ffffff";
+const BLACK = "#000000";
+const WHITE = "#ffffff";
 
 /** What the plain theme uses until the merchant picks a colour. */
 export const PLAIN_COLOUR = "#27384d";

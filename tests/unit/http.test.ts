@@ -2,9 +2,10 @@ import { matchesEtag } from "@cho-pho/cache/http";
 import { policyHeaders } from "@cho-pho/cache/policy";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { clientAddressReader } from "@/lib/platform/http/client-address";
 import { toProblem } from "@/lib/platform/http/failure";
 import { parseId } from "@/lib/platform/http/parse";
-import { clientAddressReader, contentSecurityPolicy, isCrossSite } from "@/lib/platform/http/security";
+import { contentSecurityPolicy, isCrossSite } from "@/lib/platform/http/security";
 import { formatMoney, MAX_PRICE } from "@/lib/pricing/money";
 import { localeOfSection, matchRoute, normalQuery, pathTo, ROUTES } from "@/lib/routes";
 

@@ -6,14 +6,14 @@ import { lenientRule, type Rule } from "./storage";
 export type Delivery = "network" | "confirmed" | "stored" | "prefetched" | "prerendered";
 
 /** The parts of a PerformanceNavigationTiming that matter here. Not every browser has the optional ones. */
-export interface Navigation {
+interface Navigation {
   serverTiming?: readonly { name: string; description: string }[];
   transferSize: number;
   deliveryType?: string;
   activationStart?: number;
 }
 
-export interface Arrival {
+interface Arrival {
   outcome: Outcome;
   delivery: Delivery;
   age: number | null;

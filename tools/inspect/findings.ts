@@ -15,7 +15,7 @@ export function finding(level: Finding["level"], code: Code, message: string): F
   return { level, code, message, fix: FIXES[code] };
 }
 
-export interface Evidence {
+interface Evidence {
   url: URL;
   status: number;
   fields: Fields;

@@ -2,7 +2,7 @@ import type { Result } from "./in-shop";
 import type { Phase } from "./report";
 import { edgeRule } from "./storage";
 
-export interface WatchStep {
+interface WatchStep {
   done: boolean;
   /** Why the stale phase was not seen. */
   note?: string;

@@ -6,7 +6,7 @@ import { EXPERIMENT_NAMES, EXPERIMENTS, type ExperimentName, parametersOf } from
 import { flagOf } from "./model/flags";
 
 export type Output = "text" | "json" | "json-lines";
-export type RunExperiment = (name: ExperimentName, parameters: Record<string, number>, output: Output) => Promise<void>;
+type RunExperiment = (name: ExperimentName, parameters: Record<string, number>, output: Output) => Promise<void>;
 
 /** `cho-pho lab`, with a subcommand for each experiment and an option for each of its parameters. */
 export function labProgram(run: RunExperiment): Command {

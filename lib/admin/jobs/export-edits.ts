@@ -35,7 +35,7 @@ function mergeSale(exported: FileSale, edited: FileSale, newer: FileSale): FileS
   return Number(merged.startsAt) < +merged.endsAt ? merged : edited;
 }
 
-export interface SaleEdit {
+interface SaleEdit {
   changes: Change[];
   /** Set when the exported sale is gone, or another has come in its place. */
   clash: string | null;

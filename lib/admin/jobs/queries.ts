@@ -62,7 +62,7 @@ export function listJobs(sql: Queryable, before: number | null): Promise<Job[]> 
   return selectJobs(sql, sql`${before ? sql`WHERE j.id < ${before}` : sql``} ORDER BY j.id DESC LIMIT ${JOBS_A_PAGE}`);
 }
 
-export interface JobMarker {
+interface JobMarker {
   id: number;
   description: string;
   startedAt: Date;

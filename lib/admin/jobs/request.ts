@@ -18,7 +18,7 @@ function oneOf<Shape extends z.ZodRawShape>(shape: Shape) {
 const minorUnits = z.int("must be a whole number of minor units, such as đồng or cents").min(-MAX_PRICE).max(MAX_PRICE);
 const time = z.string("must be a time like 2027-01-31T18:00").nullish();
 
-export const jobRequest = z.strictObject({
+const jobRequest = z.strictObject({
   select: oneOf({
     ids: z.array(z.int().min(1).max(MAX_ID)).min(1).max(MAX_ROWS),
     skus: z.array(z.string().max(MAX_KEY_LENGTH)).min(1).max(MAX_ROWS),

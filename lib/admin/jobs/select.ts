@@ -9,7 +9,7 @@ import { findById, findBySku } from "./find-products";
 import type { Selection } from "./request";
 import { countOf } from "./wording";
 
-export interface Chosen {
+interface Chosen {
   /** A condition on `products p`. */
   where: Fragment;
   /** To follow “on”, as in “−20% on Lanterns”. */

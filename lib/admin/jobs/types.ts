@@ -22,7 +22,7 @@ interface Step extends Named {
 export type PriceChange = Step & { kind: "price" };
 /** `from` is the list price. A null start is the job's own. */
 export type NewSale = Step & { kind: "sale"; startsAt: Date | null; endsAt: Date };
-export type EndedSale = Step & { kind: "saleEnd"; saleId: number };
+type EndedSale = Step & { kind: "saleEnd"; saleId: number };
 export type Change = PriceChange | NewSale | EndedSale;
 
 /** A product, or a row of a file, that a job leaves alone. */

@@ -1,7 +1,5 @@
 import { createHash } from "node:crypto";
 import type { IncomingMessage } from "node:http";
-import { isIP } from "node:net";
-import proxyAddr from "proxy-addr";
 
 /** A script in which Next.js passes its data to the browser: one call, with nothing but a JSON array in it. */
 const NEXT_DATA =
@@ -47,27 +45,4 @@ export function isCrossSite({ headers }: IncomingMessage, publicUrl: string): bo
   if (site) return site !== "same-origin" && site !== "none";
   if (!origin || origin === publicUrl) return false;
   return !URL.canParse(origin) || new URL(origin).host !== host;
-}
-
-/** proxy-addr refuses a prefix length of 0, so such a range goes in as its two halves. */
-const WHOLE_RANGES: Record<string, string[]> = {
-  "0.0.0.0/0": ["0.0.0.0/1", "128.0.0.0/1"],
-  "::/0": ["::/1", "8000::/1"],
-};
-
-/** Finds the client in X-Forwarded-For: the last address that a trusted proxy vouches for. */
-export function clientAddressReader(
-  trustedProxies: readonly string[],
-  edgeHost = "",
-): (request: IncomingMessage) => string {
-  const isListed = proxyAddr.compile(trustedProxies.flatMap((range) => WHOLE_RANGES[range] ?? range));
-  const isPrivate = proxyAddr.compile(["loopback", "uniquelocal"]);
-  // Only its own machine can reach an edge on loopback, so its peer (hop 1) is a local proxy behind Docker's gateway.
-  // On an open port that gateway can also stand for any shopper, as it does under rootless Docker.
-  const edgeIsLocal = proxyAddr.compile("loopback")(edgeHost, 0);
-  // Only Compose sets the edge's host, and there an origin's own peer (hop 0) is the edge, at whatever address it got.
-  const privateHops = edgeIsLocal ? 2 : edgeHost ? 1 : 0;
-  const trust = (address: string, hop: number): boolean =>
-    isListed(address, hop) || (hop < privateHops && isPrivate(address, hop));
-  return (request) => proxyAddr.all(request, trust).findLast((address) => isIP(address)) ?? "";
 }

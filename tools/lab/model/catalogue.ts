@@ -1,11 +1,11 @@
-export interface Parameter {
+interface Parameter {
   label: string;
   min: number;
   usual: number;
   max: number;
 }
 
-export interface Description {
+interface Description {
   title: string;
   question: string;
   parameters: Record<string, Parameter>;

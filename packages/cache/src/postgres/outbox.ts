@@ -3,7 +3,7 @@ import type { Change } from "../redis/feed.ts";
 import type { Sql } from "./connect.ts";
 import { CHANNEL } from "./trigger-functions.ts";
 
-export interface OutboxRow extends Change {
+interface OutboxRow extends Change {
   transactionId: string;
 }
 

@@ -18,7 +18,7 @@ import {
 } from "./outbox.ts";
 import { CHANNEL } from "./trigger-functions.ts";
 
-export interface RelayParts extends InvalidatorParts {
+interface RelayParts extends InvalidatorParts {
   url: string;
   /** For all but the poll, which has a connection of its own so that nothing can hold it up. */
   pool: Sql;

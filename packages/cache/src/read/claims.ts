@@ -21,7 +21,7 @@ export interface Context {
 }
 
 /** The decisions that a reader makes while it follows a claim. */
-export interface Follower {
+interface Follower {
   /** Whether the value will do. */
   accepts(entry: Entry): boolean;
   /** Loads under the lease, or says whether to wait for its holder. */

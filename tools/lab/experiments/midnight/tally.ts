@@ -3,7 +3,7 @@ import { mean, percentile, range } from "../../rig/numbers";
 import type { Visits } from "./traffic";
 
 /** Minutes from midnight, and a figure for the stretch that ends then. */
-export type Points = [minute: number, value: number][];
+type Points = [minute: number, value: number][];
 
 export interface Totals {
   listingLoads: number;

@@ -15,7 +15,7 @@ export const CACHES = { inProcess: "In each process", redis: "Redis alone", shop
 export const NAMES = { ...CACHES, uncached: "No cache" };
 type CacheName = keyof typeof CACHES;
 
-export interface Agreement {
+interface Agreement {
   /** The most prices that the two servers gave at one time. */
   prices: number;
   staleMs: number;
@@ -24,7 +24,7 @@ export interface Agreement {
 }
 
 /** What a server pays to read the listings that another server has already read. */
-export interface ColdStart {
+interface ColdStart {
   loads: number;
   ms: number;
 }
