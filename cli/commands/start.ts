@@ -2,6 +2,7 @@ import { readSettings } from "@/lib/platform/settings";
 import { IS_CHECKOUT } from "../build/build";
 import { step } from "../progress";
 import { startStack } from "../stack/stack";
+import { withCleanUp } from "../system/clean-up";
 import { stopRequested } from "../system/signals";
 
 export async function run({ dev = false }: { dev?: boolean }): Promise<void> {
@@ -15,9 +16,8 @@ export async function run({ dev = false }: { dev?: boolean }): Promise<void> {
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
   const settings = readSettings();
   const stopping = stopRequested();
-  const undos: (() => unknown)[] = [];
-  try {
-    const stack = await Promise.race([startStack(settings, dev, (undo) => undos.push(undo)), stopping]);
+  await withCleanUp(async (defer) => {
+    const stack = await Promise.race([startStack(settings, dev, defer), stopping]);
     if (stack) {
       console.log(`
 Chợ Phố is ready.
@@ -33,9 +33,7 @@ Ctrl-C stops it.`);
       await stopping;
     }
     await step("Stopping", async () => {});
-  } finally {
-    while (undos.length > 0) await undos.pop()?.();
-  }
+  });
   // A build that was still running ends with us: see `tether`.
   process.exit(0);
 }

@@ -2,6 +2,7 @@ import { join, resolve } from "node:path";
 import type { Settings } from "@/lib/platform/settings";
 import { build } from "../build/build";
 import { step } from "../progress";
+import type { Defer } from "../system/clean-up";
 import { ensurePrograms } from "../system/install";
 import { assertCanListen, freePort } from "../system/ports";
 import { findPsql } from "../system/programs";
@@ -16,9 +17,6 @@ interface Stack {
   info(): StackInfo;
   adminPassword: string;
 }
-
-/** Registers something to undo when the stack stops. The last one registered runs first. */
-export type Defer = (undo: () => unknown) => void;
 
 /** Builds, then starts the stores, the origins and the edge, and keeps them running. */
 export async function startStack(settings: Settings, dev: boolean, defer: Defer): Promise<Stack> {

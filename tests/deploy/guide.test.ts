@@ -5,10 +5,11 @@ import postgres from "postgres";
 import { expect, test } from "vitest";
 import { startPart } from "@/cli/stack/part";
 import { answers } from "@/cli/stack/servers";
+import { withCleanUp } from "@/cli/system/clean-up";
 import { freePort } from "@/cli/system/ports";
 import { runProgram } from "@/cli/system/run";
 import { ROOT } from "@/lib/platform/paths";
-import { appEnv, BLOG, copyCheckout, tempFolder, withCleanUp } from "@/tools/example/apps";
+import { appEnv, BLOG, copyCheckout, tempFolder } from "@/tools/example/apps";
 import { startStores } from "@/tools/lab/rig/stores";
 import { eventually } from "../support/eventually";
 

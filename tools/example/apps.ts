@@ -4,25 +4,15 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { startPart } from "@/cli/stack/part";
 import { answers } from "@/cli/stack/servers";
+import { type Defer, withCleanUp } from "@/cli/system/clean-up";
 import { freePort } from "@/cli/system/ports";
 import { programPath } from "@/cli/system/programs";
 import { runProgram } from "@/cli/system/run";
 import { ROOT } from "@/lib/platform/paths";
 
 export type Env = Record<string, string>;
-export type Defer = (cleanUp: () => unknown) => void;
 
 export const BLOG: string = join(ROOT, "examples/blog");
-
-/** Runs `work`, and then its clean-ups, the last one first. */
-export async function withCleanUp<Result>(work: (defer: Defer) => Promise<Result>): Promise<Result> {
-  const cleanUps: (() => unknown)[] = [];
-  try {
-    return await work((cleanUp) => cleanUps.push(cleanUp));
-  } finally {
-    for (const cleanUp of cleanUps.reverse()) await cleanUp();
-  }
-}
 
 export async function tempFolder(defer: Defer): Promise<string> {
   const dir = await mkdtemp(join(tmpdir(), "cho-pho-app-"));

@@ -5,22 +5,13 @@ import { step } from "@/cli/progress";
 import { newSecret } from "@/cli/stack/data-folder";
 import { startPostgres } from "@/cli/stack/postgres";
 import { startRedis } from "@/cli/stack/redis";
+import { type Defer, withCleanUp } from "@/cli/system/clean-up";
 import { ensurePrograms } from "@/cli/system/install";
 import { assertCanListen } from "@/cli/system/ports";
 import { findPsql } from "@/cli/system/programs";
 import { stopRequested } from "@/cli/system/signals";
 import { wholeNumber } from "@/lib/platform/http/fields";
-import {
-  BLOG,
-  copySource,
-  type Defer,
-  installApp,
-  runInApp,
-  startInstance,
-  startVarnish,
-  tempFolder,
-  withCleanUp,
-} from "./apps";
+import { BLOG, copySource, installApp, runInApp, startInstance, startVarnish, tempFolder } from "./apps";
 
 async function start(defer: Defer): Promise<void> {
   const { data: port } = wholeNumber(1, 65_535).safeParse(process.env.PORT || "3000");

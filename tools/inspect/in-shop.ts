@@ -5,6 +5,7 @@ import { once } from "@/lib/platform/once";
 import type { Settings } from "@/lib/platform/settings";
 import { addressOf, type Side } from "./addresses";
 import type { Fields } from "./directives";
+import { isHtml } from "./findings";
 import { probe } from "./probe";
 import { type Report, reportOn } from "./report";
 import { policyOf, type Resources, resourcesIn } from "./resources";
@@ -47,7 +48,7 @@ async function ask(
   const { asked, shown } = addressOf(settings, side);
   try {
     const answer = await probe(asked + path, { headers, timeoutMs: TIMEOUT_MS });
-    const html = answer.fields["content-type"]?.startsWith("text/html") ? answer.body.toString() : undefined;
+    const html = isHtml(answer.fields) ? answer.body.toString() : undefined;
     return { result: reportOn(shown + path, answer, headers), html };
   } catch (error) {
     // The message would name a private address.

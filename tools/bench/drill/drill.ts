@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { TRUST_MS } from "@cho-pho/cache";
 import type { Redis } from "ioredis";
-import type { Defer } from "@/cli/stack/stack";
+import { type Defer, withCleanUp } from "@/cli/system/clean-up";
 import { type Env, removeDir, tempDir } from "@/tests/support/launch";
 import { startRedisCluster } from "@/tests/support/redis-cluster";
 import { startSentinelGroup } from "@/tests/support/sentinel";
@@ -20,7 +20,7 @@ import {
   SENTINEL_FAULTS,
 } from "./faults";
 import { check, OLD_PRICE, type Verdict } from "./history";
-import { patientRedis, startLinkedOrigin, startTarget, type Target, withCleanUp } from "./target";
+import { patientRedis, startLinkedOrigin, startTarget, type Target } from "./target";
 import { PRODUCTS, Traffic } from "./traffic";
 
 export interface DrillOptions {

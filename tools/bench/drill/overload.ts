@@ -1,6 +1,7 @@
 import { randomInt } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
+import { withCleanUp } from "@/cli/system/clean-up";
 import { readPage, readPrices, warmPrices } from "../answers";
 import { percentile } from "../report";
 import { buy } from "./clients";
@@ -8,7 +9,7 @@ import { type DrillOptions, pick } from "./drill";
 import { Flood } from "./flood";
 import type { Request } from "./history";
 import { LOADS, type Load, type LoadScene } from "./loads";
-import { startTarget, withCleanUp } from "./target";
+import { startTarget } from "./target";
 import { PAGES, Traffic } from "./traffic";
 
 /** A shopper's request is normal if it succeeds in less than this. */

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { Redis } from "ioredis";
 import { startPart } from "@/cli/stack/part";
 import { answers } from "@/cli/stack/servers";
-import type { Defer } from "@/cli/stack/stack";
+import type { Defer } from "@/cli/system/clean-up";
 import { freePort } from "@/cli/system/ports";
 import { connect, type Sql } from "@/db/client";
 import { ROOT } from "@/lib/platform/paths";
@@ -15,16 +15,6 @@ export interface Target {
   sql: Sql;
   /** Every origin, whether or not the edge knows it. */
   originUrls: string[];
-}
-
-/** Runs `work`, and then undoes what it deferred, the last thing first. */
-export async function withCleanUp<T>(work: (defer: Defer) => Promise<T>): Promise<T> {
-  const undos: (() => unknown)[] = [];
-  try {
-    return await work((undo) => undos.unshift(undo));
-  } finally {
-    for (const undo of undos) await undo();
-  }
 }
 
 export async function startTarget(env: Env, defer: Defer): Promise<Target> {

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
+import { withCleanUp } from "@/cli/system/clean-up";
 import { freePort } from "@/cli/system/ports";
-import { startInstance, startVarnish, withCleanUp } from "@/tools/example/apps";
+import { startInstance, startVarnish } from "@/tools/example/apps";
 import { ms } from "../report";
 import { type Contender, read, timeUntil, warm } from "./contenders";
 

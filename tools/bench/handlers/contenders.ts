@@ -6,8 +6,9 @@ import { step } from "@/cli/progress";
 import { newSecret } from "@/cli/stack/data-folder";
 import { startPostgres } from "@/cli/stack/postgres";
 import { startRedis } from "@/cli/stack/redis";
+import type { Defer } from "@/cli/system/clean-up";
 import { freePort } from "@/cli/system/ports";
-import { type App, copySource, type Defer, installApp, runInApp, tempFolder } from "@/tools/example/apps";
+import { type App, copySource, installApp, runInApp, tempFolder } from "@/tools/example/apps";
 import { Source } from "./source";
 
 const SITE = join(import.meta.dirname, "site");

@@ -1,7 +1,7 @@
 import { step } from "@/cli/progress";
+import { type Defer, withCleanUp } from "@/cli/system/clean-up";
 import { ensurePrograms } from "@/cli/system/install";
 import { stopRequested } from "@/cli/system/signals";
-import { type Defer, withCleanUp } from "@/tools/example/apps";
 import { table } from "../report";
 import { tryBehaviours } from "./behaviours";
 import { prepareContenders } from "./contenders";

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { Sql } from "postgres";
-import type { Defer } from "@/tools/example/apps";
+import type { Defer } from "@/cli/system/clean-up";
 
 /** Where the site loads its titles. Every title is "old" until it is changed. */
 export class Source {

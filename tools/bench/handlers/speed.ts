@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { step } from "@/cli/progress";
-import { startInstance, withCleanUp } from "@/tools/example/apps";
+import { withCleanUp } from "@/cli/system/clean-up";
+import { startInstance } from "@/tools/example/apps";
 import { median, ms, times, whole } from "../report";
 import { wrk } from "../wrk";
 import { type Contender, read, warm } from "./contenders";

@@ -1,10 +1,11 @@
+import { withCleanUp } from "@/cli/system/clean-up";
 import type { Sql } from "@/db/client";
 import type { Progress } from "../model/result";
 import { type App, openApp } from "./app";
 import { addLoadCounter, seed } from "./database";
 import { range } from "./numbers";
 import { type Remote, startRemote } from "./remote";
-import { type Defer, startStores } from "./stores";
+import { startStores } from "./stores";
 import { until } from "./time";
 
 /** What an experiment is given. All of it is new, and is gone afterwards. */
@@ -20,10 +21,8 @@ export interface Lab extends App {
   progress(share: number, step: string): void;
 }
 
-export async function withLab<T>(onProgress: (progress: Progress) => void, work: (lab: Lab) => Promise<T>): Promise<T> {
-  const cleanUps: (() => unknown)[] = [];
-  const defer: Defer = (cleanUp) => cleanUps.unshift(cleanUp);
-  try {
+export function withLab<T>(onProgress: (progress: Progress) => void, work: (lab: Lab) => Promise<T>): Promise<T> {
+  return withCleanUp(async (defer) => {
     onProgress({ share: 0, step: "Starting a private PostgreSQL and Redis" });
     const { env, killRedis } = await startStores(defer);
     const app = await openApp(env);
@@ -32,7 +31,7 @@ export async function withLab<T>(onProgress: (progress: Progress) => void, work:
     await addLoadCounter(sql);
     const relayed = (): Promise<void> =>
       until(async () => (await sql`SELECT FROM cho_pho_cache.outbox LIMIT 1`).count === 0);
-    return await work({
+    return work({
       ...app,
       sql,
       relayed,
@@ -42,7 +41,5 @@ export async function withLab<T>(onProgress: (progress: Progress) => void, work:
         Promise.all(range(count).map(() => startRemote({ ...env, ...settings }, defer))),
       progress: (share, step) => onProgress({ share, step }),
     });
-  } finally {
-    for (const cleanUp of cleanUps) await cleanUp();
-  }
+  });
 }

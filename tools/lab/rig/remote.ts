@@ -1,8 +1,9 @@
 import { fork } from "node:child_process";
 import { join } from "node:path";
+import type { Defer } from "@/cli/system/clean-up";
 import { ROOT } from "@/lib/platform/paths";
 import type { Server } from "./server";
-import type { Defer, Stores } from "./stores";
+import type { Stores } from "./stores";
 
 export type Call = { id: number; method: keyof Server; args: unknown[] };
 export type Reply = { id: number; value?: unknown; error?: string };

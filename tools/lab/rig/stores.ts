@@ -4,8 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { startPostgres } from "@/cli/stack/postgres";
 import { startRedis } from "@/cli/stack/redis";
-
-export type Defer = (cleanUp: () => unknown) => void;
+import type { Defer } from "@/cli/system/clean-up";
 
 export interface Stores {
   /** The settings that point a shop at them. */
