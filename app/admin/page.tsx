@@ -1,7 +1,10 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
+import { SetupSteps } from "@/components/admin/shop/setup-steps";
 import { DashboardView } from "@/components/dashboard/dashboard-view";
+import { currentShop } from "@/components/frame/current-shop";
+import { readSetup } from "@/lib/admin/shop/setup";
 import { services } from "@/lib/origin/services";
 import { queryParam } from "@/lib/platform/http/query";
 import { WINDOW_MINUTES } from "@/tools/dashboard/limits";
@@ -12,5 +15,14 @@ export const metadata: Metadata = { title: "Dashboard" };
 export default async function DashboardPage(): Promise<ReactNode> {
   await requireAdmin();
   const minutes = WINDOW_MINUTES.find((span) => String(span) === queryParam("minutes")) ?? WINDOW_MINUTES[0];
-  return <DashboardView first={await readDashboard(services().sql, minutes)} />;
+  const { sql, cards, settings } = services();
+  const shop = currentShop();
+  const setup = await readSetup(sql, shop, { cards: Boolean(cards), mail: Boolean(settings.SMTP_URL) });
+  const isSample = shop.theme === "market" && setup.products;
+  return (
+    <div className="stack">
+      {!isSample && <SetupSteps setup={setup} />}
+      <DashboardView first={await readDashboard(sql, minutes)} />
+    </div>
+  );
 }

@@ -9,6 +9,8 @@ export const ADMIN_NAV = [
   { href: "/admin/refunds", label: "Refunds" },
   { href: "/admin/delivery", label: "Delivery" },
   { href: "/admin/mail", label: "Mail" },
+  { href: "/admin/pages", label: "Pages" },
+  { href: "/admin/settings", label: "Settings" },
   { href: "/admin/purge", label: "Purge" },
   { href: "/admin/lab", label: "Lab" },
 ] as const;

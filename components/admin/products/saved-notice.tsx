@@ -2,8 +2,10 @@
 
 import { type ReactNode, useEffect, useState } from "react";
 
+const OF_PRODUCT = "Saved. Shoppers have the new price and stock now, and the rest within two seconds.";
+
 /** Confirms the save that led to this page, until the admin does something else on it. */
-export function SavedNotice(): ReactNode {
+export function SavedNotice({ children = OF_PRODUCT }: { children?: string }): ReactNode {
   const [isCurrent, setCurrent] = useState(true);
   useEffect(() => {
     // Without its query, the address does not say “Saved” again after a reload.
@@ -18,7 +20,7 @@ export function SavedNotice(): ReactNode {
   // It keeps its room, so that the form does not move under the pointer.
   return (
     <p className="notice good" role="status" style={isCurrent ? undefined : { visibility: "hidden" }}>
-      Saved. Shoppers have the new price and stock now, and the rest within two seconds.
+      {children}
     </p>
   );
 }

@@ -1,0 +1,24 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { requireAdmin } from "@/app/_handlers/admin";
+import { SavedNotice } from "@/components/admin/products/saved-notice";
+import { LogoForm } from "@/components/admin/shop/logo-form";
+import { SettingsForm } from "@/components/admin/shop/settings-form";
+import { readShopSettings } from "@/lib/catalog/shop";
+import { services } from "@/lib/origin/services";
+import { queryParam } from "@/lib/platform/http/query";
+
+export const metadata: Metadata = { title: "Settings" };
+
+export default async function SettingsPage(): Promise<ReactNode> {
+  await requireAdmin();
+  const settings = await readShopSettings(services().sql);
+  return (
+    <div className="stack">
+      <h1>Settings</h1>
+      {queryParam("saved") && <SavedNotice>Saved. Shoppers see it within two seconds.</SavedNotice>}
+      <SettingsForm settings={settings} />
+      <LogoForm first={settings.logo} />
+    </div>
+  );
+}
