@@ -132,6 +132,14 @@ describe("paying", () => {
     expect(await stateOf(id)).toEqual(PAID);
   });
 
+  test("an order without an e-mail address takes the one that was typed at Stripe", async () => {
+    const { id, session } = await startPaying();
+    await sql`UPDATE orders SET email = ''`;
+    stripe.pay(Object.assign(session, { customer_details: { email: "shopper@example.com" } }));
+    await deliver();
+    expect(await stateOf(id)).toEqual(PAID);
+  });
+
   test("an event with a wrong or an old signature is refused", async () => {
     const { id, session } = await startPaying();
     stripe.pay(session);

@@ -45,7 +45,9 @@ export async function settleSession(tx: Transaction, cards: Cards, session: Sess
   // An origin of an older build cancels an order without closing its payment.
   if (isPaid && isOwn && isExact && payment.status === "waiting" && !order.cancelledAt) {
     await updatePayment(tx, orderId, { status: "paid", paymentIntent: idOf(session.payment_intent), checkAt: null });
-    await orm(tx).update(orders).set({ paidAt: NOW }).where(eq(orders.id, orderId));
+    // Stripe's page asks for an e-mail address if checkout got none, and the confirmation goes there.
+    const email = order.email || session.customer_details?.email || "";
+    await orm(tx).update(orders).set({ paidAt: NOW, email }).where(eq(orders.id, orderId));
     await recordEvent(tx, orderId, { kind: "paid", actor: "Stripe", amount: order.total });
     return;
   }
