@@ -12,6 +12,8 @@ interface Header {
   cells: string[];
   columns: Columns;
   roles: [string, number][];
+  /** A line with every role empty. V8 keeps its copies compact, but makes a hash table of an object that grows key by key. */
+  blank: object;
   unread: Set<number>;
 }
 
@@ -24,7 +26,8 @@ function headerOf(cells: string[], layout: Layout<string>, report: Report): Head
   const columns = layout.readHeader(cells);
   for (const heading of unusedHeadings(cells, columns)) report.leaveUnused(heading);
   const roles = Object.entries(columns).filter((entry): entry is [string, number] => entry[1] !== undefined);
-  return { cells, columns, roles, unread: new Set(unreadSaleColumns(cells)) };
+  const blank = { sheet: "", row: 0, ...Object.fromEntries(roles.map(([role]) => [role, ""])) };
+  return { cells, columns, roles, blank, unread: new Set(unreadSaleColumns(cells)) };
 }
 
 /** A header may come again, above each group of goods. Only a row with words in place of its price can be one. */
@@ -48,7 +51,7 @@ function isShifted(cells: string[], header: Header, delimiter: string): boolean 
 }
 
 /** Adds a sheet's lines, and says whether it had a header. */
-async function readSheet(sheet: Sheet, layout: Layout<string>, lines: Place[], report: Report): Promise<boolean> {
+async function readSheet(sheet: Sheet, layout: Layout<string>, lines: object[], report: Report): Promise<boolean> {
   let header: Header | undefined;
   const titles: Row[] = [];
   const placeOf = ({ number }: Row): Place => ({ sheet: sheet.name, row: number });
@@ -74,11 +77,15 @@ async function readSheet(sheet: Sheet, layout: Layout<string>, lines: Place[], r
           `has more cells than the header; put quotation marks around a value that holds “${sheet.delimiter}”`,
         );
       } else {
-        const values = header.roles.map(([role, column]) => [role, isFilled(cells[column]) ? cells[column] : ""]);
-        const garbled = sheet.garbled && values.find(([, value]) => value?.includes("\uFFFD"))?.[1];
-        if (garbled) report.fault(line, garbled, "is not UTF-8 text; save the file as “CSV UTF-8” or .xlsx");
-        if (lines.push(Object.assign(Object.fromEntries(values), line)) > layout.maxRows)
-          throw tooManyRows(layout.maxRows);
+        const filled: Record<string, unknown> = { ...header.blank, ...line };
+        for (const [role, column] of header.roles) {
+          const cell = cells[column];
+          if (!isFilled(cell)) continue;
+          filled[role] = cell;
+          if (sheet.garbled && cell.includes("\uFFFD"))
+            report.fault(line, cell, "is not UTF-8 text; save the file as “CSV UTF-8” or .xlsx");
+        }
+        if (lines.push(filled) > layout.maxRows) throw tooManyRows(layout.maxRows);
         for (const column of header.unread) {
           if (!isFilled(cells[column])) continue;
           report.skip(line, header.cells[column] ?? "", "is a column that is not read; for a sale, give a Sale price");

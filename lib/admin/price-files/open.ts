@@ -7,7 +7,7 @@ import { readDelimited } from "./delimited";
 import { readFeed } from "./feed";
 import { tooLargeUnpacked } from "./limits";
 import type { Report } from "./report";
-import type { Layout, Sheet } from "./sheet";
+import { type Layout, type Sheet, SLICE_LENGTH } from "./sheet";
 import { readWorkbook } from "./xlsx/read";
 
 async function unpack(file: Buffer, maxBytes: number): Promise<Buffer> {
@@ -27,8 +27,10 @@ export async function openSheets(upload: Buffer, layout: Layout<string>, report:
     throw new Problem(422, "The file is an old .xls workbook, or has a password. Save it as .xlsx or CSV.");
   }
   // This is the Encoding Standard's “decode”: UTF-8, unless a byte-order mark says otherwise.
-  const text = legacyHookDecode(file, "utf-8");
-  const isXml = /^\s*<(?:\?xml|!|rss|feed|html)/i.test(text);
-  const sheet = isXml ? await readFeed(text, layout, report) : readDelimited(text, layout, report);
+  const start = legacyHookDecode(file.subarray(0, SLICE_LENGTH), "utf-8");
+  const isXml = /^\s*<(?:\?xml|!|rss|feed|html)/i.test(start);
+  const sheet = isXml
+    ? await readFeed(legacyHookDecode(file, "utf-8"), layout, report)
+    : readDelimited(file, start, layout, report);
   return [{ ...sheet, garbled: !getBOMEncoding(file) && !isUtf8(file) }];
 }

@@ -23,8 +23,6 @@ const NO = /^(?:false|no|n|0|deny|khong|out ?of ?stock|sold out|het(?: hang)?)$/
 const UNCOUNTED = /^(?:unlimited|not tracked|untracked|not counted|khong gioi han)$/;
 const COUNT = /^([-−])?(\d+|[1-9]\d{0,2}(?:[., '’]\d{3})+)(?:[.,]00?)?$/;
 
-export const placeOf = ({ sheet, row }: Place): Place => ({ sheet, row });
-
 /** Undefined if the cell is empty or the file has no such column, as with every reader here. */
 export function readText(cell: string | undefined): string | undefined {
   if (cell && cell.length > MAX_LINE) throw new Unreadable(cell, `is longer than ${MAX_LINE} characters`);

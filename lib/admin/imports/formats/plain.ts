@@ -4,7 +4,6 @@ import { generateSku } from "../names";
 import type { Hidden, Item } from "../types";
 import {
   firstReason,
-  placeOf,
   type Reading,
   readCategory,
   readDescription,
@@ -41,7 +40,8 @@ function itemOf(line: CatalogLine, reading: Reading): Item | undefined {
   variant.generatedSku = name && generateSku([name]);
   variant.stock = readStock(line.stock || line.inStock);
   return {
-    ...placeOf(line),
+    sheet: line.sheet,
+    row: line.row,
     name,
     description: readDescription(line.description || line.shortDescription || undefined),
     category: readCategory(line.category || line.type || line.taxonomy),

@@ -3,7 +3,6 @@ import { generateSku, nameKey, oneLine, slugOfHandle } from "../names";
 import type { Hidden, Item, Variant } from "../types";
 import {
   firstReason,
-  placeOf,
   type Reading,
   readCategory,
   readDescription,
@@ -91,7 +90,8 @@ function itemOf(lines: CatalogLine[], reading: Reading): Item | undefined {
     if (!variant.sku) variant.generatedSku = generateSku([handle ?? name ?? "", ...(variant.options ?? [])]);
   }
   return {
-    ...placeOf(first),
+    sheet: first.sheet,
+    row: first.row,
     handle: handle && slugOfHandle(handle),
     name,
     description: readDescription(name ? first.description : first.description || undefined),

@@ -3,7 +3,6 @@ import { generateSku, nameKey } from "../names";
 import type { Hidden, Item, Variant } from "../types";
 import {
   firstReason,
-  placeOf,
   type Reading,
   readCategory,
   readDescription,
@@ -118,7 +117,8 @@ function itemOf(line: CatalogLine, variations: CatalogLine[] | undefined, readin
     return void reading.report.skip(line, line.name || line.sku || "", reason);
   }
   const item: Item = {
-    ...placeOf(line),
+    sheet: line.sheet,
+    row: line.row,
     name: readText(line.name),
     description: descriptionOf(line),
     category: readCategory(firstOfList(line.category)),
@@ -147,7 +147,9 @@ export function readWooCommerce(lines: CatalogLine[], reading: Reading): Item[] 
     (line) =>
       reading.report.attempt(line, () => {
         if (!isVariation(line)) return itemOf(line, variations.get(line), reading);
-        return parentOf(line) ? undefined : { ...placeOf(line), pictures: [], variants: [variantOf(line, reading)] };
+        return parentOf(line)
+          ? undefined
+          : { sheet: line.sheet, row: line.row, pictures: [], variants: [variantOf(line, reading)] };
       }) ?? [],
   );
 }
