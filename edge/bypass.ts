@@ -15,6 +15,7 @@ import {
   timingOf,
 } from "./headers";
 import type { Origins } from "./origin";
+import { SLOW_UPLOAD } from "./rules";
 
 /** Streams a request to an origin and its answer back, and stores nothing. */
 export function bypass(origins: Origins, request: IncomingMessage, response: ServerResponse): void {
@@ -22,8 +23,9 @@ export function bypass(origins: Origins, request: IncomingMessage, response: Ser
   const hasBody = Number(headers["content-length"]) > 0 || headers["transfer-encoding"] !== undefined;
   const body = hasBody ? retryableBody(request) : null;
   if (hasBody) response.once("finish", () => discardBody(request));
+  const headersTimeout = hasBody && path.match(SLOW_UPLOAD.url) ? SLOW_UPLOAD.timeout * 1000 : undefined;
   const receiver = new StreamingReceiver(request, response);
-  new Exchange(origins, { method, path, headers: forwardedFields(request), body }, receiver).send();
+  new Exchange(origins, { method, path, headers: forwardedFields(request), body, headersTimeout }, receiver).send();
 }
 
 /**

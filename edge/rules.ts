@@ -25,8 +25,10 @@ export const PROBE = { everyMs: 500, timeoutMs: 1500 } as const;
  * close one that is about to be used.
  */
 export const IDLE_TIMEOUT = 65;
-/** Seconds that a healthy origin may take to begin its answer. Importing a large price file is the slowest. */
+/** Seconds that a healthy origin may take to begin its answer. A large price file comes closest. */
 export const ANSWER_TIMEOUT = 60;
+/** A catalogue is read and checked in full before its answer begins, which takes longer for the largest. */
+export const SLOW_UPLOAD = { url: "^/api/admin/imports(?:[?]|$)", timeout: 300 } as const;
 /** The part of an edge's memory that goes to `unbounded` routes. */
 export const UNBOUNDED_SHARE = 1 / 16;
 

@@ -3,6 +3,7 @@ import { basename, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CatalogImport, ImportPreview } from "@/lib/admin/imports/types";
 import { describeCounts } from "@/lib/admin/imports/wording";
+import type { FetchStatus } from "@/lib/admin/pictures/status";
 import { describePlace, type Remark } from "@/lib/admin/price-files/report";
 import { readSettings } from "@/lib/platform/settings";
 import { progressBar, step } from "../progress";
@@ -10,8 +11,6 @@ import { readStackInfo } from "../stack/data-folder";
 
 interface Shop {
   url: string;
-  /** Where the file is posted. It is an origin where possible, because an edge waits only a minute for an answer. */
-  uploadUrl: string;
   token: string;
 }
 
@@ -23,9 +22,9 @@ const PATIENCE_MS = 60_000;
 function findShop(url: string | undefined): Shop {
   const { DATA_DIR, PUBLIC_URL, ADMIN_TOKEN } = readSettings();
   const local = url ? undefined : readStackInfo(DATA_DIR);
-  if (local) return { url: local.edgeUrl, uploadUrl: local.originUrls[0] ?? local.edgeUrl, token: local.adminToken };
+  if (local) return { url: local.edgeUrl, token: local.adminToken };
   if (url && !/^https?:\/\/./.test(url)) throw new Error("--url must start with http:// or https://");
-  if (ADMIN_TOKEN) return { url: url ?? PUBLIC_URL, uploadUrl: url ?? PUBLIC_URL, token: ADMIN_TOKEN };
+  if (ADMIN_TOKEN) return { url: url ?? PUBLIC_URL, token: ADMIN_TOKEN };
   if (url) throw new Error("set ADMIN_TOKEN to the token of the shop at --url");
   throw new Error(
     `no shop is running on ${resolve(DATA_DIR)}. Run "npm start" in this folder, wait until it is ready, and run this in a second terminal. For a shop elsewhere, give --url and set ADMIN_TOKEN.`,
@@ -76,7 +75,7 @@ export async function run(file: string, { dryRun, url }: { dryRun?: boolean; url
   const query = new URLSearchParams(dryRun ? { dryRun: "1" } : { name: basename(file) });
   const answer = await step(`Reading ${basename(file)}`, async () =>
     call<CatalogImport & ImportPreview>(
-      new URL(`/api/admin/imports?${query}`, shop.uploadUrl),
+      new URL(`/api/admin/imports?${query}`, shop.url),
       shop.token,
       await openAsBlob(file),
     ),
@@ -87,4 +86,8 @@ export async function run(file: string, { dryRun, url }: { dryRun?: boolean; url
   if (answer.unusedColumns.length > 0) console.log(`Columns that are not used: ${answer.unusedColumns.join(", ")}`);
   if (answer.skippedCount > 0) console.log("Skipped or archived:");
   printRemarks(answer.skipped, answer.skippedCount);
+  if (dryRun) return;
+  const { waiting, failed } = await call<FetchStatus>(new URL("/api/admin/pictures", shop.url), shop.token);
+  if (waiting + failed > 0)
+    console.log(`Pictures: ${waiting} being fetched, ${failed} failed. See /admin/products/pictures.`);
 }

@@ -59,6 +59,8 @@ sub vcl_backend_fetch {
         call limit_live_wait;
     } elsif (bereq.method == "GET") {
         set bereq.first_byte_timeout = 15s;
+    } else {
+        call allow_slow_upload;
     }
     if (!bereq.uncacheable) {
         set bereq.http.Edge-Last-Purge = var.global_get("last purge");

@@ -4,7 +4,7 @@ import { CACHE_CONTROL } from "@cho-pho/cache/policy";
 import { type EdgeStats, STATS_PATH } from "@/lib/platform/edge-protocol";
 import { ROOT } from "@/lib/platform/paths";
 import { ROUTES } from "@/lib/routes";
-import { COMPRESSIBLE, MIN_COMPRESSED_BYTES, PERSONAL_HEADERS, PROBE, REFUSED_URL } from "../rules";
+import { COMPRESSIBLE, MIN_COMPRESSED_BYTES, PERSONAL_HEADERS, PROBE, REFUSED_URL, SLOW_UPLOAD } from "../rules";
 import { routeVcl } from "./routes";
 
 /** Varnish's whole configuration. It holds no secret: Varnish reads PURGE_TOKEN from its environment. */
@@ -70,6 +70,12 @@ function rulesVcl(staleSeconds: number): string {
 
 sub drop_personal_headers {
     ${PERSONAL_HEADERS.map((name) => `unset req.http.${name};`).join("\n    ")}
+}
+
+sub allow_slow_upload {
+    if (bereq.url ~ "${SLOW_UPLOAD.url}") {
+        set bereq.first_byte_timeout = ${SLOW_UPLOAD.timeout}s;
+    }
 }
 
 sub limit_grace {

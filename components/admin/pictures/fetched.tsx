@@ -8,7 +8,13 @@ import { ErrorNotice, useAction } from "../action";
 import { callAdmin } from "../call";
 import { Scripted } from "../scripted";
 
-export function FetchedPictures({ initial }: { initial: FetchStatus }): ReactNode {
+export function FetchedPictures({
+  initial,
+  heading: Heading = "h1",
+}: {
+  initial: FetchStatus;
+  heading?: "h1" | "h2";
+}): ReactNode {
   const [{ waiting, failed, failures }, setStatus] = useState(initial);
   const { run, busy, error } = useAction();
   // A poll that fails is followed by the next.
@@ -19,7 +25,7 @@ export function FetchedPictures({ initial }: { initial: FetchStatus }): ReactNod
   return (
     <Scripted busy={busy}>
       <div className="row spread">
-        <h1>Fetched pictures</h1>
+        <Heading>Fetched pictures</Heading>
         {failures.length > 0 && (
           <button className="button" type="button" onClick={() => retry()}>
             Retry all

@@ -3,8 +3,10 @@ import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
 import { ImportProgress } from "@/components/admin/imports/progress";
 import { RemarksTable } from "@/components/admin/jobs/remarks-table";
+import { FetchedPictures } from "@/components/admin/pictures/fetched";
 import { getImport } from "@/lib/admin/imports/queries";
 import { describeCounts } from "@/lib/admin/imports/wording";
+import { readFetchStatus } from "@/lib/admin/pictures/status";
 import { services } from "@/lib/origin/services";
 import { parseId } from "@/lib/platform/http/parse";
 
@@ -14,6 +16,7 @@ export default async function ImportPage({ params }: { params: Promise<{ id: str
   await requireAdmin();
   const found = await getImport(services().sql, parseId((await params).id, "import id"));
   const { id, name, status, total, done, error, skipped, skippedCount } = found;
+  const pictures = await readFetchStatus(services().sql);
   return (
     <div className="stack">
       <a href="/admin/imports">← Import</a>
@@ -28,6 +31,9 @@ export default async function ImportPage({ params }: { params: Promise<{ id: str
           <p className="notice bad">The database refused a batch: {error}. Import the file again to apply the rest.</p>
         )}
       </section>
+      {status !== "running" && pictures.waiting + pictures.failed > 0 && (
+        <FetchedPictures initial={pictures} heading="h2" />
+      )}
       {skippedCount > 0 && (
         <section className="panel stack">
           <h2>Skipped or archived</h2>
