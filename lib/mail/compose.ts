@@ -55,13 +55,7 @@ function details(kind: Mail["kind"], order: Order, locale: Locale): string[] {
   const t = PROGRESS[locale];
   const goods = order.lines.map((line) => `${describeLine(line)}: ${formatMoney(line.price * line.quantity, locale)}`);
   const destination = [order.name, ...addressLines(order, locale)].join("\n");
-  if (kind === "shipped") {
-    return [
-      order.tracking && `${t.tracking}: ${order.tracking}`,
-      order.lines.map(describeLine).join("\n"),
-      destination,
-    ];
-  }
+  if (kind === "shipped") return [order.tracking && `${t.tracking}: ${order.tracking}`, destination];
   if (kind !== "confirmation" && kind !== "newOrder") return [];
   const total = [CART[locale].total, `${formatMoney(order.total, locale)} (${t.payment[order.payment]})`];
   return [

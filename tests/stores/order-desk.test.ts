@@ -3,7 +3,7 @@ import { strFromU8, unzipSync } from "fflate";
 import Papa from "papaparse";
 import { afterAll, beforeEach, describe, expect, test } from "vitest";
 import { writeOrders } from "@/lib/admin/orders/export";
-import { markPaid, shipOrder } from "@/lib/admin/orders/fulfil";
+import { linesToPack, markPaid, shipOrder } from "@/lib/admin/orders/fulfil";
 import { allOrders, findOrders, type OrderQuery } from "@/lib/admin/orders/search";
 import { claimOrdersByEmail, countOrdersByEmail } from "@/lib/checkout/orders/guest";
 import { readHistory } from "@/lib/checkout/orders/history";
@@ -123,6 +123,14 @@ describe("an action at the desk", () => {
     await expect(markPaid(sql, 99, "")).rejects.toThrow("no order 99");
     expect(await sql`SELECT FROM order_events`).toHaveLength(0);
   });
+});
+
+test("goods that were restocked are left off the packing slip", async () => {
+  const order = await markPaid(sql, await insertOrder(sql), "");
+  for (const wanted of [[{ sku: "HAT", quantity: 1 }], []]) {
+    await sql`UPDATE order_lines SET restocked = restocked + 1`;
+    expect(await linesToPack(sql, order)).toMatchObject(wanted);
+  }
 });
 
 test("an export has every order that matches, and a shopper's formula stays text", async () => {

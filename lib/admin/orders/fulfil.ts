@@ -1,10 +1,10 @@
 import { eq } from "drizzle-orm";
 import type { Sql, Transaction } from "@/db/client";
 import { NOW, orm } from "@/db/orm";
-import { orders } from "@/db/schema/checkout";
+import { orderLines, orders } from "@/db/schema/checkout";
 import { transaction } from "@/db/transaction";
 import { recordEvent } from "@/lib/checkout/orders/history";
-import { type Order, readOrder } from "@/lib/checkout/orders/read";
+import { type Order, type OrderLine, readOrder } from "@/lib/checkout/orders/read";
 import { lockOrder } from "@/lib/checkout/orders/stock";
 import { Problem } from "@/lib/platform/http/problem";
 
@@ -46,6 +46,16 @@ export function markPaid(writer: Sql, id: number, actor: string): Promise<Order>
     await orm(tx).update(orders).set({ paidAt: NOW }).where(eq(orders.id, id));
     await recordEvent(tx, id, { kind: "paid", amount: order.total, actor });
   });
+}
+
+/** What goes in the parcel. Goods that a refund has put back in stock stay behind. */
+export async function linesToPack(sql: Sql, { id, lines }: Order): Promise<OrderLine[]> {
+  const { productId, restocked, orderId } = orderLines;
+  const rows = await orm(sql).select({ productId, restocked }).from(orderLines).where(eq(orderId, id));
+  const back = new Map(rows.map((row) => [row.productId, row.restocked]));
+  return lines
+    .map((line) => ({ ...line, quantity: line.quantity - (back.get(line.productId) ?? 0) }))
+    .filter(({ quantity }) => quantity > 0);
 }
 
 function changeOrder(

@@ -2,6 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
 import { PackingSlip } from "@/components/admin/orders/slip";
+import { linesToPack } from "@/lib/admin/orders/fulfil";
 import { readOrder } from "@/lib/checkout/orders/read";
 import { services } from "@/lib/origin/services";
 import { parseId } from "@/lib/platform/http/parse";
@@ -12,5 +13,6 @@ export default async function PackingSlipPage({ params }: { params: Promise<{ id
   await requireAdmin();
   const { sql, catalog, settings } = services();
   const order = await readOrder(sql, "everyone", parseId((await params).id, "order id"));
-  return <PackingSlip order={order} shopName={(await catalog.shop()).name} timeZone={settings.SHOP_TIME_ZONE} />;
+  const [lines, shop] = await Promise.all([linesToPack(sql, order), catalog.shop()]);
+  return <PackingSlip order={{ ...order, lines }} shopName={shop.name} timeZone={settings.SHOP_TIME_ZONE} />;
 }
