@@ -145,7 +145,7 @@ test("the admin cancels an order, purges a product and signs out", async () => {
   await page.getByText("Cancel this order").click();
   await expectAccessible(page);
   await page.getByRole("button", { name: "Cancel and restock" }).click();
-  await page.getByText("Cancelled", { exact: true }).waitFor();
+  await page.getByText("Cancelled", { exact: true }).first().waitFor();
   expect(await stockOf(id)).toBe(50);
 
   await page.getByRole("link", { name: "Purge" }).click();
