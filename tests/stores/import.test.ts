@@ -174,6 +174,25 @@ describe("formats", () => {
     ]);
   });
 
+  test("units, a total, and numbers that a spreadsheet has respelt are read for what they are", async () => {
+    await importFile("Type,SKU,Name,Published,Regular price\n,,,,$\nsimple,A,A,1.0,5\nsimple,B,B, '-1,5\n,Total,,,10");
+    await importFile("Type,SKU,Name,Price\nExternal,C,Drive,5");
+    expect((await variants()).map(({ sku, archived }) => [sku, archived])).toEqual([
+      ["A", false],
+      ["B", true],
+      ["C", false],
+    ]);
+  });
+
+  test.each(["utf8", "utf16le"] as const)(
+    "letters that straddle the slices of a long file in %s stay whole",
+    async (encoding) => {
+      const text = "ộ😀".repeat(30_000);
+      await importFile(Buffer.from(`\uFEFFName,Price,Description\r\nLong,1,${text}`, encoding));
+      expect((await product("long"))?.description === text).toBe(true);
+    },
+  );
+
   test("a Merchant feed", async () => {
     await importFile(
       '<rss xmlns:g="g"><item><g:id>A</g:id><title>Mug</title><g:price>9.99 USD</g:price><g:availability>out_of_stock</g:availability></item></rss>',
@@ -229,6 +248,11 @@ describe("updates", () => {
     expect(skipped).toMatchObject([{ value: "00123" }]);
     expect(await variant("00123")).toMatchObject({ archived: true, slug: null });
     expect(await variant("T-OAK")).toMatchObject({ name: "Hand trowel", slug: "spade", options: ["Oak"] });
+  });
+
+  test("a row that gives no variant changes only what the variants share", async () => {
+    await importFile("Handle,Title,Option1 Name,Option1 Value\ncanvas-apron,Smock,Title,Default Title");
+    expect(await variant("APRON-M-RUST")).toMatchObject({ name: "Smock", options: ["M", "Rust"], archived: false });
   });
 
   test("a row with only a name means the product that has it", async () => {

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { strToU8, zipSync } from "fflate";
 import { beforeAll, expect, test } from "vitest";
 import { bundle } from "@/bin/checkout.js";
-import { MAX_ROWS } from "@/lib/admin/price-files/limits";
+import { MAX_CATALOG_BYTES, MAX_ROWS } from "@/lib/admin/price-files/limits";
 import { uploadReader } from "@/lib/admin/price-files/reader";
 
 const OPTIONS = { contentType: "", timeZone: "UTC", hashPrefix: "query\n" };
@@ -54,4 +54,24 @@ test("bodies in hand share one limit", async () => {
     reader.receive(new Request("http://shop.test", { method: "POST", body: "123456" }), use);
   await post(() => expect(post(async () => {})).rejects.toMatchObject({ status: 503 }));
   expect(await post(async () => "read")).toBe("read");
+});
+
+test("a catalogue that is cut short leaves nothing in the reader, and one past the limit is refused unread", async () => {
+  const reader = uploadReader();
+  const options = { dryRun: true, createdBy: "", timeZone: "UTC", databaseUrl: "" };
+  const post = (init: object) =>
+    reader.catalog(
+      new Request("http://shop.test", { method: "POST", duplex: "half", ...init } as RequestInit),
+      options,
+    );
+  const parts = [Buffer.from("Name,Price\n")];
+  const body = new ReadableStream(
+    { pull: (stream) => (parts[0] ? stream.enqueue(parts.pop()) : stream.error(new Error("Cut"))) },
+    { highWaterMark: 0 },
+  );
+  await expect(post({ body })).rejects.toThrow("Cut");
+  await expect(post({ body: "Mug,5" })).rejects.toThrow("no header row");
+  await expect(post({ body: "", headers: { "content-length": String(MAX_CATALOG_BYTES + 1) } })).rejects.toMatchObject({
+    status: 413,
+  });
 });

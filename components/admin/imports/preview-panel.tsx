@@ -25,9 +25,8 @@ const CHANGES: Record<string, string> = {
 const HEAD = (
   <>
     <th>Variant</th>
-    <th className="number">List price</th>
+    <th className="number">Price</th>
     <th className="number">Stock</th>
-    <th>What changes</th>
   </>
 );
 
@@ -59,15 +58,19 @@ export function PreviewPanel({ preview, busy, onStart }: Props): ReactNode {
       {total > 0 && (
         <>
           <Rows label="Changes" head={HEAD} total={total}>
-            {examples.map(({ sku, name, options, price, stock, changes }) => (
+            {examples.map(({ sku, name, options, price, salePrice, stock, changes }) => (
               <tr key={sku}>
                 <td className="free-text">
                   {[name, ...options].join(", ")}
-                  <small>{sku}</small>
+                  <small>
+                    {sku}: {changes.map((change) => CHANGES[change] ?? change).join(", ")}
+                  </small>
                 </td>
-                <td className="number">{formatMoney(price, "en")}</td>
+                <td className="number">
+                  {formatMoney(price, "en")}
+                  {salePrice && <small>Sale: {formatMoney(salePrice, "en")}</small>}
+                </td>
                 <td className="number">{stock ?? "Not counted"}</td>
-                <td>{changes.map((change) => CHANGES[change] ?? change).join(", ")}</td>
               </tr>
             ))}
           </Rows>

@@ -2,7 +2,8 @@ import type { Queryable } from "@/db/client";
 import { orm } from "@/db/orm";
 import { categories } from "@/db/schema/catalog";
 import { Unreadable } from "../price-files/report";
-import { nameKey, slugify } from "./names";
+import { slugOf } from "../slugs";
+import { nameKey } from "./names";
 import type { Batch } from "./types";
 
 /** Every page lists the categories, so a column of thousands of values is surely something else. */
@@ -43,10 +44,7 @@ export class Categories {
   add(name: string, id: number): number {
     if (this.added.length === MAX_NEW_CATEGORIES)
       throw new Unreadable(name, `would make more than ${MAX_NEW_CATEGORIES} new categories`);
-    const base =
-      slugify(name)
-        .match(/[a-z0-9]+/g)
-        ?.join("-") ?? "category";
+    const base = slugOf(name, "category");
     let slug = base;
     for (let n = 2; this.#slugs.has(slug); n++) slug = `${base}-${n}`;
     this.#slugs.add(slug);

@@ -69,7 +69,8 @@ export class Matcher {
     const needsGroup =
       pairs.some(({ product }) => product?.groupId !== null) || item.optionNames?.length || item.pictures.length > 1;
     return {
-      item,
+      // Option names say nothing without a variant to give them values.
+      item: pairs.length > 0 ? item : { ...item, optionNames: undefined },
       pairs,
       group,
       slug: handle ?? group?.slug ?? (needsGroup ? this.#newSlug(item, stored) : undefined),
@@ -100,11 +101,11 @@ export class Matcher {
 
   #pair(item: Item, variant: Variant, byOptions: Map<string, ProductRow>, stored: Stored): Pair | undefined {
     const product = this.#find(item, variant, byOptions, stored);
-    const label = variant.sku ?? [item.name ?? item.handle, ...(variant.options ?? [])].join(", ");
+    const label = variant.sku ?? [item.name ?? item.handle ?? [], variant.options ?? []].flat().join(", ");
     if (!product && variant.price === undefined)
       return void this.report.skip(variant, label, "is new, and has no price");
     if (!product && !item.name && byOptions.size === 0) {
-      throw new Unreadable(label, "is not in the shop, and the file gives it no name and no parent with one");
+      throw new Unreadable(label, "is not in the shop, and a new product needs a name: its own, or its parent's");
     }
     let sku =
       product && (!variant.sku || stored.product(variant.sku))

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { plainWords } from "../price-files/text";
+import { slugOf } from "../slugs";
 
 /** One line of text that PostgreSQL can store. A file's text and the shop's are compared in this form. */
 export function oneLine(text: string): string {
@@ -11,15 +11,9 @@ export function nameKey(text: string): string {
   return oneLine(text).normalize().toLowerCase();
 }
 
-export function slugify(text: string): string {
-  const slug = [...plainWords(text).normalize()].slice(0, 80).join("").trim().replaceAll(" ", "-");
-  // Digits alone would be read as a product's id.
-  return /^\d*$/.test(slug) ? `item-${slug || digest(text)}` : slug;
-}
-
-/** A handle stays as it is, unless a URL cannot hold it. */
+/** A handle stays as it is, unless a URL cannot hold it, or it would be read as a product's id. */
 export function slugOfHandle(handle: string): string {
-  return /[/?#%\s]|^(?:\d+|\.+)$/.test(handle) ? slugify(handle) : handle;
+  return /^(?:\d+|\.+)$/.test(handle) ? slugOf(handle, "item") : handle.replace(/[/?#%\s]+/g, "-");
 }
 
 export function digest(text: string): string {
@@ -28,11 +22,8 @@ export function digest(text: string): string {
 
 /** The digest keeps apart names that read alike without their signs and accents, such as “Bàn” and “Bán”. */
 export function generateSku(parts: string[]): string {
-  const words = slugify(parts.join(" ")).replace(/[^a-z0-9]+/g, "-");
-  return `${words.slice(0, 40)}-${digest(parts.map(nameKey).join("\n"))}`
-    .replace(/-+/g, "-")
-    .replace(/^-/, "")
-    .toUpperCase();
+  const words = slugOf(parts.join(" "), "item").slice(0, 40).replace(/-$/, "");
+  return `${words}-${digest(parts.map(nameKey).join("\n"))}`.toUpperCase();
 }
 
 /** An export calls a product that has no slug `product-42`, and repeats the id if that is some other product's slug. */

@@ -1,11 +1,12 @@
-import { describePlace, type Report, Unreadable } from "../price-files/report";
+import { type Report, Unreadable } from "../price-files/report";
 import { type Categories, DEFAULT_CATEGORY } from "./categories";
 import { descriptionHtml, descriptionText } from "./description";
-import { type Match, optionsKey, type Pair } from "./match";
-import { nameKey, oneLine } from "./names";
+import type { Match, Pair } from "./match";
+import { oneLine } from "./names";
+import { checkOptions, keepsOptions, positionsOf } from "./plan-options";
 import { planSale } from "./plan-sales";
 import type { Stored } from "./stored";
-import type { Batch, GroupRow, Item, ProductRow } from "./types";
+import type { Batch, GroupRow, Item, Outcome, ProductRow } from "./types";
 
 export interface Planning {
   batch: Batch;
@@ -16,14 +17,6 @@ export interface Planning {
   nextCategoryId(): number;
   nextGroupId(): number;
   nextProductId(): number;
-}
-
-/** A variant as it is to be, and the columns that change. */
-export interface Outcome {
-  row: ProductRow;
-  changes: string[];
-  /** The file does not name it, so it counts only if it changes. */
-  isLeftover?: boolean;
 }
 
 /** What the variants of a product have in common. */
@@ -57,58 +50,8 @@ function sharedOf(
   };
 }
 
-/** Whether option values that were given for the old names still hold. A renamed option keeps them, and a moved one does not. */
-function keepsOptions(before: string[], after: string[]): boolean {
-  const old = before.map(nameKey);
-  return old.length === after.length && after.every((name, index) => [index, -1].includes(old.indexOf(nameKey(name))));
-}
-
-/** Each variant's position. The file's order is taken if it lists them all; else new variants go last. */
-function positionsOf({ pairs, group, leftovers }: Match): (number | undefined)[] {
-  const members = group?.members ?? [];
-  let next = members.reduce((last, { position }) => Math.max(last, position + 1), 0);
-  const places = pairs.map(({ product }) =>
-    product?.groupId === (group?.id ?? null) ? product : { position: next++, id: 0 },
-  );
-  const isInOrder = places.every((place, index) => {
-    const before = places[index - 1];
-    return !before || (before.position - place.position || before.id - place.id) < 0;
-  });
-  const isWhole = leftovers.every(({ archived }) => archived);
-  return places.map(({ position }, index) => (isWhole && !isInOrder ? index : position));
-}
-
 function stockOf({ variant: { stock }, product }: Pair): number | null | undefined {
   return stock === "some" ? product?.stock || null : stock;
-}
-
-/** Every variant that joins a group or changes its options needs a value for each option, and a combination of its own. */
-function checkOptions(outcomes: Outcome[], { pairs }: Match, { id, optionNames }: GroupRow, report: Report): void {
-  const indexes = new Map<string, number[]>();
-  for (const [index, { row }] of outcomes.entries()) {
-    const key = optionsKey(row.options);
-    if (row.groupId === id && !row.archived) indexes.set(key, [...(indexes.get(key) ?? []).slice(0, 1), index]);
-  }
-  for (const [index, { variant }] of pairs.entries()) {
-    const { row, changes } = outcomes[index] as Outcome;
-    if (!changes.some((change) => ["new", "options", "groupId"].includes(change))) continue;
-    const [first, last] = row.archived ? [] : (indexes.get(optionsKey(row.options)) ?? []);
-    const twin = index === first ? (last !== undefined && !pairs[last] ? last : undefined) : first;
-    if (row.options.length !== optionNames.length || row.options.includes("")) {
-      const needed =
-        optionNames.length > 0
-          ? `needs one value for each option: ${optionNames.join(", ")}`
-          : "has option values, but its product's first row names no option";
-      report.fault(variant, row.options.join(", ") || row.sku, needed);
-    } else if (twin !== undefined) {
-      const other = pairs[twin] ? describePlace(pairs[twin].variant) : `the shop's ${outcomes[twin]?.row.sku}`;
-      report.fault(
-        variant,
-        row.options.join(", ") || row.sku,
-        `has the same options as ${other}; no shopper could tell them apart`,
-      );
-    }
-  }
 }
 
 /** Adds to the batch whatever makes the shop agree with an item. */
@@ -135,6 +78,7 @@ export function planItem(match: Match, planning: Planning): Outcome[] {
     ? differences<GroupRow>(group, {
         slug,
         optionNames: item.optionNames,
+        // A product that gains options shows its group's name from then on.
         name: hadOptions || !item.optionNames?.length ? edited.name : shared.name,
       })
     : {};
@@ -186,11 +130,10 @@ export function planItem(match: Match, planning: Planning): Outcome[] {
       ? update(product, { ...(product.groupId === groupId ? edited : shared), ...wanted })
       : create(pair, wanted);
     if (hidden && !product?.archived) report.skip(variant, outcome.row.sku, `${hidden}, so it is archived`);
-    if (
-      report.attempt(variant, () => planSale(variant, outcome.row, stored.sales.get(outcome.row.id) ?? [], planning)) &&
-      product
-    )
-      outcome.changes.push("sale");
+    const sales = stored.sales.get(outcome.row.id) ?? [];
+    const saleChanges = report.attempt(variant, () => planSale(variant, outcome.row, sales, planning));
+    if (saleChanges && product) outcome.changes.push("sale");
+    if (saleChanges) outcome.salePrice = variant.sale?.price;
     const url = variant.picture ?? (isOneOfSeveral || !target ? item.pictures[0]?.url : undefined);
     if (url) batch.variantPictures.push({ productId: outcome.row.id, url });
     return outcome;
@@ -198,22 +141,13 @@ export function planItem(match: Match, planning: Planning): Outcome[] {
   if (isOneOfSeveral) return outcomes;
 
   const fit = keepsOptions(group?.optionNames ?? [], optionNames);
+  // A status reaches the variants that the file leaves out if it hides the product, or if it is all that the file gives.
+  const isRestored = item.hidden === false && pairs.length === 0 && lead?.archived;
+  const archived = item.hidden || isRestored ? Boolean(item.hidden) : undefined;
   for (const product of match.leftovers) {
-    if (!fit)
-      report.skip(
-        item,
-        product.sku,
-        "is not in the file, and does not fit its product's new options, so it is archived",
-      );
-    const archived = item.hidden
-      ? true
-      : pairs.length === 0 && item.hidden === false && lead?.archived
-        ? false
-        : undefined;
-    outcomes.push({
-      ...update(product, fit ? { ...edited, archived } : { archived: true, groupId: null, options: [] }),
-      isLeftover: pairs.length > 0,
-    });
+    if (!fit) report.skip(item, product.sku, "does not fit its product's new options, so it is archived");
+    const outcome = update(product, fit ? { ...edited, archived } : { archived: true, groupId: null, options: [] });
+    outcomes.push({ ...outcome, isLeftover: pairs.length > 0 });
   }
   if (target) checkOptions(outcomes, match, target, report);
   if (target && item.pictures.length > 0) batch.galleries.push({ groupId: target.id, pictures: item.pictures });

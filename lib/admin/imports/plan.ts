@@ -4,9 +4,9 @@ import { changedGalleries, changedVariantPictures } from "../pictures/queue";
 import type { Report } from "../price-files/report";
 import { Categories, DEFAULT_CATEGORY } from "./categories";
 import { Matcher } from "./match";
-import { type Outcome, planItem } from "./plan-item";
+import { planItem } from "./plan-item";
 import { isKnownByName, loadStored, reserveIds, skusByName } from "./stored";
-import { Batch, type ImportPreview, type Item } from "./types";
+import { Batch, type ImportPreview, type Item, type Outcome } from "./types";
 
 /** Variants in one transaction. A checkout waits for one batch at most. */
 export const BATCH_SIZE = 1000;
@@ -108,9 +108,9 @@ export async function planImport(
     preview.created += batch.newProducts.length;
     preview.updated += changed.length - batch.newProducts.length;
     preview.unchanged += outcomes.filter(({ changes, isLeftover }) => changes.length === 0 && !isLeftover).length;
-    for (const { row, changes } of changed.slice(0, EXAMPLES - preview.examples.length)) {
+    for (const { row, changes, salePrice } of changed.slice(0, EXAMPLES - preview.examples.length)) {
       const { sku, name, options, price, stock } = row;
-      preview.examples.push({ sku, name, options, price, stock, changes });
+      preview.examples.push({ sku, name, options, price, salePrice, stock, changes });
     }
     if (changed.length > 0 && report.faults.length === 0) await save?.(++number, changed.length, batch);
   }

@@ -4,7 +4,8 @@ import { isAnyOf, NOW, orm } from "@/db/orm";
 import { salePrices } from "@/db/schema/catalog";
 import { slices } from "@/lib/platform/slices";
 import { foldSku } from "../price-files/text";
-import { digest, idInHandle, slugify } from "./names";
+import { slugOf } from "../slugs";
+import { digest, idInHandle } from "./names";
 import type { GroupRow, Item, ProductRow } from "./types";
 
 export type StoredSale = typeof salePrices.$inferSelect;
@@ -26,7 +27,7 @@ export interface Stored {
 
 /** The slugs that an item without a handle would get, in order of choice. */
 export function slugChoices({ name = "", variants: [first] }: Item): string[] {
-  const slug = slugify(name);
+  const slug = slugOf(name, "item");
   return [slug, `${slug}-${digest(first?.sku ?? first?.generatedSku ?? "")}`];
 }
 

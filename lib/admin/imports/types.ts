@@ -46,6 +46,16 @@ export interface GroupRow {
   optionNames: string[];
 }
 
+/** A variant as it is to be, and the columns that change. */
+export interface Outcome {
+  row: ProductRow;
+  changes: string[];
+  /** The price of a sale that it is to get. */
+  salePrice?: number;
+  /** The file does not name it, so it counts only if it changes. */
+  isLeftover?: boolean;
+}
+
 /** An id, and only the columns that change. */
 export type Patch<Row> = { id: number } & Partial<Row>;
 
@@ -74,6 +84,7 @@ export interface ImportOptions {
 }
 
 export interface ChangedVariant extends Pick<ProductRow, "sku" | "name" | "options" | "price" | "stock"> {
+  salePrice?: number;
   /** “new”, or what changes. */
   changes: string[];
 }

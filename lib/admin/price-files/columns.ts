@@ -113,7 +113,9 @@ export const PRICE_FILE: Layout<Role> = {
     if (roles.has("regularPrice") && !roles.has("price") && !roles.has("sku")) {
       throw new Unreadable(cells.join(", "), "has another shop's IDs; add a SKU column");
     }
-    return PRICES.columnsOf(cells);
+    const columns = PRICES.columnsOf(cells);
+    // An id is not used beside a SKU.
+    return roles.has("sku") ? { ...columns, id: undefined } : columns;
   },
 };
 
@@ -131,9 +133,9 @@ function settle({ regularPrice, ...columns }: Columns): Columns {
   return columns.salePrice === undefined ? columns : { ...columns, price: columns.compareAt, compareAt: undefined };
 }
 
-/** The headings of the columns that change nothing. An id is one of them beside a SKU. */
-export function unusedHeadings(cells: readonly string[], { id, ...columns }: Columns): string[] {
-  const used = new Set([...Object.values(columns), columns.sku ?? id]);
+/** The headings of the columns that change nothing. */
+export function unusedHeadings(cells: readonly string[], columns: Columns): string[] {
+  const used = new Set(Object.values(columns));
   return cells.filter((heading, index) => heading.trim() && !used.has(index));
 }
 

@@ -42,7 +42,7 @@ export function readCategory(path: string | undefined): string | undefined {
 
 export function readFlag(cell: string | undefined): boolean | undefined {
   if (!cell) return undefined;
-  const word = /^[a-z]+$|^\d$/i.test(cell) ? cell.toLowerCase() : plainWords(cell.replace(/^-/, "minus "));
+  const word = /\d/.test(cell) ? String(Number(cell)) : plainWords(cell);
   if (YES.test(word) || NO.test(word)) return YES.test(word);
   throw new Unreadable(cell, "is neither yes nor no; write TRUE or FALSE");
 }

@@ -1,4 +1,3 @@
-import { isOwnCurrency } from "../../price-files/currency-signs";
 import { plainWords } from "../../price-files/text";
 import { generateSku } from "../names";
 import type { Hidden, Item } from "../types";
@@ -15,8 +14,6 @@ import {
 } from "./cells";
 import type { CatalogLine } from "./columns";
 
-const TOTAL = /^(?:(?:grand |sub ?)?totals?|sum|tong(?: cong)?|cong)$/;
-
 /** In a sheet of one's own, Status may mean anything, so only these words count. */
 function hiddenOf({ status, published }: CatalogLine): Hidden | undefined {
   const word = plainWords(status ?? "");
@@ -31,11 +28,7 @@ function itemOf(line: CatalogLine, reading: Reading): Item | undefined {
   const { report } = reading;
   const name = readText(line.name);
   const sku = line.sku ?? line.id;
-  // A second header row may give the units.
-  if (!name && !sku && isOwnCurrency(line.price ?? "")) return undefined;
   if (!name && !sku) return void report.skip(line, line.price ?? "", "has no name and no SKU");
-  const label = name && sku ? "" : (name ?? sku ?? "");
-  if (TOTAL.test(plainWords(label))) return void report.skip(line, label, "is a total");
   const variant = readVariant({ ...line, sku }, reading, hiddenOf(line));
   variant.generatedSku = name && generateSku([name]);
   variant.stock = readStock(line.stock || line.inStock);

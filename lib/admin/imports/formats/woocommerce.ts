@@ -14,7 +14,7 @@ import {
 } from "./cells";
 import { ATTRIBUTE_NUMBERS, type CatalogLine } from "./columns";
 
-const TYPES = /^\s*(?:simple|variable|variation|grouped|external)\b/i;
+const TYPES = /^\s*(?:simple|variable|variation|grouped|external)(?:, ?(?:downloadable|virtual))*\s*$/;
 const UNPUBLISHED: Record<string, string> = { "0": "is private", "-1": "is a draft", "2": "is awaiting review" };
 
 /** The option value of a variation that leaves an attribute blank. */
@@ -26,7 +26,9 @@ export function isWooCommerce(line: CatalogLine): boolean {
 
 function hiddenOf({ published, visibility }: CatalogLine): Hidden | undefined {
   return firstReason(
-    published ? (UNPUBLISHED[Number(published)] ?? (!readFlag(published) && "is not published")) : undefined,
+    published
+      ? (UNPUBLISHED[Number(published.replace("'", ""))] ?? (!readFlag(published) && "is not published"))
+      : undefined,
     visibility?.trim().toLowerCase() === "hidden" ? "is hidden" : undefined,
   );
 }
