@@ -1,5 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import Papa from "papaparse";
 import { afterAll, expect, test } from "vitest";
 import { openAdminPage } from "../support/admin";
 import { expectAccessible } from "../support/browser";
@@ -56,7 +57,11 @@ test("the command finds the running stack, or says what to do", async () => {
 });
 
 test("the sample catalogue's export imports as no change, and a misspelt dry run is refused", async () => {
-  const file = await (await viaEdge("/api/admin/catalog-export", { headers: adminHeaders })).arrayBuffer();
+  const exported = await (await viaEdge("/api/admin/catalog-export", { headers: adminHeaders })).text();
+  // Other tests may have left products of their own.
+  const rows = Papa.parse<Record<string, string>>(exported, { header: true }).data;
+  const handles = new Set(rows.filter((row) => row["Variant SKU"]?.startsWith("CP-")).map((row) => row.Handle));
+  const file = Papa.unparse(rows.filter((row) => handles.has(row.Handle)));
   const preview = await (await post("?dryRun=1", file)).json();
   expect(preview).toMatchObject({ created: 0, updated: 0, examples: [], skipped: [] });
   expect(preview.unchanged).toBeGreaterThan(1900);
