@@ -33,7 +33,9 @@ async function submit({ request, body, locale, shopper }: Submission): Promise<R
   // A quantity typed beside Place order changes the cart, so the order stops for the shopper to see the new total.
   if (isForm(request)) await applyTypedQuantities(services().writer, ownerOf(shopper), body);
   const idempotencyKey = request.headers.get("idempotency-key") ?? body.idempotencyKey;
-  const asked = parseInput(checkoutRequest, { ...body, idempotencyKey });
+  // An empty address, as from a form whose field was cleared, asks for no mail.
+  const email = body.email ?? shopper.session?.user.email;
+  const asked = parseInput(checkoutRequest, { ...body, email, idempotencyKey });
   if (asked.payment === "card") requireCards(services());
   const { order, cart } = await checkOut(services().write, services().log, shopper, asked);
   const { settings } = services();

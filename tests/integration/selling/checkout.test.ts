@@ -5,6 +5,7 @@ import {
   cartOf,
   checkOut,
   DELIVERY,
+  newAccount,
   placeOrder,
   problemOf,
   sameCookies,
@@ -29,6 +30,22 @@ test("an order takes the stock, empties the cart, and shows in the price API at 
   expect([(await livePrice(id, 0)).stock, (await livePrice(id, 1)).stock]).toEqual([3, 3]);
   expect(shopper.cookies.has("cart_count")).toBe(false);
   expect(await problemOf(checkOut(shopper, 0), 409)).toMatchObject({ reason: "empty" });
+});
+
+test("an account's order is confirmed to its address, unless the request gives another or an empty one", async () => {
+  const [productId, account, shopper] = [await addProduct(), newAccount(), new Visitor(stack.edgeUrl)];
+  await shopper.postJson("/api/account/register", account);
+  for (const [email, recipients] of [
+    [undefined, [account.email]],
+    ["friend@example.com", ["friend@example.com"]],
+    ["", []],
+  ] as const) {
+    await shopper.postJson("/api/cart", { productId, quantity: 1 });
+    const order = { ...DELIVERY, email, expectedTotal: 200_000, idempotencyKey: `to ${email}` };
+    const { id } = await (await shopper.postJson("/api/checkout", order)).json();
+    const mail = await sql`SELECT recipient FROM mail WHERE order_id = ${id} AND kind = 'confirmation'`;
+    expect(mail.map(({ recipient }) => recipient)).toEqual(recipients);
+  }
 });
 
 test("stock 1 and 50 buyers make one order", async () => {
