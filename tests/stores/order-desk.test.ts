@@ -140,6 +140,7 @@ test("an export has every order that matches, and a shopper's formula stays text
   const { data } = Papa.parse<Record<string, string>>(csv.toString(), { header: true, skipEmptyLines: true });
   expect(new Set(data.map((row) => row.Order)).size).toBe(1101);
   expect(data[0]).toMatchObject({
+    Order: String(id),
     Name: "'=1+1",
     Address: 'a,"b"\nc',
     Goods: "2 × Nón lá (Size: M) [HAT]",

@@ -16,7 +16,7 @@ export function writeOrders(
 ): AsyncGenerator<Uint8Array> {
   const time = (moment: Date | null): Cell => moment && writeMoment(moment, timeZone);
   const columns: [heading: string, width: number, cell: (order: Order) => Cell][] = [
-    ["Order", 10, (order) => String(order.id)],
+    ["Order", 10, (order) => order.id],
     ["Placed", 27, (order) => time(order.placedAt)],
     ["Status", 11, (order) => order.status],
     ["Payment", 10, (order) => order.payment],
