@@ -12,3 +12,25 @@ export function Scripted({ busy, children }: { busy: boolean; children: ReactNod
     </fieldset>
   );
 }
+
+interface FormProps {
+  className: string;
+  busy: boolean;
+  onSubmit(): void;
+  children: ReactNode;
+}
+
+/** A form that a script sends, in place of the browser. */
+export function ScriptedForm({ className, busy, onSubmit, children }: FormProps): ReactNode {
+  return (
+    <form
+      className={className}
+      onSubmit={(event) => {
+        event.preventDefault();
+        onSubmit();
+      }}
+    >
+      <Scripted busy={busy}>{children}</Scripted>
+    </form>
+  );
+}

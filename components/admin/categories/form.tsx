@@ -4,7 +4,7 @@ import { ErrorNotice, useAction } from "../action";
 import { ApiError, callAdmin } from "../call";
 import { FIELD_LABELS } from "../field-labels";
 import { UploadButton, uploadPicture } from "../pictures/upload";
-import { Scripted } from "../scripted";
+import { ScriptedForm } from "../scripted";
 
 export const CATEGORIES_API = "/api/admin/categories";
 
@@ -44,84 +44,72 @@ export function CategoryForm({ category, all, onDone }: Props): ReactNode {
   }
 
   return (
-    <form
-      className="admin-category-form"
-      onSubmit={(event) => {
-        event.preventDefault();
-        run(save);
-      }}
-    >
-      <Scripted busy={busy}>
-        <div className="columns">
-          {(["name", "nameVi", "slug"] as const).map((name) => (
-            <label className="field" key={name}>
-              <span>{FIELD_LABELS[name]}</span>
-              <input
-                value={values[name]}
-                placeholder={HINTS[name]}
-                required={name === "name" || (name === "slug" && Boolean(seen))}
-                onChange={({ target }) => edit({ [name]: target.value })}
-              />
-            </label>
-          ))}
-          <div className="field">
-            <span>Picture</span>
-            <div className="admin-buttons">
-              {values.picture && <img className="thumb" src={values.picture} width={44} height={44} alt="" />}
-              <UploadButton
-                label="New picture"
-                onPick={([file]) => run(async () => edit({ picture: (await uploadPicture(file)).large }))}
+    <ScriptedForm className="admin-category-form" busy={busy} onSubmit={() => run(save)}>
+      <div className="columns">
+        {(["name", "nameVi", "slug"] as const).map((name) => (
+          <label className="field" key={name}>
+            <span>{FIELD_LABELS[name]}</span>
+            <input
+              value={values[name]}
+              placeholder={HINTS[name]}
+              required={name === "name" || (name === "slug" && Boolean(seen))}
+              onChange={({ target }) => edit({ [name]: target.value })}
+            />
+          </label>
+        ))}
+        <div className="field">
+          <span>Picture</span>
+          <div className="admin-buttons">
+            {values.picture && <img className="thumb" src={values.picture} width={44} height={44} alt="" />}
+            <UploadButton
+              label="New picture"
+              onPick={([file]) => run(async () => edit({ picture: (await uploadPicture(file)).large }))}
+            >
+              {values.picture ? "Replace" : "Upload"}
+            </UploadButton>
+            {values.picture && (
+              <button
+                className="button small"
+                type="button"
+                aria-label="Remove the picture"
+                onClick={() => edit({ picture: null })}
               >
-                {values.picture ? "Replace" : "Upload"}
-              </UploadButton>
-              {values.picture && (
-                <button
-                  className="button small"
-                  type="button"
-                  aria-label="Remove the picture"
-                  onClick={() => edit({ picture: null })}
-                >
-                  ×
-                </button>
-              )}
-            </div>
+                ×
+              </button>
+            )}
           </div>
         </div>
-        <ErrorNotice error={error} />
-        <p>
-          <button className="button primary" type="submit">
-            {seen ? "Save changes" : "Add category"}
-          </button>
-        </p>
-        {category && (
-          <details>
-            <summary>Remove this category</summary>
-            <p className="row">
-              <select
-                aria-label="Move its products to"
-                value={moveTo}
-                onChange={({ target }) => setMoveTo(target.value)}
-              >
-                <option value="">Move its products to…</option>
-                {all
-                  .filter(({ id }) => id !== category.id)
-                  .map(({ id, name }) => (
-                    <option key={id} value={id}>
-                      {name}
-                    </option>
-                  ))}
-              </select>
-              <button
-                className="button danger"
-                type="button"
-                onClick={() => run(() => callAdmin(`${path}?moveTo=${moveTo}`, { method: "DELETE" }).then(onDone))}
-              >
-                Remove
-              </button>
-            </p>
-          </details>
-        )}
-      </Scripted>
-    </form>
+      </div>
+      <ErrorNotice error={error} />
+      <p>
+        <button className="button primary" type="submit">
+          {seen ? "Save changes" : "Add category"}
+        </button>
+      </p>
+      {category && (
+        <details>
+          <summary>Remove this category</summary>
+          <p className="row">
+            <select aria-label="Move its products to" value={moveTo} onChange={({ target }) => setMoveTo(target.value)}>
+              <option value="">Move its products to…</option>
+              {all
+                .filter(({ id }) => id !== category.id)
+                .map(({ id, name }) => (
+                  <option key={id} value={id}>
+                    {name}
+                  </option>
+                ))}
+            </select>
+            <button
+              className="button danger"
+              type="button"
+              onClick={() => run(() => callAdmin(`${path}?moveTo=${moveTo}`, { method: "DELETE" }).then(onDone))}
+            >
+              Remove
+            </button>
+          </p>
+        </details>
+      )}
+    </ScriptedForm>
   );
 }

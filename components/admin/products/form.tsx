@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import type { Category } from "@/lib/catalog/categories";
 import { ErrorNotice, useAction } from "../action";
 import { FIELD_LABELS } from "../field-labels";
-import { Scripted } from "../scripted";
+import { ScriptedForm } from "../scripted";
 import { type Control, control, type Form, OwnPicture, TheirChange, VARIANT_INPUTS } from "./controls";
 import { Gallery } from "./gallery";
 import type { Row } from "./product-draft";
@@ -20,35 +20,27 @@ export function ProductForm({ stored, categories }: { stored?: Stored; categorie
   const isOrdinary = form.shared.optionNames.length === 0 && form.rows.length === 1;
 
   return (
-    <form
-      className="admin-product-form"
-      onSubmit={(event) => {
-        event.preventDefault();
-        run(form.save);
-      }}
-    >
-      <Scripted busy={busy}>
-        <div className="with-side">
-          <SharedFields form={form} categories={categories} />
-          <Gallery form={form} />
-        </div>
-        <section className="panel stack">
-          <h2>{isOrdinary ? "Price and stock" : "Variants"}</h2>
-          {isOrdinary ? <OnlyVariant form={form} row={form.rows[0] as Row} /> : <VariantGrid form={form} />}
-        </section>
-        <div className="stack admin-save">
-          <ErrorNotice error={error} />
-          <p className="row">
-            <button className="button primary" type="submit">
-              {stored ? "Save changes" : "Create product"}
-            </button>
-            <span className="muted" role="status">
-              {busy ? "Sending…" : stored && form.isEdited && "There are unsaved changes."}
-            </span>
-          </p>
-        </div>
-      </Scripted>
-    </form>
+    <ScriptedForm className="admin-product-form" busy={busy} onSubmit={() => run(form.save)}>
+      <div className="with-side">
+        <SharedFields form={form} categories={categories} />
+        <Gallery form={form} />
+      </div>
+      <section className="panel stack">
+        <h2>{isOrdinary ? "Price and stock" : "Variants"}</h2>
+        {isOrdinary ? <OnlyVariant form={form} row={form.rows[0] as Row} /> : <VariantGrid form={form} />}
+      </section>
+      <div className="stack admin-save">
+        <ErrorNotice error={error} />
+        <p className="row">
+          <button className="button primary" type="submit">
+            {stored ? "Save changes" : "Create product"}
+          </button>
+          <span className="muted" role="status">
+            {busy ? "Sending…" : stored && form.isEdited && "There are unsaved changes."}
+          </span>
+        </p>
+      </div>
+    </ScriptedForm>
   );
 }
 

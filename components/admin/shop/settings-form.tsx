@@ -7,7 +7,7 @@ import { LOCALES, type Locale } from "@/lib/platform/i18n/locale";
 import { type ShopSettings, WORD_NAMES, type Words } from "@/lib/platform/shop";
 import { ErrorNotice, useAction } from "../action";
 import { callAdmin } from "../call";
-import { Scripted } from "../scripted";
+import { ScriptedForm } from "../scripted";
 
 const LANGUAGES: Record<Locale, string> = { en: "English", vi: "Vietnamese" };
 
@@ -32,88 +32,76 @@ export function SettingsForm({ settings }: { settings: ShopSettings }): ReactNod
   }
 
   return (
-    <form
-      className="panel"
-      onSubmit={(event) => {
-        event.preventDefault();
-        run(save);
-      }}
-    >
-      <Scripted busy={busy}>
-        <div className="columns">
-          <label className="field">
-            <span>Name</span>
-            <input value={name} maxLength={60} required onChange={({ target }) => edit({ name: target.value })} />
-          </label>
-          <label className="field">
-            <span>Theme</span>
-            <select value={theme} onChange={({ target }) => edit({ theme: target.value as typeof theme })}>
-              <option value="plain">Plain</option>
-              <option value="market">Street market</option>
-            </select>
-          </label>
-          <div className="field">
-            <label htmlFor="colour">Colour</label>
-            <div className="row">
-              <input
-                id="colour"
-                type="color"
-                value={colour ?? PLAIN_COLOUR}
-                onChange={({ target }) => edit({ colour: target.value })}
-              />
-              {colour ? (
-                <button className="button quiet small" type="button" onClick={() => edit({ colour: null })}>
-                  Use the theme's
-                </button>
-              ) : (
-                <small>The theme's own is in use.</small>
-              )}
-            </div>
+    <ScriptedForm className="panel" busy={busy} onSubmit={() => run(save)}>
+      <div className="columns">
+        <label className="field">
+          <span>Name</span>
+          <input value={name} maxLength={60} required onChange={({ target }) => edit({ name: target.value })} />
+        </label>
+        <label className="field">
+          <span>Theme</span>
+          <select value={theme} onChange={({ target }) => edit({ theme: target.value as typeof theme })}>
+            <option value="plain">Plain</option>
+            <option value="market">Street market</option>
+          </select>
+        </label>
+        <div className="field">
+          <label htmlFor="colour">Colour</label>
+          <div className="row">
+            <input
+              id="colour"
+              type="color"
+              value={colour ?? PLAIN_COLOUR}
+              onChange={({ target }) => edit({ colour: target.value })}
+            />
+            {colour ? (
+              <button className="button quiet small" type="button" onClick={() => edit({ colour: null })}>
+                Use the theme's
+              </button>
+            ) : (
+              <small>The theme's own is in use.</small>
+            )}
           </div>
         </div>
-        <fieldset className="row">
-          <legend>Languages</legend>
-          {LOCALES.map((locale) => (
-            <label className="check" key={locale}>
-              <input
-                type="checkbox"
-                checked={languages.includes(locale)}
-                onChange={({ target }) =>
-                  edit({
-                    languages: LOCALES.filter((one) => (one === locale ? target.checked : languages.includes(one))),
-                  })
-                }
-              />
-              {LANGUAGES[locale]}
-            </label>
-          ))}
-        </fieldset>
-        <div className="columns">
-          {languages.map((locale) => (
-            <WordFields
-              key={locale}
-              locale={locale}
-              words={{ ...settings.words[locale], ...edits.words?.[locale] }}
-              onEdit={(words) => edit({ words: { ...edits.words, [locale]: { ...edits.words?.[locale], ...words } } })}
+      </div>
+      <fieldset className="row">
+        <legend>Languages</legend>
+        {LOCALES.map((locale) => (
+          <label className="check" key={locale}>
+            <input
+              type="checkbox"
+              checked={languages.includes(locale)}
+              onChange={({ target }) =>
+                edit({
+                  languages: LOCALES.filter((one) => (one === locale ? target.checked : languages.includes(one))),
+                })
+              }
             />
-          ))}
-        </div>
-        <label className="check">
-          <input
-            type="checkbox"
-            checked={showCaching}
-            onChange={({ target }) => edit({ showCaching: target.checked })}
+            {LANGUAGES[locale]}
+          </label>
+        ))}
+      </fieldset>
+      <div className="columns">
+        {languages.map((locale) => (
+          <WordFields
+            key={locale}
+            locale={locale}
+            words={{ ...settings.words[locale], ...edits.words?.[locale] }}
+            onEdit={(words) => edit({ words: { ...edits.words, [locale]: { ...edits.words?.[locale], ...words } } })}
           />
-          Show shoppers the cache badge, the tour and the inspector
-        </label>
-        <ErrorNotice error={error} />
-        <p>
-          <button className="button primary" type="submit">
-            Save settings
-          </button>
-        </p>
-      </Scripted>
-    </form>
+        ))}
+      </div>
+      <label className="check">
+        <input type="checkbox" checked={showCaching} onChange={({ target }) => edit({ showCaching: target.checked })} />
+        Show shoppers the cache badge, the tour and the inspector
+      </label>
+      <ErrorNotice error={error} />
+      <p>
+        <button className="button primary" type="submit">
+          Save settings
+        </button>
+      </p>
+    </ScriptedForm>
   );
 }
 

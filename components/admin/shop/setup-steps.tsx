@@ -15,7 +15,7 @@ const STEPS: Record<keyof Setup, ReactNode> = {
   ),
   delivery: (
     <>
-      <a href="/admin/delivery">Set up delivery and tax</a>. Until then, delivery is free and no tax is charged.
+      <a href="/admin/delivery">Set up delivery and tax</a>.
     </>
   ),
   pages: (
@@ -25,14 +25,23 @@ const STEPS: Record<keyof Setup, ReactNode> = {
   ),
   cards: (
     <>
-      To take cards, set <code>STRIPE_SECRET_KEY</code> and <code>STRIPE_WEBHOOK_SECRET</code>, and restart. Until then,
-      shoppers pay in cash on delivery.
+      To take cards, set <code>STRIPE_SECRET_KEY</code> and <code>STRIPE_WEBHOOK_SECRET</code>, and restart.
     </>
   ),
   mail: (
     <>
-      To send mail, set <code>SMTP_URL</code> and <code>MAIL_FROM</code>, and restart. Until then, it is{" "}
-      <a href="/admin/mail">kept for you to read</a>.
+      To send mail, set <code>SMTP_URL</code> and <code>MAIL_FROM</code>, and restart.
+    </>
+  ),
+};
+
+/** What the shop does while a step is not taken. */
+const MEANWHILE: Partial<typeof STEPS> = {
+  delivery: "Until then, delivery is free and no tax is charged.",
+  cards: "Until then, shoppers pay in cash on delivery.",
+  mail: (
+    <>
+      Until then, it is <a href="/admin/mail">kept for you to read</a>.
     </>
   ),
 };
@@ -51,7 +60,7 @@ export function SetupSteps({ setup }: { setup: Setup }): ReactNode {
         {steps.map((step) => (
           <li key={step}>
             <span className={setup[step] ? "badge good" : "badge warn"}>{setup[step] ? "Done" : "To do"}</span>{" "}
-            {STEPS[step]}
+            {STEPS[step]} {!setup[step] && MEANWHILE[step]}
           </li>
         ))}
       </ol>

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from "react";
 import type { StoredTextPage } from "@/lib/admin/shop/text-pages";
 import { ErrorNotice, useAction } from "../action";
 import { ApiError, callAdmin } from "../call";
-import { Scripted } from "../scripted";
+import { ScriptedForm } from "../scripted";
 
 type Name = Exclude<keyof StoredTextPage, "id" | "position">;
 
@@ -48,32 +48,24 @@ export function TextPageForm({ page, bilingual }: { page?: StoredTextPage; bilin
   }
 
   return (
-    <form
-      className="panel"
-      onSubmit={(event) => {
-        event.preventDefault();
-        run(save);
-      }}
-    >
-      <Scripted busy={busy}>
-        <div className="columns">
-          {field("title", "Title")}
-          {field(
-            "slug",
-            "Address",
-            `What follows /pages/. ${page ? "The old one stops working." : "The title gives one."}`,
-          )}
-        </div>
-        {field("body", "Text", "Markdown: ## Heading, **bold**, - a list, [a link](/sale). HTML shows as text.")}
-        {bilingual && field("titleVi", "Vietnamese title")}
-        {bilingual && field("bodyVi", "Vietnamese text", "Without one, the Vietnamese page shows the text above.")}
-        <ErrorNotice error={error} />
-        <p>
-          <button className="button primary" type="submit">
-            {page ? "Save changes" : "Add page"}
-          </button>
-        </p>
-      </Scripted>
-    </form>
+    <ScriptedForm className="panel" busy={busy} onSubmit={() => run(save)}>
+      <div className="columns">
+        {field("title", "Title")}
+        {field(
+          "slug",
+          "Address",
+          `What follows /pages/. ${page ? "The old one stops working." : "The title gives one."}`,
+        )}
+      </div>
+      {field("body", "Text", "Markdown: ## Heading, **bold**, - a list, [a link](/sale). HTML shows as text.")}
+      {bilingual && field("titleVi", "Vietnamese title")}
+      {bilingual && field("bodyVi", "Vietnamese text", "Without one, the Vietnamese page shows the text above.")}
+      <ErrorNotice error={error} />
+      <p>
+        <button className="button primary" type="submit">
+          {page ? "Save changes" : "Add page"}
+        </button>
+      </p>
+    </ScriptedForm>
   );
 }
