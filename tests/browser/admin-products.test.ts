@@ -82,7 +82,7 @@ test("a refusal names a field as the form does", async () => {
   }
   expect(await refusalOf("List price", "19,99")).toMatch(/^List price: “19,99” has a fraction/);
   expect(await refusalOf("Stock", "1.5")).toMatch(/^Stock: must be a whole number/);
-  expect(await refusalOf("Vietnamese description", "x".repeat(5001))).toMatch(/^Vietnamese description: must be/);
+  expect(await refusalOf("Vietnamese description", "x".repeat(200_001))).toMatch(/^Vietnamese description: must be/);
   expect(await refusalOf("SKU", "cp-00002")).toBe('SKU: another product has the SKU "CP-00002".');
 
   await page.goto("/admin/jobs/new?skus=CP-00002");

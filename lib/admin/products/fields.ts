@@ -2,16 +2,15 @@ import { z } from "zod";
 import { typedText, wholeNumber } from "@/lib/platform/http/fields";
 import { MAX_ID } from "@/lib/platform/http/parse";
 import { MAX_PRICE, MAX_STOCK } from "@/lib/pricing/money";
-
-export const MAX_TEXT = { sku: 64, name: 200, description: 5000 } as const;
+import { MAX_DESCRIPTION, MAX_LINE } from "./limits";
 
 /** What the admin can set on a product. */
 export const productFields = z.strictObject({
-  sku: typedText(MAX_TEXT.sku),
-  name: typedText(MAX_TEXT.name),
-  nameEn: typedText(MAX_TEXT.name, 0),
-  description: typedText(MAX_TEXT.description, 0),
-  descriptionVi: typedText(MAX_TEXT.description, 0),
+  sku: typedText(MAX_LINE),
+  name: typedText(MAX_LINE),
+  nameEn: typedText(MAX_LINE, 0),
+  description: typedText(MAX_DESCRIPTION, 0),
+  descriptionVi: typedText(MAX_DESCRIPTION, 0),
   categoryId: wholeNumber(1, MAX_ID),
   price: wholeNumber(1, MAX_PRICE),
   stock: wholeNumber(0, MAX_STOCK).nullable(),

@@ -3,17 +3,15 @@ import { typedText, wholeNumber } from "@/lib/platform/http/fields";
 import { MAX_ID } from "@/lib/platform/http/parse";
 import { isPictureUrl, PICTURE_URL_RULE } from "../pictures/urls";
 import { productFields } from "./fields";
-import { MAX_OPTIONS } from "./limits";
+import { MAX_LINE, MAX_OPTIONS } from "./limits";
 
 const MAX_VARIANTS = 2500;
 const MAX_GALLERY = 250;
-/** Bytes in a request, which leaves room for the most variants with all of their fields. */
-export const GROUP_BODY_LIMIT = 2 ** 21;
 
 const pictureUrl = z
   .string("must be text")
   .refine((url) => /^\/img\/[\w.-]{1,200}$/.test(url) || isPictureUrl(url), `${PICTURE_URL_RULE}, or an upload's path`);
-const optionTexts = z.array(typedText(255)).max(MAX_OPTIONS, `must have at most ${MAX_OPTIONS} items`);
+const optionTexts = z.array(typedText(MAX_LINE)).max(MAX_OPTIONS, `must have at most ${MAX_OPTIONS} items`);
 
 const { sku, price, stock, archived, ...shared } = productFields.shape;
 
@@ -21,7 +19,7 @@ const { sku, price, stock, archived, ...shared } = productFields.shape;
 const groupFields = z.strictObject({
   ...shared,
   /** Empty has one made from the name, when one is needed. */
-  slug: typedText(255, 0).regex(
+  slug: typedText(MAX_LINE, 0).regex(
     /^(?!\d+$|\.+$)[\p{L}\p{M}\p{N}._~-]*$/u,
     "must be letters, digits and hyphens, and not digits alone",
   ),

@@ -2,6 +2,7 @@ import { adminApi } from "@/app/_handlers/admin";
 import { createProduct } from "@/lib/admin/products/edit";
 import { newProduct } from "@/lib/admin/products/fields";
 import { productFilter } from "@/lib/admin/products/filter";
+import { PRODUCT_BODY_LIMIT } from "@/lib/admin/products/limits";
 import { findProducts } from "@/lib/admin/products/read";
 import { services } from "@/lib/origin/services";
 import { readBody } from "@/lib/platform/http/api";
@@ -9,5 +10,7 @@ import { readBody } from "@/lib/platform/http/api";
 export const GET = adminApi(async () => Response.json(await findProducts(services().sql, productFilter())));
 
 export const POST = adminApi(async (request) =>
-  Response.json(await createProduct(services().write, await readBody(request, newProduct)), { status: 201 }),
+  Response.json(await createProduct(services().write, await readBody(request, newProduct, PRODUCT_BODY_LIMIT)), {
+    status: 201,
+  }),
 );

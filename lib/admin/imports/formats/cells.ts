@@ -4,6 +4,7 @@ import type { DateReader } from "../../price-files/dates";
 import { amountsOf, saleOf } from "../../price-files/read";
 import { type Place, type Report, Unreadable } from "../../price-files/report";
 import { plainWords, tidy } from "../../price-files/text";
+import { MAX_DESCRIPTION, MAX_LINE } from "../../products/limits";
 import { oneLine } from "../names";
 import type { Hidden, Variant } from "../types";
 import type { CatalogLine } from "./columns";
@@ -13,10 +14,6 @@ export interface Reading {
   report: Report;
   readDate: DateReader;
 }
-
-/** Characters in a name, a handle, a SKU, a category or an option. */
-const MAX_LINE = 500;
-const MAX_DESCRIPTION = 200_000;
 
 const YES = /^(?:true|yes|y|1|continue|notify|co|(?:on )?backorder|pre ?order|in ?stock|available|con(?: hang)?)$/;
 const NO = /^(?:false|no|n|0|deny|khong|out ?of ?stock|sold out|het(?: hang)?)$/;
