@@ -6,6 +6,7 @@ import { categories, groupPictures, pictures, productGroups, products, salePrice
 import { shopSettings, textPages } from "@/db/schema/shop";
 import { type CardRecord, loadCards, loadFeaturedIds, oneCardAGroup } from "@/lib/catalog/cards";
 import { type Category, type Cover, loadCategories, loadCovers } from "@/lib/catalog/categories";
+import { loadSlugMoves, type SlugMove, type SlugOwner } from "@/lib/catalog/former-slugs";
 import { dependsOnOffers } from "@/lib/catalog/listing-query";
 import type { Slice } from "@/lib/catalog/listing-sql";
 import { type Block, getListing, loadBlock } from "@/lib/catalog/listings";
@@ -124,13 +125,19 @@ export function cachedCatalog(cache: Pick<Cache, "family">, sql: Sql): Catalog {
     });
   const records = { en: productsIn("en"), vi: productsIn("vi") };
   const slugs = cache.family<string, SlugRecord>({
-    version: 1,
+    version: 2,
     key: tags.slug,
     tags: (_, record) => (record ? [tags.group(record.groupId)] : []),
     load: (wanted) => loadSlugs(sql, wanted),
   });
+  const slugMoves = cache.family<SlugOwner, SlugMove[]>({
+    version: 1,
+    key: () => tags.allPages,
+    variant: (owner) => `former-${owner}`,
+    ...loadOneByOne((owner: SlugOwner) => loadSlugMoves(sql, owner)),
+  });
   const cards = cache.family<number, CardRecord>({
-    version: 2,
+    version: 3,
     key: tags.product,
     variant: () => "card",
     tags: (_, record) => (record?.card.group ? [tags.group(record.card.group.id)] : []),
@@ -165,6 +172,7 @@ export function cachedCatalog(cache: Pick<Cache, "family">, sql: Sql): Catalog {
     covers: async () => (await covers.get("all")) ?? [],
     product: (id, locale) => records[locale].get(id),
     slug: (slug) => slugs.get(slug),
+    movedSlug: async (owner, former) => (await slugMoves.get(owner))?.find((move) => move.former === former)?.slug,
     cards: async (ids, categoryId) =>
       oneCardAGroup(
         (await cards.getMany(ids)).values.flatMap((record) =>

@@ -34,6 +34,12 @@ export const productGroups = pgTable("product_groups", {
   optionNames: text().array().notNull().default([]),
 });
 
+export const formerSlugs = pgTable("former_slugs", {
+  owner: text().notNull(),
+  slug: text().notNull(),
+  id: integer().notNull(),
+});
+
 export const groupPictures = pgTable("group_pictures", {
   groupId: integer().notNull(),
   position: integer().notNull(),

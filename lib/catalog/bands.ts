@@ -5,7 +5,7 @@ import { LISTING } from "./listing-messages";
 import type { Band } from "./views";
 
 /** From the first price up to, but not including, the second. */
-export type PriceRange = [from: number, below: number];
+type PriceRange = [from: number, below: number];
 
 const LIMITS_IN_DONG = [50_000, 200_000, 500_000, 2_000_000];
 const NO_LIMIT = Number.MAX_SAFE_INTEGER;

@@ -31,10 +31,14 @@ export function picturedProducts(sql: Queryable): Fragment {
     )`;
 }
 
-/** A card shows the first picture of its group's gallery, ahead of any variant's own. */
+/** A card shows the picture that its page opens with, which in a group is the first variant's. */
 const IS_CARD_PICTURE = expr`${pictures.id} = coalesce(
+  CASE WHEN ${products.groupId} IS NULL THEN ${products.pictureId} ELSE (
+    SELECT sibling.picture_id FROM products sibling WHERE sibling.group_id = ${products.groupId} AND NOT sibling.archived
+    ORDER BY sibling.position, sibling.id LIMIT 1
+  ) END,
   ${FIRST_IN_GALLERY},
-  ${products.pictureId}, ${categories.pictureId}
+  ${categories.pictureId}
 )`;
 
 /** Straight from PostgreSQL. Unknown and archived products are left out. A variant gives its group's card. */

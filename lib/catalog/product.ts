@@ -17,6 +17,8 @@ export interface ProductRecord extends ProductDetails {
 export interface SlugRecord {
   groupId: number;
   productId: number | null;
+  /** The group's slug today, which is another if a former one was asked for. */
+  slug: string;
 }
 
 interface GroupRow {
@@ -92,9 +94,12 @@ function toRecord(row: Row): ProductRecord {
 }
 
 export async function loadSlugs(sql: Queryable, slugs: string[]): Promise<Map<string, SlugRecord>> {
-  const rows = await sql<(SlugRecord & { slug: string })[]>`
-    SELECT slug, id AS group_id,
+  const rows = await sql<(SlugRecord & { asked: string })[]>`
+    SELECT asked, slug, id AS group_id,
       (SELECT id FROM products WHERE group_id = g.id AND NOT archived ORDER BY position, id LIMIT 1) AS product_id
-    FROM product_groups g WHERE slug = ANY(${slugs}::text[])`;
-  return new Map(rows.map(({ slug, ...record }) => [slug, record]));
+    FROM unnest(${slugs}::text[]) AS asked JOIN product_groups g ON g.id = coalesce(
+      (SELECT id FROM product_groups WHERE slug = asked),
+      (SELECT id FROM former_slugs WHERE owner = 'product_groups' AND slug = asked)
+    )`;
+  return new Map(rows.map(({ asked, ...record }) => [asked, record]));
 }

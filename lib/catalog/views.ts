@@ -1,6 +1,6 @@
 /** View models: all that a public page shows. They hold no price, no stock and nothing about the visitor. */
 
-export interface Picture {
+interface Picture {
   /** 320 pixels square. */
   small: string;
   /** 720 pixels square. */

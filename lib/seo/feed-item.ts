@@ -4,6 +4,7 @@ import type { Locale } from "@/lib/platform/i18n/locale";
 import { currency } from "@/lib/pricing/currency";
 import { toDecimal } from "@/lib/pricing/money";
 import { pathTo } from "@/lib/routes";
+import { isPlaceholder } from "./placeholder";
 import { variantAttributes } from "./variant-attributes";
 import { element } from "./xml";
 
@@ -41,7 +42,7 @@ export function feedItem(item: FeedItem, publicUrl: string, locale: Locale): str
     // Merchant Center compares the feed with the price in the landing page's HTML, which the cached page lacks.
     link: publicUrl + pathTo("liveProduct", locale, item.id),
     canonical_link: publicUrl + pathTo("product", locale, canonicalParam(item)),
-    image_link: publicUrl + item.picture,
+    ...(!isPlaceholder(item.picture) && { image_link: publicUrl + item.picture }),
     product_type: item.category,
     ...(options.length > 0 && { item_group_id: String(item.groupId), ...known }),
     condition: "new",

@@ -2,6 +2,7 @@ import { fullName } from "@/lib/catalog/variants";
 import type { ProductDetails } from "@/lib/catalog/views";
 import type { Locale } from "@/lib/platform/i18n/locale";
 import { pathTo } from "@/lib/routes";
+import { isPlaceholder } from "./placeholder";
 import { variantAttributes } from "./variant-attributes";
 
 /** A product page's JSON-LD. A price here would be cached with the page, so `withOffer` adds `offers` later. */
@@ -9,7 +10,7 @@ export function productData(details: ProductDetails, locale: Locale, publicUrl: 
   const { product, pictures, group, canonical } = details;
   const { id, name, nameEn, sku, description } = product;
   const url = publicUrl + pathTo("product", locale, canonical);
-  const images = pictures.map(({ large }) => publicUrl + large);
+  const images = pictures.flatMap(({ large }) => (isPlaceholder(large) ? [] : publicUrl + large));
   const data = {
     "@type": "Product",
     name,

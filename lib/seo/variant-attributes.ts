@@ -8,7 +8,7 @@ const WORDS = {
 
 type Attribute = keyof typeof WORDS;
 
-export interface Chosen {
+interface Chosen {
   name: string;
   value: string;
 }

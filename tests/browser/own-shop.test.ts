@@ -58,6 +58,7 @@ test("an empty shop says so, in neutral English, and tells its admin what to do"
   }
   const dashboard = await textOf("/admin", asAdmin);
   expect(dashboard).toMatch(/<details class="panel" open="">.*0 of 6 steps/);
+  expect(dashboard).toContain("Until then, delivery is free");
   for (const [, path] of dashboard.matchAll(/<a href="(\/admin[^"]*)"/g))
     expect((await get(path, asAdmin)).status, path).toBe(200);
   for (const path of ["/admin/jobs/new", "/inspect"]) expect((await get(path, asAdmin)).status, path).toBe(200);
@@ -189,4 +190,54 @@ test("a shop from before the settings keeps the market's name and look", async (
     return rows;
   });
   expect(settings).toMatchObject({ name: "Chợ Phố", theme: "market", languages: ["en", "vi"], showCaching: true });
+});
+
+test("a changed slug leads to the new one, until it is used again or its owner is gone", async () => {
+  await addProduct();
+  await sql`
+    INSERT INTO product_groups (id, slug, name) VALUES (1, 'mugs', 'Mug'); UPDATE products SET group_id = 1;
+    INSERT INTO text_pages (slug, title) VALUES ('mugs', 'Mugs')`.simple();
+  const owners = { product_groups: "/products", categories: "/categories", text_pages: "/pages" };
+  for (const [table, base] of Object.entries(owners)) {
+    const answers = (slug, status, target?) =>
+      eventually(async () => {
+        const response = await get(`${base}/${slug}`);
+        expect([response.status, response.headers.get("location")]).toEqual([
+          status,
+          target ? `${base}/${target}` : null,
+        ]);
+      });
+    await answers("mugs", 200);
+    for (const slug of ["cups", "beakers"]) {
+      await sql`UPDATE ${sql(table)} SET slug = ${slug}`;
+      await answers("mugs", 308, slug);
+    }
+    await sql`UPDATE ${sql(table)} SET slug = 'mugs'`;
+    await answers("cups", 308, "mugs");
+    await answers("mugs", 200);
+    if (table === "categories") await sql`DELETE FROM products`;
+    await sql`DELETE FROM ${sql(table)}`;
+    await answers("cups", 404);
+  }
+});
+
+test("the editor saves the longest texts that an import takes, and search engines get no placeholder", async () => {
+  await addProduct();
+  const texts = { name: "ữ".repeat(500), sku: "S".repeat(500), description: "ữ".repeat(200_000) };
+  expect((await call("PATCH", "products/1", texts)).status).toBe(200);
+  expect(await sql`SELECT name, sku, description FROM products`).toEqual([texts]);
+  expect(await textOf("/feed.xml")).toMatch(/<item>(?!.*image_link)/);
+  expect(await textOf("/products/1")).not.toMatch(/"image":"[^"]*placeholder/);
+});
+
+test("the admin's bar is one row on a desktop, and two on a phone", async () => {
+  const page = await openAsAdmin("/admin/settings");
+  for (const [width, height] of [
+    [1280, 60],
+    [320, 110],
+  ]) {
+    await page.setViewportSize({ width, height: 700 });
+    expect((await page.locator(".admin-bar").boundingBox())?.height).toBeLessThan(height);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+  }
 });

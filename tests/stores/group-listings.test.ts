@@ -5,6 +5,7 @@ import { priceBands } from "@/lib/catalog/bands";
 import { parseListingQuery } from "@/lib/catalog/listing-query";
 import { loadHome } from "@/lib/catalog/pages/home";
 import { loadCategory, loadSale, loadSearch } from "@/lib/catalog/pages/listings";
+import { loadProduct } from "@/lib/catalog/pages/product";
 import { closeServices, openServices } from "@/lib/origin/open";
 import { readSettings } from "@/lib/platform/settings";
 import { getGroupPrices, getPrices } from "@/lib/pricing/prices";
@@ -160,12 +161,16 @@ test("cards follow their group's name, slug, gallery and options", async () => {
 
   for (const [statement, card] of [
     ["UPDATE products SET picture_id = 2 WHERE id = 1", { picture: { small: "/img/category-2" } }],
-    ["INSERT INTO group_pictures VALUES (1, 5, 1), (1, 4, 3)", { picture: { small: "/img/category-3" } }],
+    ["INSERT INTO group_pictures VALUES (1, 5, 1), (1, 4, 3)", { picture: { small: "/img/category-2" } }],
+    ["UPDATE products SET position = -1 WHERE id = 2", { picture: { small: "/img/category-3" } }],
     ["UPDATE product_groups SET name = 'Áo', slug = 'ao' WHERE id = 1", { name: "Áo", slug: "ao" }],
     ["UPDATE products SET archived = true WHERE id = 1", { id: 2, slug: "ao" }],
   ] as const) {
     await change(statement);
-    expect((await inCategory())[0], statement).toMatchObject(card);
+    const [shown] = await inCategory();
+    expect(shown, statement).toMatchObject(card);
+    const page = await loadProduct(shop.catalog, { ...request(), param: shown.slug });
+    expect(page.view.pictures[0], statement).toMatchObject(shown.picture);
   }
   await change("DELETE FROM product_groups WHERE id = 2; UPDATE product_groups SET option_names = '{}' WHERE id = 3");
   expect(await names()).toEqual(["Áo", ...[4, 5, 6, 7, 8, 9, 10, 11, 12].map((id) => `Cốc ${id}`)]);

@@ -22,3 +22,9 @@ test("a Merchant id is the SKU up to 50 characters, and longer SKUs still differ
   expect(ids.map((id) => id.length)).toEqual([50, 50, 50]);
   expect(new Set(ids).size).toBe(3);
 });
+
+test("a product's picture is its image, and the placeholder is none", () => {
+  const xmlOf = (picture: string) => feedItem({ ...item, sku: "A", picture }, "https://shop.example", "en");
+  expect(xmlOf("/img/placeholder-0a.webp")).toContain("<g:image_link>https://shop.example/img/placeholder-0a.webp<");
+  expect(xmlOf("/img/placeholder-0a.svg")).not.toContain("image_link");
+});

@@ -1,12 +1,10 @@
-import { quote } from "@/lib/platform/http/parse";
-import { Problem } from "@/lib/platform/http/problem";
 import { cardTags } from "../cards";
 import { dependsOnOffers, PAGE_SIZE, parseListingQuery, type Selection } from "../listing-query";
 import { parseSearchQuery } from "../search/query";
 import { socialImagePath } from "../social/path";
 import { type Scope, tags } from "../tags";
 import type { CategoryLink, Listing, Substitute } from "../views";
-import { type Catalog, Moved, type Page, type PageRequest } from "./page";
+import { type Catalog, Moved, missingSlug, type Page, type PageRequest } from "./page";
 
 interface CategoryView {
   category: CategoryLink;
@@ -19,7 +17,7 @@ export async function loadCategory(catalog: Catalog, request: PageRequest): Prom
   const query = parseListingQuery(request.query);
   const categories = await catalog.categories(request.locale);
   const found = categories.find(({ link }) => link.slug === request.param.toLowerCase());
-  if (!found) throw new Problem(404, `There is no category ${quote(request.param)}.`);
+  if (!found) throw await missingSlug(catalog, "categories", request);
   const { id, link } = found;
   if (link.slug !== request.param) throw new Moved({ ...request, param: link.slug }, 308);
   const { ids, total, validUntil } = await catalog.listing(id, query);

@@ -1,6 +1,9 @@
+import { quote } from "@/lib/platform/http/parse";
+import { Problem } from "@/lib/platform/http/problem";
 import type { Locale } from "@/lib/platform/i18n/locale";
 import type { Shop } from "@/lib/platform/shop";
 import type { Category, Cover } from "../categories";
+import type { SlugOwner } from "../former-slugs";
 import type { Slice } from "../listing-sql";
 import type { ProductRecord, SlugRecord } from "../product";
 import type { Searcher } from "../search/search";
@@ -16,6 +19,8 @@ export interface Catalog extends Searcher {
   covers(): Promise<Cover[]>;
   product(id: number, locale: Locale): Promise<ProductRecord | null>;
   slug(slug: string): Promise<SlugRecord | null>;
+  /** Today's slug of the category or text page that once had this one. */
+  movedSlug(owner: SlugOwner, former: string): Promise<string | undefined>;
   /** In the order asked, without the products that are gone or, given `categoryId`, have left that category. */
   cards(ids: number[], categoryId?: number): Promise<Card[]>;
   featuredIds(): Promise<number[]>;
@@ -51,4 +56,11 @@ export class Moved extends Error {
   ) {
     super("The page is at another address");
   }
+}
+
+/** The error for a slug that is not in use: a redirect if it once was, and otherwise a 404. */
+export async function missingSlug(catalog: Catalog, owner: SlugOwner, request: PageRequest): Promise<Error> {
+  const param = await catalog.movedSlug(owner, request.param.toLowerCase());
+  if (param) return new Moved({ ...request, param }, 308);
+  return new Problem(404, `There is no ${owner === "categories" ? "category" : "page"} ${quote(request.param)}.`);
 }

@@ -3,16 +3,17 @@ import { Problem } from "@/lib/platform/http/problem";
 import { cardTags } from "../cards";
 import { tags } from "../tags";
 import type { Card, ProductDetails } from "../views";
-import type { Catalog, Page, PageRequest } from "./page";
+import { type Catalog, Moved, type Page, type PageRequest } from "./page";
 
 const RELATED = 4;
 
 export async function loadProduct(
   catalog: Catalog,
-  { locale, param }: PageRequest,
+  request: PageRequest,
 ): Promise<Page<ProductDetails & { related: Card[] }>> {
-  const { id, groupId } = await findProduct(catalog, param);
-  const record = await catalog.product(id, locale);
+  const { id, groupId, movedTo } = await findProduct(catalog, request.param);
+  if (movedTo) throw new Moved({ ...request, param: encodeURIComponent(movedTo) }, 308);
+  const record = await catalog.product(id, request.locale);
   if (!record) throw new Problem(404, `There is no product ${id}.`);
   const { categoryId, neighbours, ...details } = record;
   const related = (await catalog.cards(neighbours, categoryId)).slice(0, RELATED);
@@ -31,12 +32,15 @@ export async function loadProduct(
 }
 
 /** The product that an address names. Digits are its id. Anything else is a group's slug, and names the first variant. */
-export async function findProduct(catalog: Catalog, param: string): Promise<{ id: number; groupId?: number }> {
+export async function findProduct(
+  catalog: Catalog,
+  param: string,
+): Promise<{ id: number; groupId?: number; movedTo?: string }> {
   if (/^\d+$/.test(param)) return { id: parseId(param) };
   const slug = decodeSlug(param);
   const found = await catalog.slug(slug);
   if (!found?.productId) throw new Problem(404, `There is no product ${quote(slug)}.`);
-  return { id: found.productId, groupId: found.groupId };
+  return { id: found.productId, groupId: found.groupId, movedTo: found.slug === slug ? undefined : found.slug };
 }
 
 function decodeSlug(param: string): string {

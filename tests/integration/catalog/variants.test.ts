@@ -106,7 +106,7 @@ test("a slug's page follows its group, its gallery and the order of its variants
   await follows(path, () => sql`UPDATE products SET position = -1 WHERE id = ${BLUE}`, { buys: BLUE });
 
   expect((await viaEdge("/products/renamed")).status).toBe(404);
-  await follows(path, () => sql`UPDATE product_groups SET slug = 'renamed' WHERE id = ${GROUP}`, { status: 404 });
+  await follows(path, () => sql`UPDATE product_groups SET slug = 'renamed' WHERE id = ${GROUP}`, { status: 308 });
   await eventually(async () => expect((await viaEdge("/products/renamed")).status).toBe(200));
   await follows("/products/renamed", () => sql`UPDATE products SET archived = true WHERE group_id = ${GROUP}`, {
     status: 404,
