@@ -3,7 +3,7 @@ import type { Price } from "@/lib/pricing/prices";
 export type PriceState = "loading" | "failed" | Price[];
 
 /** How the last prices arrived: the detail of the `prices` event on `document`. */
-export interface PriceAnswer {
+interface PriceAnswer {
   url: string;
   cacheStatus: string | null;
 }

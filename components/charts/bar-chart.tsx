@@ -2,14 +2,14 @@ import type { ReactNode } from "react";
 import { Frame, type FrameProps, paint, TITLE_HEIGHT, type Tone } from "./frame";
 import { type Axis, formatOn, percent } from "./scale";
 
-export interface Bar {
+interface Bar {
   name: string;
   /** Zero or more. */
   value: number;
   tone?: Tone;
 }
 
-export interface BarChartProps extends FrameProps, Pick<Axis, "unit" | "format" | "max"> {
+interface BarChartProps extends FrameProps, Pick<Axis, "unit" | "format" | "max"> {
   bars: readonly Bar[];
 }
 

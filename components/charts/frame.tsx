@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 
-export const TONES = ["blue", "red", "green", "ochre", "violet", "grey"] as const;
+const TONES = ["blue", "red", "green", "ochre", "violet", "grey"] as const;
 export type Tone = (typeof TONES)[number];
 
 /** A generous guess at a letter's width in pixels: there is nothing to measure with on the server. */

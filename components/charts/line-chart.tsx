@@ -6,7 +6,7 @@ import { type Axis, formatOn, percent, scaleOf } from "./scale";
 /** A null `y` leaves a gap in the line. */
 export type Point = readonly [x: number, y: number | null];
 
-export interface Series extends Key {
+interface Series extends Key {
   /** In order of `x`. */
   points: readonly Point[];
   /** Each value holds until the next. */
@@ -14,13 +14,13 @@ export interface Series extends Key {
 }
 
 /** A moment on the x axis, or with `to` a stretch of it. */
-export interface Marker {
+interface Marker {
   x: number;
   to?: number;
   label: string;
 }
 
-export interface LineChartProps extends FrameProps {
+interface LineChartProps extends FrameProps {
   series: readonly Series[];
   x?: Axis;
   y?: Axis;

@@ -10,7 +10,7 @@ export interface Axis {
   ticks?: readonly number[];
 }
 
-export interface Scale {
+interface Scale {
   ticks: readonly number[];
   /** Where a value lies along the axis, from 0 to 1. */
   share(value: number): number;

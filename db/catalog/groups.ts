@@ -66,7 +66,7 @@ export const ARTS: string[] = [
   ]),
 ];
 
-export interface SampleVariant extends Pick<SampleGroup, "name" | "nameEn" | "description" | "descriptionVi"> {
+interface SampleVariant extends Pick<SampleGroup, "name" | "nameEn" | "description" | "descriptionVi"> {
   groupId: number;
   options: string[];
   art: string;

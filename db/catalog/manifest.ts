@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { PictureSize } from "./picture-files";
 
 /** What the build has drawn, for seeding to load. */
-export interface Manifest {
+interface Manifest {
   /** A hash of all that the pictures were made from. */
   recipe: string;
   /** The URLs of each piece of art. Its files sit beside the manifest, under the URL's last segment. */

@@ -11,7 +11,7 @@ import { readManifest } from "./manifest";
 import { PICTURE_TYPE } from "./picture-files";
 import { type SampleProduct, sampleProduct } from "./products";
 
-export interface SeedOptions {
+interface SeedOptions {
   size: number;
   /** Where `composePictures` wrote. */
   picturesDir: string;

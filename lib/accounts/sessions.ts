@@ -15,7 +15,7 @@ export interface Session {
   user: { id: string; name: string; email: string; emailVerified: boolean };
 }
 
-export interface Credentials {
+interface Credentials {
   email: string;
   password: string;
 }

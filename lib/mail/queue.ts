@@ -96,7 +96,7 @@ export async function readMail(sql: Sql, id: number): Promise<Mail> {
   return found;
 }
 
-export interface MailFilter {
+interface MailFilter {
   before?: number;
   orderId?: number;
   /** Only mail that has failed, or is waiting after a failed try. */

@@ -6,7 +6,7 @@ export interface Bilingual {
 }
 
 /** `art` names a Fluent Emoji or one of our own drawings. `price` is that of the first option, in đồng. */
-export type Goods = [art: string, vi: string, en: string, price: number];
+type Goods = [art: string, vi: string, en: string, price: number];
 
 /** A category of the sample catalogue, and the kinds of goods in it. Its first goods give it its picture. */
 export interface Aisle {

@@ -8,7 +8,7 @@ import { planSale } from "./plan-sales";
 import type { Stored } from "./stored";
 import type { Batch, GroupRow, Item, Outcome, ProductRow } from "./types";
 
-export interface Planning {
+interface Planning {
   batch: Batch;
   stored: Stored;
   report: Report;

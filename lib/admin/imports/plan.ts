@@ -13,7 +13,7 @@ export const BATCH_SIZE = 1000;
 const EXAMPLES = 100;
 
 /** Keeps a batch for the worker. Batch 0 holds the new categories, and comes last. */
-export type SaveBatch = (number: number, variants: number, batch: Batch) => Promise<unknown>;
+type SaveBatch = (number: number, variants: number, batch: Batch) => Promise<unknown>;
 
 /** A product's variants stay together, so that shoppers never see half of one. */
 function* batchesOf(items: Item[]): Generator<Item[]> {

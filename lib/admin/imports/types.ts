@@ -57,7 +57,7 @@ export interface Outcome {
 }
 
 /** An id, and only the columns that change. */
-export type Patch<Row> = { id: number } & Partial<Row>;
+type Patch<Row> = { id: number } & Partial<Row>;
 
 /** What one transaction writes. New rows have their ids already. It is stored as JSON, so times are milliseconds. */
 export class Batch {
@@ -83,7 +83,7 @@ export interface ImportOptions {
   databaseUrl: string;
 }
 
-export interface ChangedVariant extends Pick<ProductRow, "sku" | "name" | "options" | "price" | "stock"> {
+interface ChangedVariant extends Pick<ProductRow, "sku" | "name" | "options" | "price" | "stock"> {
   salePrice?: number;
   /** “new”, or what changes. */
   changes: string[];

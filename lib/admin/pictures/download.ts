@@ -2,7 +2,7 @@ import type { Agents } from "got";
 import { RequestFilteringHttpAgent, RequestFilteringHttpsAgent } from "request-filtering-agent";
 import { MAX_PICTURE_BYTES } from "./limits";
 
-export interface DownloadOptions {
+interface DownloadOptions {
   /** Private or loopback hosts that are allowed: names or addresses, each with or without a port. */
   hosts: readonly string[];
   /** Ends the whole download, redirects included. */

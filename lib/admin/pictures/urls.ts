@@ -11,7 +11,7 @@ export function isPictureUrl(url: string): boolean {
 }
 
 /** The URL of the picture with an id, or null. `publicUrl` goes before the shop's own paths. */
-export function pictureUrl(sql: Queryable, pictureId: Fragment, publicUrl = ""): Fragment {
+function pictureUrl(sql: Queryable, pictureId: Fragment, publicUrl = ""): Fragment {
   return sql`coalesce(
     (SELECT source.url FROM picture_sources source WHERE source.picture_id = ${pictureId}),
     (SELECT ${publicUrl}::text || stored.large FROM pictures stored WHERE stored.id = ${pictureId})

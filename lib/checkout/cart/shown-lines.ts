@@ -9,7 +9,7 @@ import type { Cart } from "./read";
 import { refusal } from "./refusal";
 
 /** A line as a page showed it. The cart and checkout forms send theirs back as `expectedLines`. */
-export interface ShownLine extends Item {
+interface ShownLine extends Item {
   price: number;
 }
 

@@ -15,7 +15,7 @@ export const COUNTRIES: string[] = LETTERS.flatMap((first) => LETTERS.map((secon
     NAMES.en.of(code) !== code && new Intl.Locale(`und-${code}`).region === code && !NOT_COUNTRIES.includes(code),
 );
 
-export const COUNTRY_ERROR = "must be a two-letter country code, such as VN, US or GB";
+const COUNTRY_ERROR = "must be a two-letter country code, such as VN, US or GB";
 
 export const countryCode = z
   .string(COUNTRY_ERROR)

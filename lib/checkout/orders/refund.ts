@@ -28,7 +28,7 @@ export const refundRequest = z.strictObject({
   idempotencyKey: z.string().min(1).max(255).optional(),
 });
 
-export type RefundRequest = z.output<typeof refundRequest>;
+type RefundRequest = z.output<typeof refundRequest>;
 
 /**
  * Gives money back, and goods back to stock if asked. A repeat changes nothing. Without a key, the request is its own

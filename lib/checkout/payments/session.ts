@@ -17,7 +17,7 @@ import { type Cards, isRejection, type PaymentServices } from "./stripe";
 type Session = Stripe.Checkout.Session;
 
 /** How long an order's goods are held for its card payment. */
-export const HOLD_MINUTES = 30;
+const HOLD_MINUTES = 30;
 /** Stripe refuses a life of under 30 minutes by its own clock. The sweep expires a session on time, so this is a backstop. */
 const SESSION_MINUTES = 35;
 
