@@ -72,6 +72,7 @@ export function incrementalHandler(
 
     async get(key: string, context: GetContext): Promise<CacheHandlerValue | null> {
       if (context.kind === "FETCH") return this.#getData(key, context);
+      await values.gather(this);
       const hit = values.fromMemory(key, NO_DEMAND);
       const shell = hit ? undefined : await buildShell(key, context, this.#context);
       if (shell) return shell;

@@ -2,6 +2,7 @@ import { buffer } from "node:stream/consumers";
 import type { Entry } from "../read/entry.ts";
 import { currentHandler, isNested, nextNow, type UseCacheEntry, type UseCacheHandler } from "./internals.ts";
 import { stampTag, withoutStamps } from "./lineage.ts";
+import { replay } from "./replay.ts";
 import { RequestScope } from "./scope.ts";
 import { noteCommas } from "./tags.ts";
 import { storedIn, type Values } from "./values.ts";
@@ -21,13 +22,14 @@ export function createUseCacheHandler(values: Values, dev: boolean): UseCacheHan
     const { bytes, tags, stale, revalidate, expire } = stored;
     stored.timestamp ??= nextNow() - (values.now() - entry.loadedAt) - 1;
     noteCommas(tags);
-    const value = new ReadableStream<Uint8Array>({
-      start(controller) {
-        controller.enqueue(bytes);
-        controller.close();
-      },
-    });
-    return { value, tags, stale, expire, timestamp: stored.timestamp, revalidate: isStale ? -1 : revalidate };
+    return {
+      value: replay(bytes),
+      tags,
+      stale,
+      expire,
+      timestamp: stored.timestamp,
+      revalidate: isStale ? -1 : revalidate,
+    };
   }
 
   /** `next dev` answers from a copy of its own. It discards those that are older than this. */
@@ -41,9 +43,10 @@ export function createUseCacheHandler(values: Values, dev: boolean): UseCacheHan
   return {
     async get(key, softTags) {
       const demand = { softTags };
+      const scope = currentHandler();
+      if (scope instanceof RequestScope) await values.gather(scope);
       const hit = values.fromMemory(key, demand);
       if (hit) return answer(hit, false);
-      const scope = currentHandler();
       const found = scope instanceof RequestScope && (await values.read(key, demand, scope, !isNested()));
       if (!found) return undefined;
       const { entry, state } = found;

@@ -1,5 +1,6 @@
 import { AsyncResource } from "node:async_hooks";
 import { hash } from "node:crypto";
+import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import type { Cache } from "../cache.ts";
 import type { Stamp } from "../memory/history.ts";
@@ -52,6 +53,7 @@ export class Values {
   /** A list of tags needs no second look until the next invalidation. A request's reads share one list of soft tags. */
   readonly #touches = new WeakMap<readonly string[], Stamp & { last: number }>();
   #redisPausedUntil = 0;
+  #endOfPass: Promise<void> | undefined;
   readonly #root = new AsyncResource("cho-pho-cache");
 
   constructor(cache: Cache) {
@@ -71,6 +73,17 @@ export class Values {
   stamp(): Stamp {
     const { epoch, position } = this.context.history;
     return { epoch, position };
+  }
+
+  /**
+   * Holds a request's first read until the event loop has taken in the other requests that are waiting. Next.js shares
+   * the work on a value among the requests that ask while it is being read, and an instant answer would leave it none.
+   */
+  gather(scope: RequestScope): Promise<void> {
+    if (scope.gathered) return scope.gathered;
+    this.#endOfPass ??= this.outside(() => setImmediate().then(() => (this.#endOfPass = undefined)));
+    scope.gathered = this.#endOfPass;
+    return scope.gathered;
   }
 
   /** The hit path: a fresh value from this process's memory, with no I/O. */
