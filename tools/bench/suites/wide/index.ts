@@ -32,6 +32,9 @@ async function medianTime(prepare: Prepare): Promise<number> {
 }
 
 async function timeRequests(rig: Rig, wanted: RegExp): Promise<Record<string, number>> {
+  // A process's first renders run unoptimised code, and a shop is past them within seconds of its start.
+  for (let page = 0; page < 300; page++)
+    await (await fetch(`${rig.origin}/search?q=${page % 2 ? "non" : "tra"}`)).text();
   const timings: Record<string, number> = {};
   for (const [name, prepare] of Object.entries(requestsOf(rig)))
     if (wanted.test(name)) timings[name] = await medianTime(prepare);

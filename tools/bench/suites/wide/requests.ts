@@ -12,6 +12,8 @@ export type Prepare = () => Promise<() => Promise<Response>>;
 export function requestsOf({ origin, size, sql, stack }: Rig): Record<string, Prepare> {
   const admin = { authorization: `Bearer ${stack.adminToken}` };
   const send = (path: string, init?: RequestInit) => () => fetch(origin + path, { headers: admin, ...init });
+  const json = (path: string, body: object, method = "POST") =>
+    send(path, { method, headers: { ...admin, "content-type": "application/json" }, body: JSON.stringify(body) });
   const get =
     (path: () => string | Promise<string>): Prepare =>
     async () =>
@@ -47,6 +49,9 @@ export function requestsOf({ origin, size, sql, stack }: Rig): Record<string, Pr
       }
       return () => request(visitor, total);
     };
+  const checkOut = (visitor: Visitor, expectedTotal: number): Promise<Response> =>
+    visitor.postJson("/api/checkout", { ...form, expectedTotal }, { "idempotency-key": randomUUID() });
+  const newOrder = async (): Promise<number> => (await okJson<{ id: number }>((await withCart(checkOut)())())).id;
   const preview =
     (format: string): Prepare =>
     async () => {
@@ -65,6 +70,13 @@ export function requestsOf({ origin, size, sql, stack }: Rig): Record<string, Pr
   return {
     "Prices, 200 ids": get(() => `/api/prices?ids=${Array.from({ length: 200 }, anyId)}`),
     "Product page": get(() => `/products/${anyId()}`),
+    "Product page with variants": uncached("/products/ao-thun-co-tron"),
+    "Product page with its live price": get(() => `/products/${anyId()}/live`),
+    "Text page": async () => {
+      const page = { title: randomUUID(), body: "A paragraph with **some** [links](/sale).\n\n".repeat(200) };
+      const { slug } = await okJson<{ slug: string }>(json("/api/admin/pages", page)());
+      return send(`/pages/${slug}`);
+    },
     Home: uncached("/"),
     "Category, first page": category(""),
     "Category by name, last page": category(`?sort=name&${lastPage}`),
@@ -88,9 +100,9 @@ export function requestsOf({ origin, size, sql, stack }: Rig): Record<string, Pr
     }),
     "Add to cart": withCart((visitor) => visitor.postJson("/api/cart", { productId: anyId(), quantity: 1 })),
     "Cart page": withCart((visitor) => visitor.fetch("/cart")),
-    Checkout: withCart((visitor, expectedTotal) =>
-      visitor.postJson("/api/checkout", { ...form, expectedTotal }, { "idempotency-key": randomUUID() }),
-    ),
+    "Checkout page": withCart((visitor) => visitor.fetch("/checkout")),
+    "Delivery quote": withCart((visitor) => visitor.fetch("/api/quote?country=VN")),
+    "Checkout, five lines": withCart(checkOut),
     "Register (scrypt)": async () => () =>
       new Visitor(origin).postJson("/api/account/register", {
         name: form.name,
@@ -102,13 +114,23 @@ export function requestsOf({ origin, size, sql, stack }: Rig): Record<string, Pr
     "Admin: find a product": get(async () => `/admin/products?q=${encodeURIComponent(await words(1))}`),
     "Admin: one product": get(() => `/admin/products/${anyId()}`),
     "Admin: orders": get(() => "/admin/orders"),
+    "Admin: one order": get(async () => `/admin/orders/${await newOrder()}`),
+    "Admin: packing slip": get(async () => `/admin/orders/${await newOrder()}/slip`),
+    "Admin: ship an order": async () => json(`/api/admin/orders/${await newOrder()}/ship`, { tracking: "VN1" }),
+    "Admin: refund and restock": async () => {
+      const id = await newOrder();
+      await okJson(json(`/api/admin/orders/${id}/paid`, {})());
+      return json(`/api/admin/orders/${id}/refund`, { restock: true });
+    },
+    ...Object.fromEntries(
+      ["categories", "delivery", "imports", "mail", "pages", "products/pictures", "refunds", "settings"].map((page) => [
+        `Admin: ${page}`,
+        get(() => `/admin/${page}`),
+      ]),
+    ),
     "Admin: jobs": get(() => "/admin/jobs"),
     "Admin: preview a change to all": async () =>
-      send("/api/admin/price-jobs?dryRun=1", {
-        method: "POST",
-        headers: { ...admin, "content-type": "application/json" },
-        body: JSON.stringify({ select: { all: true }, change: { percent: -randomInt(1, 40) } }),
-      }),
+      json("/api/admin/price-jobs?dryRun=1", { select: { all: true }, change: { percent: -randomInt(1, 40) } }),
     "Export all, CSV": get(() => "/api/admin/price-export?format=csv"),
     "Export all, .xlsx": get(() => "/api/admin/price-export?format=xlsx"),
     "Preview that CSV": preview("csv"),
