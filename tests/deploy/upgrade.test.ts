@@ -55,7 +55,8 @@ async function fill(stack: OwnStack) {
 async function contentsOf(stack: OwnStack, orderId: number) {
   const rows = TABLES.map(async (table) => {
     const found = await query(stack.databaseUrl, `SELECT to_jsonb(t) AS row FROM ${table} t ORDER BY t::text`);
-    return [table, found.map(({ row }) => row)];
+    // Picture 0 is the placeholder, which a later build adds.
+    return [table, found.map(({ row }) => row).filter(({ id }) => table !== "pictures" || id !== 0)];
   });
   const { picture } = await asAdmin(stack, "/products/42");
   return {

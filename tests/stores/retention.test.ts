@@ -18,10 +18,13 @@ test("the oldest social images go when they pass the limit, and no other file do
     INSERT INTO assets (path, content_type, body, used_at)
     SELECT folder || n, 'image/png', '0123456789', now() - make_interval(mins => n)
     FROM generate_series(1, 250) AS n, unnest(ARRAY['/og/', '/_next/']) AS folder`;
+  const others = () => sql`SELECT path FROM assets WHERE path NOT LIKE '/og/%' ORDER BY path`;
+  const before = await others();
   while (await trimSocialImages(sql, 35));
   const kept = await sql`SELECT path FROM assets WHERE path LIKE '/og/%' ORDER BY path`;
   expect(kept.map(({ path }) => path)).toEqual(["/og/1", "/og/2", "/og/3"]);
-  expect(await sql`SELECT FROM assets WHERE path NOT LIKE '/og/%'`).toHaveLength(251);
+  expect(before.length).toBeGreaterThan(250);
+  expect(await others()).toEqual(before);
 });
 
 test("an ended sale goes only when neither its product's history nor its job's page shows it", async () => {
