@@ -6,7 +6,7 @@ import { countryCode } from "../delivery/countries";
 /** `0912 345 678`, `0912.345.678`, `(+84) 91-234-5678`, `(024) 3825 1234`, `+1 212 555 0100 ext. 12`, or a number from anywhere else. */
 function isPhoneNumber(text: string): boolean {
   // Contact apps copy a number with invisible direction marks around it.
-  return /^\+?\p{Nd}{6,15}(?:,?(?:ext|x|#)\p{Nd}{1,6})?$/iu.test(
+  return /^\+?(?:\p{Nd}{6,15}|\p{Nd}{7,15},?(?:ext|x|#)\p{Nd}{1,6})$/iu.test(
     text.normalize("NFKC").replace(/[\s.()/\p{Dash}\p{Format}]/gu, ""),
   );
 }
