@@ -1,4 +1,5 @@
 import { SETTING_NAMES } from "@/lib/platform/settings";
+import { build } from "../build/build";
 import { step } from "../progress";
 import { ensurePrograms } from "../system/install";
 import { runTool } from "../system/run";
@@ -9,6 +10,22 @@ const QUICK = [
   ...["invalidation", "timeline"].map((name) => `tests/stores/${name}.test.ts`),
   ...["fence", "lifetimes", "redis-url", "triggers"].map((name) => `packages/cache/tests/${name}.test.ts`),
 ];
+
+/** Many tests wait for a lease, a timeout or a restart, so the whole suite runs as two halves side by side. */
+const HALVES = [
+  ["unit", "integration", "browser"],
+  ["stores", "library", "deploy"],
+];
+
+async function runHalves(): Promise<void> {
+  await build();
+  const runs = HALVES.map((projects) =>
+    runTool("vitest", ["run", "--reporter=dot", ...projects.map((name) => `--project=${name}`)]),
+  );
+  const results = await Promise.allSettled(runs);
+  const failed = HALVES.filter((_, half) => results[half]?.status === "rejected");
+  if (failed.length > 0) throw new Error(`a test failed in one of these projects: ${failed.flat().join(", ")}`);
+}
 
 /** Everything that must pass, or with `--quick` a part of the tests. Other arguments go to Vitest. */
 export async function run(args: string[]): Promise<void> {
@@ -28,5 +45,6 @@ export async function run(args: string[]): Promise<void> {
   await ensurePrograms(["postgres", "redis", ...(args.includes("--quick") ? [] : others)]);
   await step("Linting", () => runTool("biome", ["check", "."]));
   await step("Checking types", () => runTool("tsc", []));
-  await step("Testing", () => runTool("vitest", ["run", ...args.flatMap((arg) => (arg === "--quick" ? QUICK : arg))]));
+  const chosen = args.flatMap((arg) => (arg === "--quick" ? QUICK : arg));
+  await step("Testing", () => (chosen.length > 0 ? runTool("vitest", ["run", ...chosen]) : runHalves()));
 }
