@@ -39,11 +39,14 @@ const expectAtEdge = (path: string, text: string) =>
   });
 
 test("the blog passes the audit, at Varnish and, with a cookie, at an instance", async () => {
-  for (const args of [[url], [instances[0], "--header", "Cookie: a=b"]]) {
+  async function findings(...args) {
     const { code, output } = await runCli(["audit", ...args, "--json"]);
     expect(code, output).toBe(0);
-    expect(JSON.parse(output.slice(output.indexOf("{"))).findings).toEqual([]);
+    return new Set(JSON.parse(output.slice(output.indexOf("{"))).findings.map(({ code }) => code));
   }
+  expect(await findings(url)).toEqual(new Set());
+  // This warning is about Next.js's own Cache-Control, which only Varnish sees.
+  expect(await findings(instances[0], "--header", "Cookie: a=b")).toEqual(new Set(["s-maxage-defeats-swr"]));
 });
 
 test("the printed UPDATE reaches the list and the post, at Varnish and on all three instances", async () => {
