@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { type PolicyName, policyHeaders } from "@cho-pho/cache/policy";
+import { CACHE_CONTROL, type PolicyName, policyHeaders } from "@cho-pho/cache/policy";
 import type { Problem } from "@/lib/platform/http/problem";
 import type { Match } from "@/lib/routes";
 import type { Services } from "./services";
@@ -17,7 +17,7 @@ export interface Exchange {
 
 export type Headers = Record<string, string | number | string[]>;
 
-/** The headers that the exchange's policy gives a response. Every answer of the origin passes through here. */
+/** The headers that the exchange's policy gives a response. Every answer but a price passes through here. */
 export function cachingHeaders(exchange: Exchange, status: number, setsCookie: boolean, validFor?: number): Headers {
   const { PAGE_TTL: ttl, PAGE_SWR: swr } = exchange.services.settings;
   const method = exchange.request.method as string;
@@ -45,6 +45,22 @@ export function send(
   headers.Date = httpDate(exchange.services.cache.now());
   if (body !== undefined) headers["Content-Length"] = Buffer.byteLength(body);
   exchange.response.writeHead(status, headers).end(body);
+}
+
+/** `send` for the price API, which every page view calls. Its JSON is ASCII, so the text is neither measured nor encoded. */
+export function sendAsciiJson(exchange: Exchange, cacheStatus: string, json: string): void {
+  const headers = {
+    "Content-Type": "application/json",
+    "Cache-Status": cacheStatus,
+    "Cache-Control": CACHE_CONTROL.live,
+    Date: httpDate(exchange.services.cache.now()),
+    "Content-Length": String(json.length),
+  };
+  const { response } = exchange;
+  response.writeHead(200, headers).write(json, "latin1");
+  // `end(json)` would add an empty chunk, and Node.js allocates a buffer to send two where it sends one from the stack.
+  response.socket?.uncork();
+  response.end();
 }
 
 export function sendProblem(exchange: Exchange, problem: Problem): void {

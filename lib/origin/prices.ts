@@ -5,7 +5,7 @@ import { parseId } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
 import { workQueue } from "@/lib/platform/work-queue";
 import { getGroupPrices, getJoinedPrices, joinPrices } from "@/lib/pricing/prices";
-import { type Exchange, send } from "./exchange";
+import { type Exchange, send, sendAsciiJson } from "./exchange";
 
 const MAX_IDS = 200;
 /** No page asks for more. Larger requests are answered two at a time, so that a flood of them cannot hold up the rest. */
@@ -53,12 +53,11 @@ async function serveWithGroups(exchange: Exchange): Promise<void> {
 
 function sendPrices(exchange: Exchange, joined: string, cacheStatus: string): void {
   const single = exchange.match?.param;
-  const headers = { "Content-Type": "application/json", "Cache-Status": cacheStatus };
   if (single && !joined) {
     const unknown = new Problem(404, `There is no product ${single}.`);
-    send(exchange, 404, { ...headers, ...unknown.headers }, JSON.stringify(unknown));
+    send(exchange, 404, { "Cache-Status": cacheStatus, ...unknown.headers }, JSON.stringify(unknown));
   } else {
-    send(exchange, 200, headers, single ? joined : `{"prices":[${joined}]}`);
+    sendAsciiJson(exchange, cacheStatus, single ? joined : `{"prices":[${joined}]}`);
   }
 }
 

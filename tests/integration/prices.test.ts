@@ -31,6 +31,14 @@ test("a batch keeps the order asked, and leaves unknown ids out", async () => {
   expect((await (await viaEdge(`/api/prices?ids=${most}`)).json()).prices).toHaveLength(200);
 });
 
+test("HEAD gives a price's headers alone, and leaves its connection usable", async () => {
+  const length = (await (await viaOrigin("/api/prices/42")).text()).length;
+  for (const _ of [1, 2]) {
+    const { headers } = await viaOrigin("/api/prices/42", { method: "HEAD" });
+    expect([headers.get("content-length"), headers.get("cache-control")]).toEqual([String(length), "no-store"]);
+  }
+});
+
 test("the answer says where it came from, and both origins share one Redis", async () => {
   const source = async (origin) => (await viaOrigin("/api/prices?ids=888888", {}, origin)).headers.get("cache-status");
   expect(await source(0)).toBe("redis; fwd=miss");
