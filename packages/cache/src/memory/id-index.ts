@@ -16,6 +16,9 @@ export interface Slot {
   entry: Entry;
 }
 
+/** The bound keeps the array to about 8 MB. */
+const isSmall = (id: unknown): id is number => typeof id === "number" && (id & 0xfffff) === id;
+
 /** Seconds since this module was loaded, by the caller's clock. */
 const START = Date.now();
 export const toSeconds = (moment: number): number => Math.floor((moment - START) / 1000);
@@ -25,7 +28,9 @@ export const toSeconds = (moment: number): number => Math.floor((moment - START)
  * a hit goes on building the value's name and on following pointers, and this does neither.
  */
 export class IdIndex<Id> {
-  readonly #slots = new Map<Id, Slot>();
+  /** Small whole ids index an array, which takes fewer reads of main memory than a Map does. */
+  readonly #numbered: (Slot | undefined)[] = [];
+  readonly #others = new Map<Id, Slot>();
 
   constructor(
     private readonly history: TagHistory,
@@ -33,7 +38,7 @@ export class IdIndex<Id> {
   ) {}
 
   get(id: Id, second: number): Slot | undefined {
-    const slot = this.#slots.get(id);
+    const slot = isSmall(id) ? this.#numbered[id] : this.#others.get(id);
     const { history } = this;
     if (!slot || slot.until <= second || slot.epoch !== history.epoch) return undefined;
     if (slot.checkedAt !== history.position && !history.isCurrent(slot.entry)) return undefined;
@@ -47,7 +52,13 @@ export class IdIndex<Id> {
     const quietUntil = entry.expiresAt - entry.refreshWindow * QUIET_WINDOWS * this.earlyRefresh;
     const until = toSeconds(Math.min(quietUntil, START + (second + RENEW_SECONDS) * 1000));
     entry.unindex?.();
-    entry.unindex = () => this.#slots.delete(id);
-    this.#slots.set(id, { value, until, loadedAt: toSeconds(entry.loadedAt), epoch, checkedAt: position, entry });
+    entry.unindex = () => this.#put(id, undefined);
+    this.#put(id, { value, until, loadedAt: toSeconds(entry.loadedAt), epoch, checkedAt: position, entry });
+  }
+
+  #put(id: Id, slot: Slot | undefined): void {
+    if (isSmall(id)) this.#numbered[id] = slot;
+    else if (slot) this.#others.set(id, slot);
+    else this.#others.delete(id);
   }
 }

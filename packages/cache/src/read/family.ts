@@ -38,9 +38,14 @@ export class Family<Id, Value> {
     let oldest = second;
     for (const id of ids) {
       const slot = this.#index.get(id, second);
-      if (!slot) return this.#fromMemoryByName(ids, now);
-      values.push(slot.value as Value);
-      if (slot.loadedAt < oldest) oldest = slot.loadedAt;
+      const entry = slot ? undefined : this.context.memory.get(this.#name(id), now);
+      if (slot) {
+        values.push(slot.value as Value);
+        if (slot.loadedAt < oldest) oldest = slot.loadedAt;
+      } else if (entry) {
+        values.push(this.#takeIntoIndex(id, entry, now));
+        oldest = Math.min(oldest, toSeconds(entry.loadedAt));
+      } else return undefined;
     }
     this.context.observer?.hit(ids.length, (second - oldest) * 1000, "memory");
     return values;
@@ -86,16 +91,11 @@ export class Family<Id, Value> {
     return entries.every(isPresent) ? entries.map(this.#valueOf) : undefined;
   }
 
-  #fromMemoryByName(ids: readonly Id[], now: number): (Value | null)[] | undefined {
-    const entries = ids.map((id) => this.context.memory.get(this.#name(id), now));
-    if (!entries.every(isPresent)) return undefined;
-    this.#noteHits(ids, entries, now, "memory");
-    const values = entries.map(this.#valueOf);
-    ids.forEach((id, at) => {
-      if (this.options.frozen && typeof id !== "object")
-        this.#index.set(id, entries[at] as Entry, values[at], toSeconds(now));
-    });
-    return values;
+  #takeIntoIndex(id: Id, entry: Entry, now: number): Value | null {
+    this.#refreshIfDue(id, entry, now, this.#drawReach());
+    const value = this.#valueOf(entry);
+    if (this.options.frozen && typeof id !== "object") this.#index.set(id, entry, value, toSeconds(now));
+    return value;
   }
 
   #name(id: Id): string {
@@ -140,8 +140,7 @@ export class Family<Id, Value> {
 
   /** Counts the entries that are there, and refreshes those that are due. */
   #noteHits(ids: readonly Id[], entries: (Entry | undefined)[], now: number, tier: "memory" | "redis"): number {
-    // Vattani et al., PVLDB 2015: the nearer the expiry and the costlier the load, the likelier a reader refreshes.
-    const reach = -this.options.earlyRefresh * Math.log(1 - this.context.random());
+    const reach = this.#drawReach();
     let hits = 0;
     let oldest = now;
     for (let at = 0; at < entries.length; at++) {
@@ -149,10 +148,20 @@ export class Family<Id, Value> {
       if (!entry) continue;
       hits++;
       oldest = Math.min(oldest, entry.loadedAt);
-      if (entry.refreshWindow * reach > Math.max(entry.expiresAt - now, 0)) void this.#refresh(ids[at] as Id, entry);
+      this.#refreshIfDue(ids[at] as Id, entry, now, reach);
     }
     if (hits > 0) this.context.observer?.hit(hits, now - oldest, tier);
     return hits;
+  }
+
+  /** How many refresh windows before an expiry this reader refreshes a value. See Vattani et al., PVLDB 2015. */
+  #drawReach(): number {
+    return -this.options.earlyRefresh * Math.log(1 - this.context.random());
+  }
+
+  /** The nearer the expiry and the costlier the load, the likelier a reader is to refresh. */
+  #refreshIfDue(id: Id, entry: Entry, now: number, reach: number): void {
+    if (entry.refreshWindow * reach > Math.max(entry.expiresAt - now, 0)) void this.#refresh(id, entry);
   }
 
   /** Reloads behind the same fence as a miss, while other readers keep getting the value that is there. */
