@@ -6,7 +6,9 @@ import { freePort } from "@/cli/system/ports";
 import { runProgram } from "@/cli/system/run";
 import { connect, type Sql } from "@/db/client";
 import { ROOT } from "@/lib/platform/paths";
+import type { Price } from "@/lib/pricing/prices";
 import { cleanEnv, type OwnStack, startStack } from "@/tests/support/launch";
+import { idsFrom, readPrices } from "./answers";
 import type { Build } from "./baseline/builds";
 import { recordAnswer, type Sample } from "./limit";
 
@@ -52,15 +54,24 @@ export class Rig {
 
   /** The limit of any origin: a server that does no work, and repeats the shop's own answers to these requests. */
   async limit(...samples: Sample[]): Promise<string> {
-    const file = join(this.stack.dataDir, `limit-${this.#parts.length}.json`);
-    await writeFile(
-      file,
-      JSON.stringify(await Promise.all(samples.map((sample) => recordAnswer(this.origin, sample)))),
-    );
-    return this.#serve("limit", (port) => [
+    return this.#serveFile("limit", await Promise.all(samples.map((sample) => recordAnswer(this.origin, sample))));
+  }
+
+  /** A server that only finds the shop's prices in a Map, which shows what reading them from memory costs. */
+  async lookup(): Promise<string> {
+    const prices: Price[] = [];
+    for (let first = 1; first <= this.size; first += 200)
+      prices.push(...(await readPrices(this.origin, idsFrom(first, 200))));
+    return this.#serveFile("lookup", prices);
+  }
+
+  async #serveFile(name: "limit" | "lookup", contents: object): Promise<string> {
+    const file = join(this.stack.dataDir, `${name}-${this.#parts.length}.json`);
+    await writeFile(file, JSON.stringify(contents));
+    return this.#serve(name, (port) => [
       "--import",
       "tsx",
-      join(import.meta.dirname, "limit-server.ts"),
+      join(import.meta.dirname, `${name}-server.ts`),
       file,
       `${port}`,
     ]);

@@ -66,6 +66,7 @@ export async function measureOrigin(rig: Rig): Promise<Row[]> {
     return { measure, target, result: `${whole(ours)}/s: ${ratios.join("; ")}` };
   }
 
+  const lookup = await rig.lookup();
   const one = anyIds(size).map((id) => [`/api/prices/${id}`]);
   const many = Array.from({ length: 4000 }, () => [`/api/prices?ids=${anyIds(24)}`]);
   const rows = [
@@ -73,13 +74,13 @@ export async function measureOrigin(rig: Rig): Promise<Row[]> {
       "Price API, 1 id",
       "0.85× the limit",
       { visits: one },
-      { baseline: { url: baseline, visits: one } },
+      { "lookup server": { url: lookup, visits: one }, baseline: { url: baseline, visits: one } },
     ),
     await versusLimit(
       "Price API, 24 ids",
       "0.7× the limit",
       { visits: many },
-      { baseline: { url: baseline, visits: many } },
+      { "lookup server": { url: lookup, visits: many }, baseline: { url: baseline, visits: many } },
     ),
     await versusLimit("Revalidating an unchanged page", "0.5× the limit", {
       visits: await revalidations(origin, pages),
