@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { connect } from "@/db/client";
 import { freePort } from "../system/ports";
@@ -15,6 +16,8 @@ const SETTINGS = {
   work_mem: "16MB",
   maintenance_work_mem: "128MB",
   random_page_cost: "1.1",
+  // A query's own process works too, and more processes than cores only take turns.
+  max_parallel_workers_per_gather: String(Math.min(2, availableParallelism() - 1)),
   // Compiling a query costs more than any of ours takes to run.
   jit: "off",
   timezone: "UTC",

@@ -30,7 +30,7 @@ export function requestsOf({ origin, size, sql, stack }: Rig): Record<string, Pr
   const commonestWord = async (): Promise<string> =>
     (
       await sql<[{ word: string }]>`
-        SELECT word FROM ts_stat('SELECT words FROM product_search LIMIT 5000') ORDER BY ndoc DESC LIMIT 1`
+        SELECT word FROM ts_stat('SELECT words FROM product_search WHERE random() < 0.02') ORDER BY ndoc DESC LIMIT 1`
     )[0].word;
   const search = (q: () => Promise<string>, rest = ""): Prepare =>
     get(async () => `/search?q=${encodeURIComponent(await q())}${rest}`);
@@ -89,6 +89,7 @@ export function requestsOf({ origin, size, sql, stack }: Rig): Record<string, Pr
     "Search, one word by price": search(() => words(1), "&sort=price-asc"),
     "Search, the commonest word": search(commonestWord),
     "Search, the commonest word by price": search(commonestWord, "&sort=price-asc"),
+    "Search, the commonest word by name": search(commonestWord, "&sort=name"),
     "Search, by SKU": search(async () => (await anyProduct()).sku),
     "Suggestions, two letters": get(
       async () => `/api/suggestions?q=${encodeURIComponent((await words(1)).slice(0, 2))}`,
