@@ -16,6 +16,8 @@ export interface Effort {
 type Running = Contender & { url: string };
 
 const ROUND_SECONDS = 2;
+/** V8 is still optimising Next.js for the first several seconds of load on a route. */
+const WARM_SECONDS = 8;
 const FILL_LIMIT_MS = 90_000;
 
 const ROUTES = {
@@ -37,6 +39,7 @@ async function race(all: Running[], rounds: number, measure: (one: Running) => P
 
 async function raceRoute(all: Running[], rounds: number, path: string): Promise<string[]> {
   for (const one of all) assert(await warm(one, [one.url + path]), `${one.name} does not cache ${path}`);
+  for (const { url } of all) await wrk({ url, visits: [[path]] }, WARM_SECONDS);
   const before = all.map(({ source }) => source.loads());
   const cells = await race(all, rounds, async ({ url }) => {
     const { perSecond } = await wrk({ url, visits: [[path]] }, ROUND_SECONDS);
