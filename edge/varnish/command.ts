@@ -48,6 +48,7 @@ export async function varnishCommand(varnishd: string, settings: VarnishSettings
   await Promise.all([chmod(folder, 0o755), chmod(file, 0o644)]);
 
   const kilobytes = (share: number): string => `${Math.floor(EDGE_MEMORY_MB * 1024 * share)}k`;
+  // One for each origin that fails, and two for the fence.
   const retries = ORIGIN_URLS.length + 2;
   // Every attempt of a fetch takes another 32 kB of the same workspace, and running out is a 503.
   const parameters = { ...PARAMETERS, max_retries: retries, workspace_backend: `${96 + 40 * retries}k` };

@@ -42,7 +42,9 @@ sub vcl_init {
 
 # The origin after the one that failed, since round-robin may pick the same one again. One that is known to be down fails at once.
 sub try_next_origin {
-    if (bereq.retries < ${urls.length}) {
+    # Failures have their own count, because the fence's fetches are retries too.
+    var.set_int("failures", var.get_int("failures") + 1);
+    if (var.get_int("failures") <= ${urls.length}) {
         ${turns.join(" els")} else { set bereq.backend = origin0; }
         return (retry);
     }

@@ -41,6 +41,20 @@ describe.each(EDGES)("the %s edge with two origins", (kind) => {
     });
   });
 
+  test.each([1, 2])("moves a page off one that dies after %i purges have crossed its fetch", async (purges) => {
+    const path = newPage();
+    const tagged = page("whole", { "Surrogate-Key": "crossed" });
+    let fetches = 0;
+    for (const origin of origins) {
+      origin.on(path, async (response, seen) => {
+        if (++fetches === purges + 1) return origin.stop();
+        if (fetches <= purges) await edge.purge("crossed");
+        tagged(response, seen);
+      });
+    }
+    expect(await edge.ask(path)).toMatchObject({ status: 200, text: "whole" });
+  });
+
   // Varnish itself sends a post with no body once more, to the same origin, if a reused connection closes in silence.
   test.each(kind === "varnish" ? ["{}"] : ["{}", ""])(
     "never repeats a post of %j that may have been received",
