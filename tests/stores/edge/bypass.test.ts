@@ -95,7 +95,11 @@ describe.each(EDGES)("the %s edge", (kind) => {
 
   test.each(["/products/%", "/products/l\xe1\xbb\xa5a", "/search?q=%00%ff%", `/search?q=${"x".repeat(12_000)}`])(
     "leaves odd URL %# for the origin to judge",
-    async (path) => expect((await edge.ask(path)).status).toBe(200),
+    async (path) => {
+      // Node.js 20 takes raw bytes in a path, and Node.js 24 refuses them.
+      const [direct] = await once(get(origin.url, { path }), "response");
+      expect((await edge.ask(path)).status).toBe(direct.resume().statusCode);
+    },
   );
 
   test("lets nobody purge when it has no secret", async () => {
