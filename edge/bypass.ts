@@ -1,19 +1,11 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { type Duplex, pipeline, type Readable, type Writable } from "node:stream";
 import { constants, createGzip } from "node:zlib";
+import { acceptsGzip } from "@cho-pho/cache/http";
 import { discardBody } from "@/lib/platform/http/discard-body";
 import type { Problem } from "@/lib/platform/http/problem";
 import { type Controller, Exchange, type Receiver } from "./exchange";
-import {
-  acceptsGzip,
-  append,
-  endToEnd,
-  type Fields,
-  forwardedFields,
-  isWorthCompressing,
-  refuse,
-  timingOf,
-} from "./headers";
+import { append, endToEnd, type Fields, forwardedFields, isWorthCompressing, refuse, timingOf } from "./headers";
 import type { Origins } from "./origin";
 import { SLOW_UPLOAD } from "./rules";
 
@@ -65,7 +57,10 @@ class StreamingReceiver implements Receiver {
   /** JSON is left uncompressed, because prices are short and compressing them would cost more than it saves. */
   #shouldCompress(fields: Fields): boolean {
     if (fields["content-type"]?.includes("json") || this.request.method === "HEAD") return false;
-    return isWorthCompressing(fields, Number(fields["content-length"] ?? Infinity)) && acceptsGzip(this.request);
+    return (
+      isWorthCompressing(fields, Number(fields["content-length"] ?? Infinity)) &&
+      acceptsGzip(this.request.headers["accept-encoding"])
+    );
   }
 
   data(chunk: Buffer, controller: Controller): void {

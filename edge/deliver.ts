@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { gunzipSync } from "node:zlib";
+import { acceptsGzip, matchesEtag } from "@cho-pho/cache/http";
 import { ageOf, type Entry } from "./entry";
-import { acceptsGzip } from "./headers";
 
 export function deliverHit(request: IncomingMessage, response: ServerResponse, entry: Entry, fresh: number): void {
   const left = fresh - ageOf(entry);
@@ -21,7 +21,7 @@ export function deliver(request: IncomingMessage, response: ServerResponse, entr
     return;
   }
   let { body } = entry;
-  if (entry.gzipped && acceptsGzip(request)) head.push("content-encoding", "gzip");
+  if (entry.gzipped && acceptsGzip(request.headers["accept-encoding"])) head.push("content-encoding", "gzip");
   else if (entry.gzipped) body = gunzipSync(body);
   head.push("content-length", String(body.length));
   response.writeHead(entry.status, head).end(body);
@@ -31,5 +31,5 @@ export function deliver(request: IncomingMessage, response: ServerResponse, entr
 function isNotModified({ headers }: IncomingMessage, { etag, lastModified }: Entry): boolean {
   const { "if-none-match": held, "if-modified-since": since } = headers;
   if (held === undefined) return since !== undefined && Date.parse(lastModified) <= Date.parse(since);
-  return held === "*" || (etag !== "" && held.includes(etag.replace(/^W\//, "")));
+  return etag === "" ? held === "*" : matchesEtag(held, etag);
 }

@@ -43,10 +43,6 @@ export function append(fields: Fields, name: string, member: string): void {
   fields[name] = before ? `${before}, ${member}` : member;
 }
 
-export function acceptsGzip(request: IncomingMessage): boolean {
-  return /\bgzip\b(?!\s*;\s*q=0(?:\.0*)?\s*(?:,|$))/i.test(request.headers["accept-encoding"] ?? "");
-}
-
 export function isWorthCompressing(fields: Fields, bytes: number): boolean {
   return (
     bytes >= MIN_COMPRESSED_BYTES &&

@@ -1,2 +1,3 @@
+export { acceptsGzip } from "./encoding.ts";
 export { matchesEtag, weakEtag } from "./etag.ts";
 export { tagHeaders } from "./tags.ts";

@@ -8,6 +8,8 @@ import { edgeTag, tagHeaders } from "../http/tags.ts";
 import type { Entry } from "../read/entry.ts";
 import { staleTag } from "../stale-tags.ts";
 import { buildShell } from "./build-shells.ts";
+import { compressOnce } from "./compressed-pages.ts";
+import type { Demand } from "./demand.ts";
 import {
   type CacheHandler,
   type CacheHandlerContext,
@@ -23,7 +25,7 @@ import { withoutStamps } from "./lineage.ts";
 import { type EdgeHeaders, guardPage, holdUntil, responseByHeaders, withEdgeHeaders } from "./responses.ts";
 import { RequestScope } from "./scope.ts";
 import { bothSpellings, noteCommas, splitTags } from "./tags.ts";
-import { type Demand, storedIn, type Values } from "./values.ts";
+import { storedIn, type Values } from "./values.ts";
 
 type Data = CacheHandlerValue["value"];
 type GetContext = Parameters<CacheHandler["get"]>[1];
@@ -66,8 +68,9 @@ export function incrementalHandler(
       super(values.stamp(), buildId, headers);
       this.#context = context;
       const response = responseByHeaders(headers);
-      if (response)
-        guardPage(response, allPagesKey, () => this.#page && isShareable(this.#page.entry) && this.#page.edge);
+      if (!response) return;
+      guardPage(response, allPagesKey, () => this.#page && isShareable(this.#page.entry) && this.#page.edge);
+      compressOnce(response);
     }
 
     async get(key: string, context: GetContext): Promise<CacheHandlerValue | null> {

@@ -1,5 +1,5 @@
 // Everything that the handlers take from Next.js beyond its documented interface is in this file.
-import type { IncomingMessage } from "node:http";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import { workAsyncStorage } from "next/dist/server/app-render/work-async-storage.external.js";
 import {
   willConsumerServerCache,
@@ -55,6 +55,15 @@ export const pathTag = (path: string): string =>
 /** A shell's postponed state is `<length>:<React's state>`, and then the cached values that its render had read. */
 export const withoutResumeData = (postponed: string): string =>
   `${postponed.slice(0, postponed.indexOf(":") + 1 + Number.parseInt(postponed, 10))}null`;
+
+/** Whether the response is a page that Next.js has taken from its cache, or has just put there. */
+export const isFromCache = (response: ServerResponse): boolean => response.hasHeader("x-nextjs-cache");
+
+/** Unless its `compress` option is off, Next.js's middleware gives every response a `flush`. */
+export const isCompressedByNext = (response: ServerResponse): boolean => "flush" in response;
+
+/** That middleware sends anything shorter as it is. */
+export const MIN_COMPRESSED_BYTES = 1024;
 
 export const TAGS_HEADER = "x-next-cache-tags";
 

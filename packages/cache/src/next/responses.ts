@@ -2,27 +2,34 @@
 import { subscribe } from "node:diagnostics_channel";
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from "node:http";
 import { CACHE_CONTROL } from "../http/policy.ts";
-import { handlerOf } from "./internals.ts";
+import { handlerOf, isFromCache } from "./internals.ts";
 
-/** The responses that have not ended, by the headers of their requests. */
-const open = new Map<object, ServerResponse>();
+/**
+ * The responses that have not ended. A Map would cost a tenth of a hit, because V8 keeps its deleted entries alive until
+ * a full collection, and with them every request.
+ */
+let open: ServerResponse[] = [];
+const byHeaders = new WeakMap<object, ServerResponse>();
 
 export function watchResponses(): void {
   subscribe("http.server.request.start", (message) => {
     const { request, response } = message as { request: IncomingMessage; response: ServerResponse };
-    const { headers } = request;
-    open.set(headers, response);
-    response.on("close", () => open.delete(headers));
+    byHeaders.set(request.headers, response);
+    open.push(response);
+    response.once("close", () => {
+      // Pipelined responses that were queued on a broken connection get no event of their own.
+      const { socket } = request;
+      open = open.filter((other) => (socket.destroyed ? other.req.socket !== socket : other !== response));
+    });
   });
 }
 
 /** The handler that reads a page is given the request's own headers. */
-export const responseByHeaders = (headers: object): ServerResponse | undefined => open.get(headers);
+export const responseByHeaders = (headers: object): ServerResponse | undefined => byHeaders.get(headers);
 
 /** The handler that reads data is given a copy of them, so its response takes a search. */
 export function responseByHandler(handler: object): ServerResponse | undefined {
-  for (const response of open.values()) if (handlerOf(response.req) === handler) return response;
-  return undefined;
+  return open.find((response) => handlerOf(response.req) === handler);
 }
 
 export type EdgeHeaders = Record<"surrogate-key" | "cache-tag", string>;
@@ -44,7 +51,7 @@ export function withEdgeHeaders(own: OutgoingHttpHeaders | undefined, edge: Edge
 export function guardPage(response: ServerResponse, allPagesKey: string, judge: () => EdgeHeaders | false | undefined) {
   const writeHead = response.writeHead;
   response.writeHead = function (this: ServerResponse, ...rest: unknown[]) {
-    if (this.hasHeader("x-nextjs-cache") && !this.headersSent) {
+    if (isFromCache(this) && !this.headersSent) {
       const edge = judge();
       const isTagged = String(this.getHeader("surrogate-key")).includes(allPagesKey);
       if (edge && !isTagged) {

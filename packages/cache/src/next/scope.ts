@@ -17,7 +17,7 @@ const fillsByResponse = new WeakMap<ServerResponse, Map<string, OpenFill>>();
  * because Next.js lets a cached function reuse what the request read earlier.
  */
 export class RequestScope {
-  /** Resolves at the end of the pass of the event loop in which the request first read the cache. */
+  /** Resolves when the request's first read of the cache may go on. */
   gathered: Promise<void> | undefined;
   #response: ServerResponse | undefined;
   #fills: Map<string, OpenFill> | undefined;

@@ -1,14 +1,15 @@
 import { AsyncResource } from "node:async_hooks";
 import { hash } from "node:crypto";
-import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import type { Cache } from "../cache.ts";
 import type { Stamp } from "../memory/history.ts";
 import type { Claims, Context } from "../read/claims.ts";
 import { decodeValue, type Entry, encodeValue } from "../read/entry.ts";
 import type { Lease } from "../redis/store.ts";
-import { STALE_SECONDS, staleTag } from "../stale-tags.ts";
+import { STALE_SECONDS } from "../stale-tags.ts";
+import { type Demand, type IsUntouched, isDue, tagsOf, untouchedIn, withStaleTags } from "./demand.ts";
 import { oldestStamp, withoutStamps } from "./lineage.ts";
+import { lull } from "./lull.ts";
 import type { RequestScope } from "./scope.ts";
 import { bothSpellings } from "./tags.ts";
 
@@ -18,16 +19,6 @@ const TUNING = { leaseMs: 5000, waitMs: 5500 };
 const MAX_LIFETIME_MS = 7 * 86_400_000;
 /** After a read has timed out, Redis is left alone for this long, so that a page's other reads do not wait in turn. */
 const PAUSE_MS = 250;
-
-/** What a reader asks of a value, beyond the value's own tags. */
-export interface Demand {
-  /** The tags of the reading route. */
-  softTags?: readonly string[];
-  /** The tags that this `fetch` names, which another with the same key may not. */
-  tags?: readonly string[];
-  /** Seconds after which this reader wants the value loaded again, in place of the value's own. */
-  revalidate?: number;
-}
 
 export interface Found {
   entry: Entry;
@@ -47,18 +38,18 @@ export interface Loaded {
 /** Next.js's cached values of every kind, behind the fence. A miss takes the lease, and the `set` that follows fills it. */
 export class Values {
   readonly context: Context;
+  readonly isUntouched: IsUntouched;
   readonly #claims: Claims;
   /** Keys whose last miss stored nothing, such as a `fetch` that got a 404. Their readers do not queue for a lease. */
   readonly #unstored = new LRUCache<string, true>({ max: 10_000, maxSize: 4_000_000, sizeCalculation: sizeOfKey });
-  /** A list of tags needs no second look until the next invalidation. A request's reads share one list of soft tags. */
-  readonly #touches = new WeakMap<readonly string[], Stamp & { last: number }>();
   #redisPausedUntil = 0;
-  #endOfPass: Promise<void> | undefined;
+  #lull: Promise<void> | undefined;
   readonly #root = new AsyncResource("cho-pho-cache");
 
   constructor(cache: Cache) {
     this.#claims = cache.claims(TUNING);
     this.context = this.#claims.context;
+    this.isUntouched = untouchedIn(this.context.history);
   }
 
   /** Next.js abandons a prerender that reads the clock or a random number, so such work runs outside of its context. */
@@ -76,13 +67,13 @@ export class Values {
   }
 
   /**
-   * Holds a request's first read until the event loop has taken in the other requests that are waiting. Next.js shares
-   * the work on a value among the requests that ask while it is being read, and an instant answer would leave it none.
+   * Holds a request's first read while the event loop has other work, such as other requests. Next.js shares the work on
+   * a value among the requests that ask while it is being read, and an instant answer would leave it none.
    */
   gather(scope: RequestScope): Promise<void> {
     if (scope.gathered) return scope.gathered;
-    this.#endOfPass ??= this.outside(() => setImmediate().then(() => (this.#endOfPass = undefined)));
-    scope.gathered = this.#endOfPass;
+    this.#lull ??= this.outside(() => lull().then(() => (this.#lull = undefined)));
+    scope.gathered = this.#lull;
     return scope.gathered;
   }
 
@@ -95,27 +86,6 @@ export class Values {
     if (!entry || isDue(entry, demand, now) || !this.isUntouched(entry, demand)) return undefined;
     context.observer?.hit(1, now - entry.loadedAt, "memory");
     return entry;
-  }
-
-  /** Whether no invalidation, hard or soft, has named the entry's tags or the reader's since its load began. */
-  isUntouched({ epoch, position, tags }: Entry, demand?: Demand): boolean {
-    const { history } = this.context;
-    if (epoch !== history.epoch) return false;
-    if (position >= history.position) return true;
-    return (
-      position >= Math.max(this.#lastTouch(tags), this.#lastTouch(demand?.softTags), this.#lastTouch(demand?.tags))
-    );
-  }
-
-  #lastTouch(tags: readonly string[] | undefined): number {
-    if (!tags) return 0;
-    const { history } = this.context;
-    let known = this.#touches.get(tags);
-    if (known?.position !== history.position || known.epoch !== history.epoch) {
-      known = { ...this.stamp(), last: history.lastChange(withStaleTags(bothSpellings(tags))) };
-      this.#touches.set(tags, known);
-    }
-    return known.last;
   }
 
   /** Goes to Redis, and waits if another request is loading the value. Undefined tells Next.js to load it. */
@@ -247,18 +217,6 @@ export class Values {
 export function storedIn<Value>(entry: Entry): Value {
   entry.frozen ??= decodeValue(entry, false);
   return entry.frozen as Value;
-}
-
-const tagsOf = (entry: Entry | undefined, { tags = [], softTags = [] }: Demand): string[] => [
-  ...(entry?.tags ?? []),
-  ...bothSpellings([...tags, ...softTags]),
-];
-
-const withStaleTags = (tags: readonly string[], allowances = STALE_SECONDS): string[] =>
-  tags.concat(...allowances.map((seconds) => tags.map((tag) => staleTag(tag, seconds))));
-
-function isDue(entry: Entry, { revalidate }: Demand, now: number): boolean {
-  return now >= (revalidate ? entry.loadedAt + revalidate * 1000 : entry.expiresAt - entry.refreshWindow);
 }
 
 /** A key holds a function's arguments, so it may be long, and need not be valid Unicode. */

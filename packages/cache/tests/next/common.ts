@@ -133,6 +133,23 @@ export function commonTests({ instances, source, varnish, redis, write, routes, 
     expect(await b.metric("cache_loads_total")).toBe(loads);
   });
 
+  test("a page is compressed once for each version, and only for those who take gzip", async () => {
+    const { path, tag } = await edited("/posts");
+    for (const title of ["first", "second"]) {
+      const plain = await a.get(path, { "Accept-Encoding": "gzip;q=0" });
+      expect([plain.title, plain.headers["content-encoding"]]).toEqual([title, undefined]);
+      const [made, kept] = [await a.get(path), await a.get(path)];
+      for (const { text, headers } of [made, kept]) {
+        expect([text, headers["content-encoding"]]).toEqual([plain.text, "gzip"]);
+        expect(headers.vary).toContain("Accept-Encoding");
+        expect(headers["surrogate-key"]).toContain(tag);
+      }
+      // Only bytes that were ready can go out with their length.
+      expect(Number(kept.headers["content-length"])).toBeLessThan(plain.bytes.length / 2);
+      await a.revalidate({ tag });
+    }
+  });
+
   test("a hit comes from memory", async () => {
     const { path } = await edited("/posts");
     await a.revalidate({ tag: "unrelated" });
