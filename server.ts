@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { setFlagsFromString } from "node:v8";
 import { publishBuild } from "@/lib/origin/assets";
-import { createHandler } from "@/lib/origin/handler";
+import { handleRequests } from "@/lib/origin/handler";
 import { DEV, startNext } from "@/lib/origin/next";
 import { closeServices, openServices } from "@/lib/origin/open";
 import { failHealthChecks } from "@/lib/origin/operations";
@@ -42,10 +42,8 @@ async function serve(): Promise<void> {
   ];
 
   const { PORT, HOST } = services.settings;
-  await once(
-    server.on("request", createHandler(services, app)).listen({ port: PORT, host: HOST, backlog: 4096 }),
-    "listening",
-  );
+  handleRequests(server, services, app);
+  await once(server.listen({ port: PORT, host: HOST, backlog: 4096 }), "listening");
   if (!DEV) captureConsole(services.log);
   services.log.info({ port: PORT, build: app.buildId() }, "listening");
 

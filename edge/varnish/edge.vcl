@@ -72,7 +72,7 @@ sub vcl_backend_fetch {
 
 sub vcl_backend_response {
     if (bereq.uncacheable) {
-        if (bereq.http.Accept-Encoding && beresp.status == 200 && beresp.http.Content-Type !~ "json") {
+        if (bereq.http.Accept-Encoding && beresp.http.Content-Type !~ "json") {
             call compress;
         }
         return (deliver);

@@ -85,7 +85,7 @@ sub limit_grace {
 }
 
 sub compress {
-    if (beresp.http.Content-Type ~ "${COMPRESSIBLE}" &&
+    if (beresp.status == 200 && beresp.http.Content-Type ~ "${COMPRESSIBLE}" &&
         std.integer(beresp.http.Content-Length, ${MIN_COMPRESSED_BYTES}) >= ${MIN_COMPRESSED_BYTES}) {
         set beresp.do_gzip = true;
     }

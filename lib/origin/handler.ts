@@ -1,4 +1,4 @@
-import type { RequestListener } from "node:http";
+import type { Server } from "node:http";
 import { isRead } from "@cho-pho/cache/policy";
 import { clientAddressReader } from "@/lib/platform/http/client-address";
 import { discardBody } from "@/lib/platform/http/discard-body";
@@ -39,7 +39,8 @@ const OWN: Partial<Record<RouteName, (exchange: Exchange) => Promise<void> | voi
 const NO_PAGE = noSuchPage();
 const NO_API = new Problem(404, "There is no such API.");
 
-export function createHandler(services: Services, app: NextApp): RequestListener {
+/** Makes `server` answer the shop's requests. */
+export function handleRequests(server: Server, services: Services, app: NextApp): void {
   const renderer = createRenderer(services, app);
   const clientAddress = clientAddressReader(services.settings.TRUSTED_PROXIES, services.settings.EDGE_HOST);
 
@@ -114,7 +115,8 @@ export function createHandler(services: Services, app: NextApp): RequestListener
       );
   }
 
-  return (request, response) => {
+  server.on("connection", () => renderer.queue.noteConnection());
+  server.on("request", (request, response) => {
     services.metrics.totals.requests++;
     if (!isRead(request.method)) response.once("finish", () => discardBody(request));
     const [path, query] = splitUrl(request.url as string);
@@ -133,7 +135,7 @@ export function createHandler(services: Services, app: NextApp): RequestListener
     } catch (error) {
       fail(exchange, error);
     }
-  };
+  });
 }
 
 /** Whether a person reads the answer, and so wants any error as a page too. */

@@ -12,6 +12,8 @@ export const LIMITS = {
   /** While shoppers are being served, a public render is followed by a rest this many times as long. */
   restRatio: 2,
   restMs: 50,
+  /** The longest that a public render waits for new connections to be taken in. */
+  acceptingMs: 250,
 } as const;
 
 /** Made once, because a flood meets it thousands of times and a stack trace is costly. */
@@ -41,6 +43,8 @@ export class RenderQueue {
   #restUntil = 0;
   #restTimer: NodeJS.Timeout | undefined;
   #scheduled = false;
+  #hasAccepted = false;
+  #acceptingSince: number | undefined;
 
   constructor(private readonly totals: Pick<Totals, "rendersShed" | "rendersAbandoned">) {}
 
@@ -70,6 +74,24 @@ export class RenderQueue {
     });
   }
 
+  /**
+   * Says that a connection has been accepted. Node.js takes only one in each pass of the event loop, so with a render in
+   * every pass, a shopper whose connection came behind a flood's would wait for seconds.
+   */
+  noteConnection(): void {
+    this.#hasAccepted = true;
+  }
+
+  /** Whether more connections may be waiting, and a public render should let another pass go by. */
+  #yieldsToConnections(): boolean {
+    const now = performance.now();
+    this.#acceptingSince ??= now;
+    const yields = this.#hasAccepted && now - this.#acceptingSince < LIMITS.acceptingMs;
+    this.#hasAccepted = false;
+    if (!yields) this.#acceptingSince = undefined;
+    return yields;
+  }
+
   #shed(): Problem {
     this.totals.rendersShed++;
     return BUSY;
@@ -85,6 +107,7 @@ export class RenderQueue {
       const rest = this.#shoppers > 0 ? this.#restUntil - performance.now() : 0;
       clearTimeout(this.#restTimer);
       if (rest > 0) this.#restTimer = setTimeout(this.#schedule, rest);
+      else if (this.#yieldsToConnections()) this.#schedule();
       else this.#start("public");
     });
   };

@@ -1,4 +1,6 @@
-import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
+import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { LIMITS, RenderQueue } from "@/lib/origin/render-queue";
 
 beforeEach(() => void vi.useFakeTimers());
@@ -60,6 +62,37 @@ test("public renders rest while a shopper is being served, and never starve", as
   endCheckout();
   await pass(1);
   expect(names()).toEqual(["a", "b", "c"]);
+});
+
+test("connections that are waiting are all taken in before the next public render", async () => {
+  vi.useRealTimers();
+  const { queue, ask, names } = setUp();
+  const rendersAtEach: number[] = [];
+  const server = createServer((socket) => {
+    queue.noteConnection();
+    if (rendersAtEach.push(names().length) === 1) ask("public", "page");
+    socket.destroy();
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close());
+  vi.spyOn(performance, "now").mockReturnValue(0);
+  onTestFinished(() => void vi.restoreAllMocks());
+  for (let n = 0; n < 20; n++) connect(server.address().port, "127.0.0.1").resume();
+  await expect.poll(() => [rendersAtEach, names()]).toEqual([Array(20).fill(0), ["page"]]);
+});
+
+test("connections that never stop coming do not starve public renders", async () => {
+  const { queue, ask, names } = setUp();
+  const arrive = () => {
+    queue.noteConnection();
+    setImmediate(arrive);
+  };
+  arrive();
+  ask("public", "page");
+  await pass(LIMITS.acceptingMs - 10);
+  expect(names()).toEqual([]);
+  await pass(20);
+  expect(names()).toEqual(["page"]);
 });
 
 test("a render that fails frees its place", async () => {

@@ -1,10 +1,9 @@
-import { type ChildProcess, fork } from "node:child_process";
+import type { ChildProcess, ForkOptions } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { on } from "node:events";
-import { join } from "node:path";
+import { OnDemandChild } from "@/lib/platform/child-program";
 import { readBytes, readChunks } from "@/lib/platform/http/api";
 import { Problem } from "@/lib/platform/http/problem";
-import { ROOT } from "@/lib/platform/paths";
 import { workQueue } from "@/lib/platform/work-queue";
 import type { ImportOptions, PreparedImport } from "../imports/types";
 import type { JobRequest } from "../jobs/request";
@@ -65,27 +64,14 @@ function* chunksOf(body: Buffer): Generator<Buffer> {
 /** One child process, which is started when it is needed, and takes tasks in turn. */
 function childReader(heapMb: number, timeoutMs: number): Ask {
   const queue = workQueue({ concurrency: 1, queueLength: 100, loadTimeoutMs: timeoutMs + 180_000 });
-  let reader: ChildProcess | undefined;
-  let killTimer: NodeJS.Timeout | undefined;
+  // V8 prints a page of text when it runs out of memory, which does not belong in a log of JSON lines.
+  const options: ForkOptions = { execArgv: [`--max-old-space-size=${heapMb}`], stdio: "ignore" };
+  const reader = new OnDemandChild("upload-reader", IDLE_MS, options);
 
-  function killAfter(child: ChildProcess, ms: number): void {
-    clearTimeout(killTimer);
-    killTimer = setTimeout(() => child.kill("SIGKILL"), ms).unref();
-  }
-
-  function start(): ChildProcess {
-    const execArgv = [`--max-old-space-size=${heapMb}`];
-    // V8 prints a page of text when it runs out of memory, which does not belong in a log of JSON lines.
-    return fork(join(ROOT, "dist/upload-reader.js"), { serialization: "advanced", execArgv, stdio: "ignore" });
-  }
-
-  async function ask(...[chunks, task, onRows]: Parameters<Ask>): Promise<Answer["result"]> {
-    if (!reader?.connected || reader.killed) reader = start();
-    const child = reader;
+  async function ask(child: ChildProcess, ...[chunks, task, onRows]: Parameters<Ask>): Promise<Answer["result"]> {
     const answers = on(child, "message", { close: ["close"] }) as AsyncIterable<[Answer]>;
     // A message fails only if the child has ended, which is reported below.
     const send = (question: Question) => new Promise((resolve) => child.send(question, resolve));
-    killAfter(child, timeoutMs);
     try {
       for await (const chunk of chunks) await send(chunk);
       await send(task);
@@ -98,15 +84,13 @@ function childReader(heapMb: number, timeoutMs: number): Ask {
       // The child may hold the start of a body that was cut short, which must not run into the next.
       if (!(error instanceof Problem && error.status === 422)) child.kill("SIGKILL");
       throw error;
-    } finally {
-      killAfter(child, IDLE_MS);
     }
     if (!child.signalCode) throw new Error(`The upload reader ended with exit code ${child.exitCode}`);
     const limit = child.killed ? `${timeoutMs / 1000} seconds` : `${heapMb} MB of memory`;
     throw new Problem(413, `Reading the upload takes more than ${limit}. Split it into several.`);
   }
 
-  return (chunks, task, onRows) => queue(randomUUID(), () => ask(chunks, task, onRows));
+  return (...question) => queue(randomUUID(), () => reader.use(timeoutMs, (child) => ask(child, ...question)));
 }
 
 export function uploadReader({

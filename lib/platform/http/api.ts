@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { slices } from "../slices";
 import { parseInput } from "./parse";
 import { Problem } from "./problem";
 
@@ -45,7 +46,16 @@ export async function readBytes(
     onChunk?.(chunk.length);
     chunks.push(chunk);
   }
-  return Buffer.concat(chunks);
+  // Joining a large upload in one go would hold up every other request.
+  const body = Buffer.alloc(chunks.reduce((size, { length }) => size + length, 0));
+  let at = 0;
+  for await (const slice of slices(chunks, 32)) {
+    for (const chunk of slice) {
+      body.set(chunk, at);
+      at += chunk.length;
+    }
+  }
+  return body;
 }
 
 /** A JSON or form body, checked against a schema. A form's values are all strings or files. */
