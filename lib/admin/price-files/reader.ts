@@ -48,7 +48,7 @@ export interface Answer {
 }
 type FileSummary = Pick<PriceFile, "name" | "hash"> & Omit<Remarks, "skipped">;
 
-const CHUNK_BYTES = 2 ** 20;
+const CHUNK_BYTES = 2 ** 18;
 const IDLE_MS = 5000;
 
 type Ask = (

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import type { z } from "zod";
 import { slices } from "../slices";
 import { parseInput } from "./parse";
@@ -29,6 +30,8 @@ export async function* readChunks(request: Message, limit: number): AsyncGenerat
   let size = 0;
   // Cancelling the stream would close the connection before the 413 could be sent.
   for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
+    // Node.js would otherwise read megabytes of an upload in each pass of the event loop, while shoppers wait.
+    if (size > 0) await setImmediate();
     size += chunk.length;
     refuseOver(size);
     yield chunk;
@@ -49,7 +52,7 @@ export async function readBytes(
   // Joining a large upload in one go would hold up every other request.
   const body = Buffer.alloc(chunks.reduce((size, { length }) => size + length, 0));
   let at = 0;
-  for await (const slice of slices(chunks, 32)) {
+  for await (const slice of slices(chunks, 8)) {
     for (const chunk of slice) {
       body.set(chunk, at);
       at += chunk.length;
