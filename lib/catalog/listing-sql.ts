@@ -6,7 +6,7 @@ import { dependsOnOffers, dependsOnPrices, type Selection } from "./listing-quer
 /** The products that a listing starts from, as SQL over `product_search s`. Archived ones are left out afterwards. */
 export interface Source {
   where: Fragment;
-  /** The listing's own order, lowest first. Ties go by id. */
+  /** The listing's own order, as a small whole number, lowest first. Ties go by id. */
   rank: Fragment;
   /** Says that one variant stands for its whole group, so that filters and prices take its siblings into account. */
   findsGroups?: boolean;
@@ -26,6 +26,29 @@ export interface Range {
   limit: number;
 }
 
+/** Cards are ordered by their place, and then by their id. */
+interface Order {
+  place: Fragment;
+  /** A coarse form of `place` and `id`, in the same order. Only the few buckets that a page overlaps have to be sorted. */
+  bucket: Fragment;
+  direction: Fragment;
+  /** The direction of the ids. */
+  ties: Fragment;
+}
+
+function orderOf(sql: Queryable, sort: Selection["sort"], rank: Fragment, price: Fragment): Order {
+  const [up, down] = [sql`ASC`, sql`DESC`];
+  // Each bucket's prices are about an eighth higher than the last one's.
+  const byPrice = { place: price, bucket: sql`(ln(place) * 8)::integer`, ties: up };
+  return {
+    relevance: { place: rank, bucket: sql`(place << 18) + (id >> 13)`, direction: up, ties: up },
+    name: { place: sql`s.name`, bucket: sql`left(place, 3)`, direction: up, ties: up },
+    newest: { place: sql`s.created_at`, bucket: sql`date_bin('7 days', place, 'epoch')`, direction: down, ties: down },
+    "price-asc": { ...byPrice, direction: up },
+    "price-desc": { ...byPrice, direction: down },
+  }[sort ?? "relevance"];
+}
+
 /**
  * Filters, groups, counts and orders in one pass and one snapshot. The last page costs about what the first does. A
  * group is listed if one variant passes every filter, and its price is the lowest of those that do.
@@ -42,13 +65,7 @@ export async function selectSlice(sql: Queryable, source: Source, selection: Sel
     ${when(stock, sql`AND s.in_stock`)}
     ${when(band !== null, sql`AND ${price} >= ${from} AND ${price} < ${below}`)}
     ${when(sale, sql`AND sale.price < s.price`)}`;
-  const [place, order] = {
-    relevance: [source.rank, sql`place, id`],
-    name: [sql`s.name`, sql`place, id`],
-    newest: [sql`s.created_at`, sql`place DESC, id DESC`],
-    "price-asc": [price, sql`place, id`],
-    "price-desc": [price, sql`place DESC, id`],
-  }[sort ?? "relevance"] as [Fragment, Fragment];
+  const { place, bucket, direction, ties } = orderOf(sql, sort, source.rank, price);
 
   // A card shows the price of its whole group, so the variants that a search did not find must count here too.
   const widened = source.findsGroups && dependsOnOffers(selection);
@@ -57,14 +74,11 @@ export async function selectSlice(sql: Queryable, source: Source, selection: Sel
     WHERE s.group_id = grouped.group_id AND NOT s.archived AND ${fits} HAVING count(*) > 0
   ) AS siblings`;
 
-  // Rows are gathered into arrays, which takes half the time of storing them in a CTE and reading that three times.
+  // Rows are gathered into arrays, which takes half the time of storing them in a CTE and reading that again.
   const query = sql`
     WITH found AS MATERIALIZED (
-      SELECT
-        array_agg(id) FILTER (WHERE group_id IS NULL) AS ids,
-        array_agg(place) FILTER (WHERE group_id IS NULL) AS places,
-        array_agg(id) FILTER (WHERE group_id IS NOT NULL) AS variant_ids,
-        array_agg(place) FILTER (WHERE group_id IS NOT NULL) AS variant_places,
+      -- Variants have no bucket until they have been grouped.
+      SELECT CASE WHEN group_id IS NULL THEN ${bucket} END AS bucket, array_agg(id) AS ids, array_agg(place) AS places,
         array_agg(group_id) FILTER (WHERE group_id IS NOT NULL) AS group_ids
       FROM (
         SELECT s.id, s.group_id, ${place} AS place FROM ${offers}
@@ -72,22 +86,38 @@ export async function selectSlice(sql: Queryable, source: Source, selection: Sel
         -- Keeps this a query of its own, so that parallel workers work out the places.
         OFFSET 0
       ) AS listed
+      GROUP BY 1
     ),
-    groups AS MATERIALIZED (
+    groups AS (
       SELECT id, ${widened && place === price ? sql`lowest` : sql`place`} AS place FROM (
         SELECT group_id, min(id) AS id, min(place) AS place
-        FROM (SELECT unnest(group_ids), unnest(variant_ids), unnest(variant_places) FROM found) AS v (group_id, id, place)
+        FROM (SELECT unnest(group_ids), unnest(ids), unnest(places) FROM found WHERE bucket IS NULL) AS v (group_id, id, place)
         GROUP BY group_id
       ) AS grouped ${when(widened, siblings)}
+    ),
+    buckets AS MATERIALIZED (
+      -- A bucket ends after this many cards of the listing.
+      SELECT *, sum(cardinality(ids)) OVER (ORDER BY bucket ${direction}) AS ends FROM (
+        SELECT bucket, ids, places FROM found WHERE bucket IS NOT NULL
+        UNION ALL
+        SELECT ${bucket}, array_agg(id), array_agg(place) FROM groups GROUP BY 1
+      ) AS cards
+    ),
+    page AS (
+      SELECT
+        coalesce(max(ends) FILTER (WHERE ends <= ${range.offset}), 0) AS skipped,
+        coalesce(min(ends) FILTER (WHERE ends >= ${range.offset + range.limit}), max(ends)) AS needed,
+        coalesce(max(ends), 0) AS total
+      FROM buckets
     )
     SELECT
       ARRAY(
-        SELECT id FROM (SELECT unnest(ids) AS id, unnest(places) AS place UNION ALL TABLE groups) AS cards
-        ORDER BY ${order} OFFSET ${range.offset} LIMIT ${range.limit}
+        SELECT id FROM (SELECT unnest(ids) AS id, unnest(places) AS place FROM buckets WHERE ends > skipped AND ends <= needed) AS cards
+        ORDER BY place ${direction}, id ${ties} OFFSET ${range.offset} - skipped LIMIT ${range.limit}
       ) AS ids,
-      coalesce(cardinality(ids), 0) + (SELECT count(*) FROM groups) AS total,
+      total,
       ${priced ? sql`floor(extract(epoch FROM next_sale_boundary(now())) * 1000)` : sql`NULL`}::bigint AS valid_until
-    FROM found`;
+    FROM page`;
   // A prepared statement settles on one plan, and no plan suits both ten matches and a hundred thousand.
   const [slice] = await sql.unsafe<[Slice]>(query.text, query.parameters, { prepare: false });
   return slice;

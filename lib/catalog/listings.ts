@@ -14,7 +14,7 @@ export interface Block extends Selection {
 }
 
 export function loadBlock(sql: Queryable, { scope, offset, ...selection }: Block): Promise<Slice> {
-  const source = { where: scope === "all" ? sql`true` : sql`s.category_id = ${scope}`, rank: sql`s.id` };
+  const source = { where: scope === "all" ? sql`true` : sql`s.category_id = ${scope}`, rank: sql`0` };
   return selectSlice(sql, source, selection, { offset, limit: BLOCK_SIZE });
 }
 

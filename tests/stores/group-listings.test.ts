@@ -3,6 +3,7 @@ import { afterAll, beforeEach, expect, test } from "vitest";
 import { isContradicted } from "@/components/storefront/listing-claims";
 import { priceBands } from "@/lib/catalog/bands";
 import { parseListingQuery } from "@/lib/catalog/listing-query";
+import { selectSlice } from "@/lib/catalog/listing-sql";
 import { loadHome } from "@/lib/catalog/pages/home";
 import { loadCategory, loadSale, loadSearch } from "@/lib/catalog/pages/listings";
 import { loadProduct } from "@/lib/catalog/pages/product";
@@ -119,6 +120,34 @@ test("after any plain SQL, every listing has one card a group, in the order and 
   });
   await fc.assert(property, { seed: 15, endOnFailure: true, numRuns: 70 });
 }, 120_000);
+
+test("any run of a large listing is that part of its whole order", async () => {
+  await change(`
+    INSERT INTO products (id, sku, name, category_id, price, stock, group_id, created_at)
+    SELECT 97 * n, 'BIG-' || n, substr(md5(n::text), 1, n % 4 + 1), 2, 1 + n * n % 83 * 1000, 1, CASE WHEN n % 50 < 3 THEN 1 + n % 50 END,
+      to_timestamp(n * n % 61 * 86400)
+    FROM generate_series(1, 400) n`);
+  const orders = {
+    relevance: "min(id % 3), 1",
+    name: "min(name), 1",
+    newest: "min(created_at) DESC, 1 DESC",
+    "price-asc": "min(price), 1",
+    "price-desc": "min(price) DESC, 1",
+  };
+  const source = { where: sql`s.category_id = 2`, rank: sql`s.id % 3` };
+  for (const [name, order] of Object.entries(orders)) {
+    const cards = await sql.unsafe(
+      `SELECT min(id) AS id FROM product_index WHERE category_id = 2 GROUP BY coalesce(-group_id, id) ORDER BY ${order}`,
+    );
+    const all = cards.map(({ id }) => id);
+    const selection = { band: null, sale: false, stock: false, sort: name === "relevance" ? null : name };
+    const property = fc.asyncProperty(fc.nat(all.length + 5), fc.nat(60), async (offset, limit) => {
+      const { ids, total } = await selectSlice(sql, source, selection, { offset, limit });
+      expect([name, ids, total]).toEqual([name, all.slice(offset, offset + limit), all.length]);
+    });
+    await fc.assert(property, { seed: 13, numRuns: 40, examples: [[0, 1000]] });
+  }
+});
 
 test("a price is a “from” price only while another variant costs more, and follows a sale with no write", async () => {
   const priceAt = async (moment: number) =>
