@@ -18,9 +18,10 @@ export async function run(): Promise<void> {
   let origins = (await findOrigins()).join();
   if (!origins) throw new Error("none of the hosts in ORIGIN_URLS can be found");
   let edge = await startEdge({ ORIGIN_URLS: origins }, { restart: true });
-  const stopping = stopRequested().then(() => true);
+  const stopping = new AbortController();
+  void stopRequested().then(() => stopping.abort());
   console.log(`The edge is ready on port ${PORT}.`);
-  while (!(await Promise.race([stopping, sleep(LOOKUP_MS, false, { ref: false })]))) {
+  while (await sleep(LOOKUP_MS, true, { signal: stopping.signal }).catch(() => false)) {
     const current = (await findOrigins()).join();
     if (current === origins) continue;
     origins = current;

@@ -1,8 +1,9 @@
-import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { readJson, writePrivateJson } from "../system/json-file";
 import { livePid, tryLock, writePidFile } from "../system/pid-file";
+import { readSecrets, type Secrets } from "./secrets";
 
 /** What a running stack publishes in `$DATA_DIR/stack.json`. A store that the stack does not run has no pid. */
 export interface StackInfo {
@@ -20,31 +21,9 @@ export interface StackInfo {
   purgeToken: string;
 }
 
-const SECRET_NAMES = ["ADMIN_PASSWORD", "ADMIN_TOKEN", "PURGE_TOKEN", "POSTGRES_PASSWORD", "REDIS_PASSWORD"] as const;
-type Secrets = Record<(typeof SECRET_NAMES)[number], string>;
-
-export const newSecret = (): string => randomBytes(16).toString("hex");
-
-const readJson = <T>(file: string): T | undefined =>
-  existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : undefined;
-
-function writePrivateJson(file: string, value: unknown): void {
-  writeFileSync(`${file}.new`, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600, flush: true });
-  renameSync(`${file}.new`, file);
-}
-
 /** The stack that runs on `dir`, if one does and is ready. */
 export function readStackInfo(dir: string): StackInfo | undefined {
   return livePid(join(dir, "lock")) ? readJson(join(dir, "stack.json")) : undefined;
-}
-
-/** The folder's secrets, each generated the first time that it is asked for. */
-export function readSecrets(dir: string): Secrets {
-  const file = join(dir, "secrets.json");
-  const stored = readJson<Partial<Secrets>>(file) ?? {};
-  const secrets = Object.fromEntries(SECRET_NAMES.map((name) => [name, stored[name] ?? newSecret()])) as Secrets;
-  if (SECRET_NAMES.some((name) => !stored[name])) writePrivateJson(file, secrets);
-  return secrets;
 }
 
 /** Ends a process that outlived its launcher, by force if asking does not do it in ten seconds. */

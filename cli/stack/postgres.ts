@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { connect } from "@/db/client";
 import { freePort } from "../system/ports";
 import { clearStaleLock, createCluster, DATABASE_USER, handOver, postgresPrograms } from "./cluster";
-import { newSecret } from "./data-folder";
 import { type Part, type Supervision, startPart } from "./part";
+import { newSecret } from "./secrets";
 
 const DATABASE = "shop";
 

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { Redis } from "ioredis";
 import { freePort } from "../system/ports";
 import { programPath } from "../system/programs";
-import { newSecret } from "./data-folder";
 import { type Part, type Supervision, startPart } from "./part";
+import { newSecret } from "./secrets";
 
 /** A cache and nothing else: it saves nothing, and evicts when full. */
 export const REDIS_AS_CACHE = ["--save", "", "--maxmemory", "256mb", "--maxmemory-policy", "allkeys-lru"];

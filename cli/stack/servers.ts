@@ -1,18 +1,11 @@
-import { isIPv6 } from "node:net";
 import { join } from "node:path";
 import { varnishCommand } from "@/edge/varnish/command";
 import { ROOT } from "@/lib/platform/paths";
-import { readSettings } from "@/lib/platform/settings";
+import { localUrl, readSettings } from "@/lib/platform/settings";
 import { programPath } from "../system/programs";
 import { type Part, type PartSpec, type Supervision, startPart } from "./part";
 
 type Env = Record<string, string | undefined>;
-
-/** Where this machine reaches a server that listens on `host`. */
-export function localUrl(host: string, port: number): string {
-  const reachable = ["0.0.0.0", "::"].includes(host) ? "127.0.0.1" : host;
-  return `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`;
-}
 
 export async function answers(url: string): Promise<void> {
   const response = await fetch(url, { signal: AbortSignal.timeout(5000) });
@@ -39,7 +32,7 @@ export async function startEdge(env: Env, supervision?: Supervision, varnishLog?
   const edge = {
     ...supervision,
     name: "edge",
-    probe: () => answers(`${localUrl(settings.HOST, settings.PORT)}/healthz`),
+    probe: () => answers(`${localUrl(settings)}/healthz`),
   };
   if (settings.EDGE === "embedded") return startPart({ ...edge, ...bundled("edge.js", env) });
 

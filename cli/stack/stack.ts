@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import type { Settings } from "@/lib/platform/settings";
+import { localUrl, type Settings } from "@/lib/platform/settings";
 import { build } from "../build/build";
 import { step } from "../progress";
 import type { Defer } from "../system/clean-up";
@@ -11,7 +11,7 @@ import { prepareDatabase } from "./database";
 import type { Supervision } from "./part";
 import { startPostgres } from "./postgres";
 import { startRedis } from "./redis";
-import { localUrl, startEdge, startOrigin } from "./servers";
+import { startEdge, startOrigin } from "./servers";
 
 interface Stack {
   info(): StackInfo;
@@ -52,9 +52,9 @@ export async function startStack(settings: Settings, dev: boolean, defer: Defer)
     : await step("Starting Redis", () => startRedis({ dir, password: secrets.REDIS_PASSWORD, ...supervision }));
   await step("Preparing the database", () => prepareDatabase(postgres.url, settings));
 
-  const edgeUrl = localUrl(settings.HOST, settings.PORT);
+  const edgeUrl = localUrl(settings);
   const ports = await Promise.all(Array.from({ length: settings.ORIGINS }, freePort));
-  const originUrls = ports.map((port) => localUrl("127.0.0.1", port));
+  const originUrls = ports.map((PORT) => localUrl({ HOST: "127.0.0.1", PORT }));
   const env = {
     NODE_ENV: dev ? "development" : "production",
     HOST: settings.HOST,

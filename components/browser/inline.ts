@@ -4,7 +4,7 @@
  */
 
 /** JavaScript source that evaluates to a `Value` in the browser. */
-export class Code<Value> {
+class Code<Value> {
   declare private readonly value: Value;
 
   constructor(readonly source: string) {}

@@ -35,6 +35,20 @@ const PARAMETERS = {
   vsl_space: "8m",
 };
 
+/** Writes `vcl` into `folder`, and says how to run Varnish on it there. The caller adds the address. */
+export async function varnishIn(
+  folder: string,
+  varnishd: string,
+  vcl: string,
+): Promise<Pick<VarnishCommand, "command" | "args">> {
+  const file = join(folder, "edge.vcl");
+  await writeFile(file, vcl);
+  // Started as root, Varnish becomes users of its own, who must be able to read its files and each other's.
+  await Promise.all([chmod(folder, 0o755), chmod(file, 0o644)]);
+  const options = ["-F", "-T", "none", "-f", file, "-n", join(folder, "work")];
+  return { command: "/bin/sh", args: ["-c", 'umask 022 && exec "$0" "$@"', varnishd, ...options] };
+}
+
 /** Writes the configuration and says how to run Varnish on it, for the local stack and for Compose alike. */
 export async function varnishCommand(varnishd: string, settings: VarnishSettings): Promise<VarnishCommand> {
   const { HOST, PORT, ORIGIN_URLS, PURGE_TOKEN = "", PAGE_SWR, EDGE_MEMORY_MB } = settings;
@@ -43,9 +57,7 @@ export async function varnishCommand(varnishd: string, settings: VarnishSettings
 
   // Not in DATA_DIR: started as root, Varnish becomes a user of its own, who cannot enter a private home folder.
   const folder = await mkdtemp(join(tmpdir(), "cho-pho-varnish-"));
-  const file = join(folder, "shop.vcl");
-  await writeFile(file, vcl);
-  await Promise.all([chmod(folder, 0o755), chmod(file, 0o644)]);
+  const { command, args } = await varnishIn(folder, varnishd, vcl);
 
   const kilobytes = (share: number): string => `${Math.floor(EDGE_MEMORY_MB * 1024 * share)}k`;
   // One for each origin that fails, and two for the fence.
@@ -53,11 +65,9 @@ export async function varnishCommand(varnishd: string, settings: VarnishSettings
   // Every attempt of a fetch takes another 32 kB of the same workspace, and running out is a 503.
   const parameters = { ...PARAMETERS, max_retries: retries, workspace_backend: `${96 + 40 * retries}k` };
   return {
-    // Under a stricter umask, Varnish's own users cannot read the files that they make for each other.
-    command: "/bin/sh",
+    command,
     args: [
-      ...["-c", 'umask 022 && exec "$0" "$@"', varnishd],
-      ...["-F", "-T", "none", "-f", file, "-n", join(folder, "work")],
+      ...args,
       ...["-a", `${isIPv6(HOST) ? `[${HOST}]` : HOST}:${PORT}`],
       ...["-s", `catalogue=malloc,${kilobytes(1 - UNBOUNDED_SHARE)}`],
       ...["-s", `unbounded=malloc,${kilobytes(UNBOUNDED_SHARE)}`],

@@ -17,7 +17,7 @@ export interface Exchange {
 
 export type Headers = Record<string, string | number | string[]>;
 
-/** The headers that the exchange's policy gives a response. Every answer but a price passes through here. */
+/** The headers that the exchange's policy gives a response. */
 export function cachingHeaders(exchange: Exchange, status: number, setsCookie: boolean, validFor?: number): Headers {
   const { PAGE_TTL: ttl, PAGE_SWR: swr } = exchange.services.settings;
   const method = exchange.request.method as string;

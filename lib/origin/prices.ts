@@ -24,16 +24,19 @@ export function servePrices(exchange: Exchange): Promise<void> | void {
   if (!single && exchange.query.includes("groups=")) return serveWithGroups(exchange);
   const ids = single ? [parseId(single)] : parseIds(exchange.query);
   const { prices } = exchange.services;
-  const isBulk = ids.length > IDS_ON_A_PAGE;
-  const timelines = !isBulk && prices.timelines.fromMemory(ids);
+  const timelines = ids.length <= IDS_ON_A_PAGE && prices.timelines.fromMemory(ids);
   if (timelines) return sendPrices(exchange, joinPrices(timelines, prices.now()), "redis; hit; detail=memory");
-  const reading = isBulk
-    ? bulk(exchange.query, () => nextTurn().then(() => getJoinedPrices(prices, ids)))
-    : getJoinedPrices(prices, ids);
-  return reading.then((read) =>
-    sendPrices(exchange, read.joined, read.source === "miss" ? "redis; fwd=miss" : "redis; hit"),
+  return readPrices(exchange, ids).then(({ joined, source }) =>
+    sendPrices(exchange, joined, cacheStatusOf(source === "miss")),
   );
 }
+
+function readPrices({ services, query }: Exchange, ids: number[]): ReturnType<typeof getJoinedPrices> {
+  const read = () => getJoinedPrices(services.prices, ids);
+  return ids.length > IDS_ON_A_PAGE ? bulk(query, () => nextTurn().then(read)) : read();
+}
+
+const cacheStatusOf = (missed: boolean): string => (missed ? "redis; fwd=miss" : "redis; hit");
 
 /** For a page on which some cards stand for groups. It sends its listing's filters, which choose among their variants. */
 async function serveWithGroups(exchange: Exchange): Promise<void> {
@@ -43,12 +46,16 @@ async function serveWithGroups(exchange: Exchange): Promise<void> {
   const category = query.get("category");
   const categoryId = category ? parseId(category, "category id") : null;
   const filter = { categoryId, band: priceBands()[band ?? ""] ?? null, sale, stock };
-  const { prices } = exchange.services;
-  const read = () => Promise.all([getJoinedPrices(prices, ids), getGroupPrices(prices, groupIds, filter)]);
-  const [own, groups] = await (ids.length > IDS_ON_A_PAGE ? bulk(exchange.query, () => nextTurn().then(read)) : read());
+  const [own, groups] = await Promise.all([
+    readPrices(exchange, ids),
+    getGroupPrices(exchange.services.prices, groupIds, filter),
+  ]);
   const missed = (ids.length > 0 && own.source === "miss") || groups.source === "miss";
-  const headers = { "Content-Type": "application/json", "Cache-Status": missed ? "redis; fwd=miss" : "redis; hit" };
-  send(exchange, 200, headers, `{"prices":[${own.joined}],"groups":${JSON.stringify(groups.prices)}}`);
+  sendAsciiJson(
+    exchange,
+    cacheStatusOf(missed),
+    `{"prices":[${own.joined}],"groups":${JSON.stringify(groups.prices)}}`,
+  );
 }
 
 function sendPrices(exchange: Exchange, joined: string, cacheStatus: string): void {

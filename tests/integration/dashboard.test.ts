@@ -1,5 +1,5 @@
 import { afterEach, expect, test } from "vitest";
-import { readSecrets } from "@/cli/stack/data-folder";
+import { readSecrets } from "@/cli/stack/secrets";
 import { readEdgeStats } from "@/tools/dashboard/edge-stats";
 import type { Dashboard } from "@/tools/dashboard/read";
 import { eventually } from "../support/eventually";

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Redis } from "ioredis";
-import { newSecret } from "@/cli/stack/data-folder";
 import type { Part } from "@/cli/stack/part";
 import { startRedis } from "@/cli/stack/redis";
+import { newSecret } from "@/cli/stack/secrets";
 import { freePort } from "@/cli/system/ports";
 
 export interface ClusterNode {

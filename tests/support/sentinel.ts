@@ -2,9 +2,9 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Redis } from "ioredis";
-import { newSecret } from "@/cli/stack/data-folder";
 import { type Part, startPart } from "@/cli/stack/part";
 import { pingRedis, startRedis } from "@/cli/stack/redis";
+import { newSecret } from "@/cli/stack/secrets";
 import { freePort } from "@/cli/system/ports";
 import { programPath } from "@/cli/system/programs";
 

@@ -1,5 +1,6 @@
 // Runs a Next.js app as its owner would: outside of the repository, with its own packages and the packed library.
-import { chmod, cp, mkdtemp, readdir, readFile, rm, symlink, writeFile } from "node:fs/promises";
+
+import { cp, mkdtemp, readdir, readFile, rm, symlink } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { startPart } from "@/cli/stack/part";
@@ -8,6 +9,7 @@ import { type Defer, withCleanUp } from "@/cli/system/clean-up";
 import { freePort } from "@/cli/system/ports";
 import { programPath } from "@/cli/system/programs";
 import { runProgram } from "@/cli/system/run";
+import { varnishIn } from "@/edge/varnish/command";
 import { ROOT } from "@/lib/platform/paths";
 
 export type Env = Record<string, string>;
@@ -84,21 +86,13 @@ export async function startInstance(app: App, path: string, defer: Defer): Promi
 export async function startVarnish({ env }: App, instances: string[], path: string, defer: Defer): Promise<void> {
   const { PURGE_URLS = "", PURGE_TOKEN } = env;
   const dir = await tempFolder(defer);
-  const file = join(dir, "varnish.vcl");
-  const vcl = await readFile(join(BLOG, "varnish.vcl"), "utf8");
-  await writeFile(
-    file,
-    vcl.replace(/"300(\d)"/g, (_, n) => `"${new URL(instances[n - 1] as string).port}"`),
-  );
-  // Started as root, Varnish becomes users of its own, who must be able to read its files and each other's.
-  await Promise.all([chmod(dir, 0o755), chmod(file, 0o644)]);
+  const blogs = await readFile(join(BLOG, "varnish.vcl"), "utf8");
+  const vcl = blogs.replace(/"300(\d)"/g, (_, n) => `"${new URL(instances[n - 1] as string).port}"`);
+  const { command, args } = await varnishIn(dir, programPath("varnish"), vcl);
   await startPart({
     name: "varnish",
-    command: "/bin/sh",
-    args: [
-      ...["-c", 'umask 022 && exec "$0" "$@"', programPath("varnish")],
-      ...["-F", "-T", "none", "-f", file, "-n", join(dir, "work"), "-a", new URL(PURGE_URLS).host],
-    ],
+    command,
+    args: [...args, "-a", new URL(PURGE_URLS).host],
     options: { cwd: "/", env: { ...process.env, PURGE_TOKEN } },
     logFile: join(dir, "varnish.log"),
     probe: () => answers(PURGE_URLS + path),

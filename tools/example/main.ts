@@ -2,9 +2,9 @@
 import { join } from "node:path";
 import postgres from "postgres";
 import { step } from "@/cli/progress";
-import { newSecret } from "@/cli/stack/data-folder";
 import { startPostgres } from "@/cli/stack/postgres";
 import { startRedis } from "@/cli/stack/redis";
+import { newSecret } from "@/cli/stack/secrets";
 import { type Defer, withCleanUp } from "@/cli/system/clean-up";
 import { ensurePrograms } from "@/cli/system/install";
 import { assertCanListen } from "@/cli/system/ports";

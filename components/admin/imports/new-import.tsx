@@ -1,20 +1,17 @@
 "use client";
 
 import { type ReactNode, useRef, useState } from "react";
-import { ErrorNotice, useAction } from "@/components/admin/action";
-import { ApiError, callAdmin } from "@/components/admin/call";
-import { RemarksTable } from "@/components/admin/jobs/remarks-table";
+import { useAction } from "@/components/admin/action";
+import { callAdmin } from "@/components/admin/call";
+import { PreviewSection } from "@/components/admin/jobs/preview-section";
 import { Scripted } from "@/components/admin/scripted";
-import { EmptyState } from "@/components/empty-state";
 import type { ImportPreview } from "@/lib/admin/imports/types";
-import type { Remark } from "@/lib/admin/price-files/report";
 import { PreviewPanel } from "./preview-panel";
 
 export function NewImport({ currency }: { currency: string }): ReactNode {
   const [previewed, setPreviewed] = useState<{ file: File; preview: ImportPreview } | null>(null);
   const input = useRef<HTMLInputElement>(null);
   const { run, busy, error } = useAction();
-  const faults = error instanceof ApiError ? (error.problem.errors as Remark[] | undefined) : undefined;
 
   async function preview(chosen: File): Promise<void> {
     setPreviewed(null);
@@ -59,18 +56,16 @@ export function NewImport({ currency }: { currency: string }): ReactNode {
           </button>
         </Scripted>
       </form>
-      <section className="panel stack" aria-label="Preview" aria-busy={busy}>
-        <ErrorNotice error={error} />
-        {faults && faults.length > 1 && <RemarksTable label="Faults" remarks={faults} />}
+      <PreviewSection
+        busy={busy}
+        error={error}
+        working="Reading the file…"
+        promise="You will see what is new and what changes. Nothing is applied until you start the import."
+      >
         {previewed && (
           <PreviewPanel preview={previewed.preview} busy={busy} onStart={() => run(() => start(previewed.file))} />
         )}
-        {!previewed && !error && (
-          <EmptyState title={busy ? "Reading the file…" : "A preview comes first"}>
-            <p>You will see what is new and what changes. Nothing is applied until you start the import.</p>
-          </EmptyState>
-        )}
-      </section>
+      </PreviewSection>
     </div>
   );
 }

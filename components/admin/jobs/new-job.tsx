@@ -1,16 +1,15 @@
 "use client";
 
 import { type ReactNode, useRef, useState } from "react";
-import { ErrorNotice, useAction } from "@/components/admin/action";
+import { useAction } from "@/components/admin/action";
 import { ApiError, callAdmin } from "@/components/admin/call";
 import { Scripted } from "@/components/admin/scripted";
-import { EmptyState } from "@/components/empty-state";
-import type { Preview, Serialized, Skipped } from "@/lib/admin/jobs/types";
+import type { Preview, Serialized } from "@/lib/admin/jobs/types";
 import type { CategoryOption } from "./category-options";
 import { ChangeFields } from "./change-fields";
 import { PreviewPanel } from "./preview-panel";
+import { PreviewSection } from "./preview-section";
 import { ProductFields, type SelectionMode } from "./product-fields";
-import { RemarksTable } from "./remarks-table";
 import { type Submission, submissionOf } from "./submission";
 
 interface Props {
@@ -43,10 +42,6 @@ export function NewJob({ categories, initial, timeZone }: Props): ReactNode {
   const [previewed, setPreviewed] = useState<Previewed | null>(null);
   const edits = useRef(0);
   const { run, busy, error } = useAction();
-  const faults =
-    error instanceof ApiError && error.problem.status === 422
-      ? (error.problem.errors as Skipped[] | undefined)
-      : undefined;
 
   /** What starts is always what was previewed: an edit withdraws the preview, even one still on its way. */
   function withdrawPreview(): void {
@@ -108,9 +103,12 @@ export function NewJob({ categories, initial, timeZone }: Props): ReactNode {
           </button>
         </Scripted>
       </form>
-      <section className="panel stack" aria-label="Preview" aria-busy={busy}>
-        <ErrorNotice error={error} />
-        {faults && faults.length > 1 && <RemarksTable label="Faults" remarks={faults} />}
+      <PreviewSection
+        busy={busy}
+        error={error}
+        working="Working out the prices…"
+        promise="You will see each price before and after. Nothing changes until you start the job."
+      >
         {previewed && (
           <PreviewPanel
             key={previewed.key}
@@ -120,12 +118,7 @@ export function NewJob({ categories, initial, timeZone }: Props): ReactNode {
             onStart={() => run(() => start(previewed))}
           />
         )}
-        {!previewed && !error && (
-          <EmptyState title={busy ? "Working out the prices…" : "A preview comes first"}>
-            <p>You will see each price before and after. Nothing changes until you start the job.</p>
-          </EmptyState>
-        )}
-      </section>
+      </PreviewSection>
     </div>
   );
 }

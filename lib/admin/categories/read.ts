@@ -1,7 +1,7 @@
 import { eq } from "drizzle-orm";
 import type { Queryable } from "@/db/client";
 import { expr, orm } from "@/db/orm";
-import { categories, PLACEHOLDER_PICTURE_ID, pictures, products } from "@/db/schema/catalog";
+import { categories, PLACEHOLDER_PICTURE_ID, pictures, productIndex } from "@/db/schema/catalog";
 import { CATEGORY_ORDER } from "@/lib/catalog/categories";
 import { Problem } from "@/lib/platform/http/problem";
 import type { CategoryFields } from "./fields";
@@ -17,11 +17,6 @@ export interface AdminCategory extends CategoryFields {
 
 export async function listCategories(sql: Queryable): Promise<AdminCategory[]> {
   const { id, slug, name, nameVi, pictureId } = categories;
-  const sizes = orm(sql)
-    .select({ categoryId: products.categoryId, size: expr<number>`count(*)`.as("size") })
-    .from(products)
-    .groupBy(products.categoryId)
-    .as("sizes");
   const rows = await orm(sql)
     .select({
       id,
@@ -30,11 +25,10 @@ export async function listCategories(sql: Queryable): Promise<AdminCategory[]> {
       nameVi,
       picture: expr<string | null>`CASE WHEN ${pictureId} <> ${PLACEHOLDER_PICTURE_ID} THEN ${pictures.large} END`,
       thumbnail: pictures.small,
-      products: expr<number>`coalesce(${sizes.size}, 0)`,
+      products: orm(sql).$count(productIndex, eq(productIndex.categoryId, id)),
     })
     .from(categories)
     .innerJoin(pictures, eq(pictures.id, pictureId))
-    .leftJoin(sizes, eq(sizes.categoryId, id))
     .orderBy(...CATEGORY_ORDER);
   return rows.map((row, position) => ({ ...row, position }));
 }

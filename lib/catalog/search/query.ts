@@ -1,6 +1,6 @@
 import { Problem } from "@/lib/platform/http/problem";
 
-export const MAX_QUERY_LENGTH = 200;
+const MAX_QUERY_LENGTH = 200;
 
 /** A query as it is shown back to the shopper. */
 export function parseSearchQuery(text: string | null): string {

@@ -15,7 +15,7 @@ const GOODS = ["shirt", "jumper", "coat", "dress", "apron", "gloves", "scarf"];
 const CLOTHS = ["Linen", "Merino", "Denim", "Corduroy", "Silk"];
 
 /** Shopify's export of products in four sizes, each with an HTML description. One in ten is on sale. */
-export function* shopifyFile(prefix: string, variants: number): Generator<string> {
+function* shopifyFile(prefix: string, variants: number): Generator<string> {
   yield "Handle,Title,Body (HTML),Vendor,Type,Tags,Published,Option1 Name,Option1 Value,Variant SKU,Variant Grams,Variant Inventory Tracker,Variant Inventory Qty,Variant Inventory Policy,Variant Price,Variant Compare At Price,Image Src,Status\n";
   for (let n = 0; n < variants / SIZES.length; n++) {
     const kind = GOODS[n % GOODS.length];
