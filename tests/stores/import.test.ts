@@ -211,6 +211,12 @@ describe("formats", () => {
       await expectNoChange(await exported());
     },
   );
+
+  test("WooCommerce's ids may have been saved as decimals, and a variation without its parent is named", async () => {
+    await expect(prepare(fixture("woocommerce").replaceAll("id:42", "id:99"))).rejects.toThrow("Row 2: “WC-44”");
+    await importFile(fixture("woocommerce"));
+    await expectNoChange(fixture("woocommerce").replace(/^\d+(?=,)/gm, "$&.0"));
+  });
 });
 
 describe("updates", () => {

@@ -101,7 +101,9 @@ export class Matcher {
 
   #pair(item: Item, variant: Variant, byOptions: Map<string, ProductRow>, stored: Stored): Pair | undefined {
     const product = this.#find(item, variant, byOptions, stored);
-    const label = variant.sku ?? [item.name ?? item.handle ?? [], variant.options ?? []].flat().join(", ");
+    const label =
+      variant.sku ??
+      ([item.name ?? item.handle ?? [], variant.options ?? []].flat().join(", ") || (variant.generatedSku ?? ""));
     if (!product && variant.price === undefined)
       return void this.report.skip(variant, label, "is new, and has no price");
     if (!product && !item.name && byOptions.size === 0) {

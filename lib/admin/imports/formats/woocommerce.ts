@@ -65,9 +65,12 @@ function attributesOf(line: CatalogLine): Map<string, { name: string; value?: st
   return new Map(attributes);
 }
 
+/** A tool that takes the column for decimals saves 42 as 42.0. */
+const idOf = (line: CatalogLine): string | undefined => readText(line.id)?.replace(/\.0+$/, "");
+
 function variantOf(line: CatalogLine, reading: Reading, parent?: Item): Variant {
   const variant = readVariant(line, reading, firstReason(parent?.hidden, hiddenOf(line)));
-  const id = readText(line.id);
+  const id = idOf(line);
   variant.stock = stockOf(line, reading);
   variant.generatedSku = id ? `WC-${id}` : generateSku([line.name ?? ""]);
   return variant;
@@ -138,7 +141,7 @@ export function readWooCommerce(lines: CatalogLine[], reading: Reading): Item[] 
     type ? /\bvariation\b/i.test(type) : Boolean(parent);
   const parents = new Map<string, CatalogLine>();
   for (const line of lines.filter((line) => !isVariation(line))) {
-    for (const key of [line.sku, line.id && `id:${line.id.trim()}`]) if (key) parents.set(nameKey(key), line);
+    for (const key of [line.sku, line.id && `id:${idOf(line)}`]) if (key) parents.set(nameKey(key), line);
   }
   const parentOf = (line: CatalogLine): CatalogLine | undefined => parents.get(nameKey(line.parent ?? ""));
   const variations = new Map<CatalogLine | undefined, CatalogLine[]>();
