@@ -5,8 +5,8 @@ import { CACHE_CONTROL } from "../http/policy.ts";
 import { handlerOf, isFromCache } from "./internals.ts";
 
 /**
- * The responses that have not ended. A Map would cost a tenth of a hit, because V8 keeps its deleted entries alive until
- * a full collection, and with them every request.
+ * The responses that have not ended. Whatever outlives a response carries its whole request into V8's old heap, which
+ * costs a tenth of a hit. A Map's deleted entries do, and so do a WeakMap's values unless they are deleted.
  */
 let open: ServerResponse[] = [];
 const byHeaders = new WeakMap<object, ServerResponse>();
@@ -14,11 +14,12 @@ const byHeaders = new WeakMap<object, ServerResponse>();
 export function watchResponses(): void {
   subscribe("http.server.request.start", (message) => {
     const { request, response } = message as { request: IncomingMessage; response: ServerResponse };
-    byHeaders.set(request.headers, response);
+    const { headers, socket } = request;
+    byHeaders.set(headers, response);
     open.push(response);
     response.once("close", () => {
+      byHeaders.delete(headers);
       // Pipelined responses that were queued on a broken connection get no event of their own.
-      const { socket } = request;
       open = open.filter((other) => (socket.destroyed ? other.req.socket !== socket : other !== response));
     });
   });
