@@ -21,6 +21,9 @@ import { startLabRunner } from "@/tools/lab/runner";
 
 // On a large machine V8 lets the heap reach four times its live size before it collects, and renders soon fill that.
 setFlagsFromString("--heap-growing-percent=100");
+// Requests that wait for a render live long. V8 would conclude that all requests do, and put each price request in the
+// old heap, which costs a quarter of its speed.
+setFlagsFromString("--no-allocation-site-pretenuring");
 
 async function serve(): Promise<void> {
   const services = await openServices(readSettings());
