@@ -75,8 +75,8 @@ export class RenderQueue {
   }
 
   /**
-   * Says that a connection has been accepted. Node.js takes only one in each pass of the event loop, so with a render in
-   * every pass, a shopper whose connection came behind a flood's would wait for seconds.
+   * Says that a connection has been accepted. Node.js takes only one in each pass of the event loop, so with a
+   * render in every pass, a shopper whose connection came behind a flood's would wait for seconds.
    */
   noteConnection(): void {
     this.#hasAccepted = true;

@@ -67,8 +67,8 @@ export class Values {
   }
 
   /**
-   * Holds a request's first read while the event loop has other work, such as other requests. Next.js shares the work on
-   * a value among the requests that ask while it is being read, and an instant answer would leave it none.
+   * Holds a request's first read while the event loop has other work, such as other requests. Next.js shares the
+   * work on a value among the requests that ask while it is being read, and an instant answer would leave it none.
    */
   gather(scope: RequestScope): Promise<void> {
     if (scope.gathered) return scope.gathered;
