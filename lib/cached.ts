@@ -99,7 +99,7 @@ export function cachedPrices(cache: Cache, sql: Sql): PriceSource {
 
 export function cachedCatalog(cache: Pick<Cache, "family">, sql: Sql): Catalog {
   const shop = cache.family<"shop", Shop>({
-    version: 1,
+    version: 2,
     key: () => tags.allPages,
     variant: () => "shop",
     ...loadOneByOne<"shop", Shop>(() => loadShop(sql)),

@@ -17,6 +17,8 @@ export const shopSettings = pgTable("shop_settings", {
     .default(["en"]),
   showCaching: boolean().notNull().default(false),
   words: jsonb().notNull().default({}),
+  timeZone: text(),
+  adoptedTimeZone: text(),
 });
 
 /** What the sample catalogue sets. */
@@ -24,6 +26,7 @@ export const SAMPLE_SETTINGS = {
   name: "Chợ Phố",
   theme: "market",
   languages: ["en", "vi"],
+  timeZone: "Asia/Ho_Chi_Minh",
   showCaching: true,
 } satisfies typeof shopSettings.$inferInsert;
 

@@ -1,7 +1,6 @@
 import { findProduct } from "@/lib/catalog/pages/product";
 import { Problem } from "@/lib/platform/http/problem";
 import { LANGUAGE_TAGS } from "@/lib/platform/i18n/format";
-import type { Locale } from "@/lib/platform/i18n/locale";
 import { PRICES } from "@/lib/platform/i18n/prices";
 import { type PriceLine, priceLines } from "@/lib/pricing/price-lines";
 import { getPrices, type Price } from "@/lib/pricing/prices";
@@ -13,12 +12,12 @@ import { addressOf, findPage } from "./pages";
 import type { Renderer } from "./renderer";
 
 /** Each holds its formatters, which are slow to make. */
-const wordings: Partial<Record<Locale, ReturnType<typeof priceLines>>> = {};
+const wordings: Record<string, ReturnType<typeof priceLines>> = {};
 
 /** The cached product page with the price put in, for crawlers that run no scripts. It takes no render of its own. */
 export async function serveLiveProduct(exchange: Exchange, renderer: Renderer, match: Match): Promise<void> {
   const { locale } = match;
-  const { catalog, prices, settings } = exchange.services;
+  const { catalog, prices, shop } = exchange.services;
   const { id } = await findProduct(catalog, match.param);
   const param = String(id);
   const route = ROUTES.product;
@@ -28,8 +27,10 @@ export async function serveLiveProduct(exchange: Exchange, renderer: Renderer, m
   // The price is read last, because a render may have waited for its turn.
   const [price] = (await getPrices(prices, [id])).prices;
   if (!price) throw new Problem(404, `There is no product ${id}.`);
-  wordings[locale] ??= priceLines(PRICES[locale], LANGUAGE_TAGS[locale], settings.SHOP_TIME_ZONE);
-  send(exchange, 200, { ...headers }, withPrice(body, price, wordings[locale](price, true)));
+  const { timeZone } = shop.last();
+  const key = `${locale} ${timeZone}`;
+  wordings[key] ??= priceLines(PRICES[locale], LANGUAGE_TAGS[locale], timeZone);
+  send(exchange, 200, { ...headers }, withPrice(body, price, wordings[key](price, true)));
 }
 
 /**

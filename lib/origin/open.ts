@@ -5,6 +5,7 @@ import { transaction } from "@/db/transaction";
 import { openAccounts } from "@/lib/accounts/realms";
 import { pictureResizer } from "@/lib/admin/pictures/resizer";
 import { uploadReader } from "@/lib/admin/price-files/reader";
+import { adoptTimeZone } from "@/lib/admin/shop/time-zone";
 import { CACHE_CONFIG, cachedCatalog, cachedPrices } from "@/lib/cached";
 import { openCards } from "@/lib/checkout/payments/stripe";
 import { createLog } from "@/lib/platform/log";
@@ -25,6 +26,7 @@ export async function openServices(settings: Settings): Promise<Services> {
   if (applied.length > 0) log.info({ applied }, "migrated");
   const sql = connect(database, { max: 10 });
   await adoptCurrency(sql, settings.SHOP_CURRENCY);
+  await adoptTimeZone(sql, settings.SHOP_TIME_ZONE);
 
   const metrics = createMetrics(() => cache.status);
   const cache: Cache = new Cache({

@@ -92,9 +92,9 @@ async function load({ services }: Exchange, { app }: Renderer, address: Address)
   if (request.locale !== locale) throw new Moved(request);
   const page = await address.load(services.catalog, request);
   const { view, validUntil = null, unshownTags = [] } = page;
-  const { PUBLIC_URL, SHOP_TIME_ZONE, PRICE_POLL } = services.settings;
+  const { PUBLIC_URL, PRICE_POLL } = services.settings;
   const etag = weakEtag(
-    `${app.buildId()} ${currency().code} ${SHOP_TIME_ZONE} ${PRICE_POLL} ${PUBLIC_URL}${url} ${shop.version} ${JSON.stringify(view)}`,
+    `${app.buildId()} ${currency().code} ${PRICE_POLL} ${PUBLIC_URL}${url} ${shop.version} ${JSON.stringify(view)}`,
   );
   const pageTags = [tags.allPages, ...page.tags];
   const headers: Headers = { ETag: etag, Vary: "Accept-Encoding", ...tagHeaders(pageTags) };

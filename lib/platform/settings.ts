@@ -1,6 +1,7 @@
 import { type PurgeSettings, parseRedisUrl } from "@cho-pho/cache";
 import addressparser from "nodemailer/lib/addressparser";
 import { z } from "zod";
+import { isTimeZone } from "./i18n/format";
 
 const whole = (min: number, max: number) => {
   const error = `must be a whole number from ${min} to ${max}`;
@@ -21,14 +22,6 @@ const mailAddress = z
   .transform((text) => addressparser(text, { flatten: true }))
   .pipe(z.tuple([z.object({ name: z.string(), address: z.string().includes("@", ADDRESS_ERROR) })], ADDRESS_ERROR))
   .transform(([mailbox]) => mailbox);
-
-function isTimeZone(timeZone: string): boolean {
-  try {
-    return Boolean(new Intl.DateTimeFormat("en", { timeZone }));
-  } catch {
-    return false;
-  }
-}
 
 function isRedisUrl(text: string): boolean {
   try {
@@ -87,7 +80,7 @@ const schema = z.object({
     .toUpperCase()
     .refine((code) => Intl.supportedValuesOf("currency").includes(code), "must be an ISO 4217 code, such as USD")
     .optional(),
-  SHOP_TIME_ZONE: z.string().refine(isTimeZone, "must be an IANA time zone").default("Asia/Ho_Chi_Minh"),
+  SHOP_TIME_ZONE: z.string().refine(isTimeZone, "must be an IANA time zone").optional(),
   SMTP_URL: url("smtp", "smtps").optional(),
   MAIL_FROM: mailAddress.optional(),
   MAIL_TO: mailAddress.optional(),

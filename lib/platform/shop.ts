@@ -17,6 +17,8 @@ export interface ShopSettings {
   logo: { url: string; ratio: number; icon: string } | null;
   /** At least one, and English first. */
   languages: Locale[];
+  /** An IANA name. Times are shown in it, and those typed without an offset are read in it. */
+  timeZone: string;
   showCaching: boolean;
   words: Partial<Record<Locale, Words>>;
 }
@@ -35,6 +37,7 @@ export const NEW_SHOP: Shop = {
   colour: null,
   logo: null,
   languages: ["en"],
+  timeZone: "UTC",
   showCaching: false,
   words: {},
   pages: [],

@@ -42,8 +42,10 @@ export function priceLines(
     else if (detailed && stock) lines.push(["span", "status badge warn", words.fewLeft.replace("#", `${stock}`)]);
     // A sale with no end is stored with a distant one.
     if (detailed && saleEndsAt && Date.parse(saleEndsAt) - Date.now() < YEAR) {
-      moment ??= new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short", timeZone });
-      const end = moment.format(new Date(saleEndsAt));
+      // A browser shows the shopper's own clock. Any other is named.
+      const timeStyle = timeZone ? "long" : "short";
+      moment ??= new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle, timeZone });
+      const end = moment.format(new Date(saleEndsAt)).replace(/(\d:\d\d):\d\d/, "$1");
       lines.push(["span", "ends", words.saleEnds.replace("#", end)]);
     }
     return lines;

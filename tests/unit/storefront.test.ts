@@ -105,5 +105,5 @@ test("the language switch keeps the page and its query", () => {
 
 test("numbers and times are local", () => {
   expect(LOCALES.map((locale) => formatNumber(48_000, locale))).toEqual(["48,000", "48.000"]);
-  expect(formatDateTime("2027-01-02T17:00:00Z", "en", "Asia/Ho_Chi_Minh")).toBe("3 Jan 2027, 00:00");
+  expect(formatDateTime("2027-01-02T17:00:00Z", "en", "Asia/Ho_Chi_Minh")).toBe("3 Jan 2027, 00:00 GMT+7");
 });

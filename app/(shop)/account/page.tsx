@@ -2,6 +2,7 @@ import type { Metadata } from "next";
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { shopperPage } from "@/app/_handlers/shopper-page";
+import { currentShop } from "@/components/frame/current-shop";
 import { AccountView } from "@/components/selling/account-view";
 import { PrivatePage, privateMetadata } from "@/components/selling/private-page";
 import { entryUrl } from "@/lib/accounts/next-page";
@@ -18,7 +19,7 @@ import { ACCOUNT } from "@/lib/platform/i18n/account";
 export const generateMetadata = (): Metadata => privateMetadata(ACCOUNT[requestContext().locale].account);
 
 export default async function AccountPage(): Promise<ReactNode> {
-  const { sql, settings } = services();
+  const { sql } = services();
   const page = await shopperPage("account");
   const { locale, shopper, draft } = page;
   if (!shopper.session) redirect(entryUrl("signIn", locale, "account"));
@@ -32,7 +33,7 @@ export default async function AccountPage(): Promise<ReactNode> {
         claimable={await countOrdersByEmail(sql, shopper.session.user)}
         history={await listOrders(sql, [ownerOf(shopper)], beforeParam())}
         hasGuestOrders={await hasGuestOrder(sql, shopper)}
-        timeZone={settings.SHOP_TIME_ZONE}
+        timeZone={currentShop().timeZone}
         justSaved={Boolean(queryParam("saved"))}
       />
     </PrivatePage>

@@ -2,6 +2,7 @@ import type { Metadata } from "next";
 import { headers } from "next/headers";
 import type { ReactNode } from "react";
 import { shopperPage } from "@/app/_handlers/shopper-page";
+import { currentShop } from "@/components/frame/current-shop";
 import { CartView } from "@/components/selling/cart-view";
 import { EmptyCart } from "@/components/selling/empty-cart";
 import { PrivatePage, privateMetadata } from "@/components/selling/private-page";
@@ -17,7 +18,7 @@ import { CART } from "@/lib/platform/i18n/cart";
 export const generateMetadata = (): Metadata => privateMetadata(CART[requestContext().locale].cart);
 
 export default async function CartPage(): Promise<ReactNode> {
-  const { sql, settings } = services();
+  const { sql } = services();
   const page = await shopperPage();
   const owner = ownerOf(page.shopper);
   const [cart, zones] = await Promise.all([readCart(sql, owner), readZones(sql)]);
@@ -30,7 +31,7 @@ export default async function CartPage(): Promise<ReactNode> {
           {...page}
           cart={cart}
           lastOrder={(await listOrders(sql, [owner])).orders[0]}
-          timeZone={settings.SHOP_TIME_ZONE}
+          timeZone={currentShop().timeZone}
         />
       )}
     </PrivatePage>

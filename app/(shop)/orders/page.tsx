@@ -1,6 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { shopperPage } from "@/app/_handlers/shopper-page";
+import { currentShop } from "@/components/frame/current-shop";
 import { GuestOrdersView } from "@/components/selling/guest-orders";
 import { PrivatePage, privateMetadata } from "@/components/selling/private-page";
 import { guestOwners } from "@/lib/checkout/orders/guest";
@@ -13,12 +14,12 @@ import { ORDERS } from "@/lib/platform/i18n/cart";
 export const generateMetadata = (): Metadata => privateMetadata(ORDERS[requestContext().locale].guestOrders);
 
 export default async function GuestOrdersPage(): Promise<ReactNode> {
-  const { sql, settings } = services();
+  const { sql } = services();
   const { locale, shopper } = await shopperPage();
   const history = await listOrders(sql, guestOwners(shopper), beforeParam());
   return (
     <PrivatePage>
-      <GuestOrdersView locale={locale} history={history} timeZone={settings.SHOP_TIME_ZONE} />
+      <GuestOrdersView locale={locale} history={history} timeZone={currentShop().timeZone} />
     </PrivatePage>
   );
 }

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
 import { ImportHistory } from "@/components/admin/imports/history";
 import { NewImport } from "@/components/admin/imports/new-import";
+import { currentShop } from "@/components/frame/current-shop";
 import { latestImports } from "@/lib/admin/imports/queries";
 import { services } from "@/lib/origin/services";
 import { currency } from "@/lib/pricing/currency";
@@ -21,7 +22,7 @@ export default async function ImportsPage(): Promise<ReactNode> {
         </a>
       </div>
       <NewImport currency={currency().code} />
-      {imports.length > 0 && <ImportHistory imports={imports} timeZone={services().settings.SHOP_TIME_ZONE} />}
+      {imports.length > 0 && <ImportHistory imports={imports} timeZone={currentShop().timeZone} />}
     </div>
   );
 }

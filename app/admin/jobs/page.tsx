@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
 import { ExportForm } from "@/components/admin/jobs/export-form";
 import { JobHistory } from "@/components/admin/jobs/job-history";
+import { currentShop } from "@/components/frame/current-shop";
 import { JOBS_A_PAGE, listJobs } from "@/lib/admin/jobs/queries";
 import { services } from "@/lib/origin/services";
 import { parseId } from "@/lib/platform/http/parse";
@@ -29,7 +30,7 @@ export default async function JobsPage(): Promise<ReactNode> {
           </a>
         </div>
       </div>
-      <JobHistory jobs={jobs} timeZone={services().settings.SHOP_TIME_ZONE} />
+      <JobHistory jobs={jobs} timeZone={currentShop().timeZone} />
       {(before || oldest) && (
         <nav className="row spread" aria-label="Pages">
           {before && <a href="/admin/jobs">Newest jobs</a>}

@@ -2,6 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
 import { MailList } from "@/components/admin/mail/list";
+import { currentShop } from "@/components/frame/current-shop";
 import { composeMail } from "@/lib/mail/compose";
 import { listMail } from "@/lib/mail/queue";
 import { services } from "@/lib/origin/services";
@@ -27,7 +28,7 @@ export default async function MailPage(): Promise<ReactNode> {
       filter={{ order, show }}
       next={next}
       hasServer={Boolean(settings.SMTP_URL)}
-      timeZone={settings.SHOP_TIME_ZONE}
+      timeZone={currentShop().timeZone}
     />
   );
 }

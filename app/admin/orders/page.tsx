@@ -2,6 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
 import { OrderList } from "@/components/admin/orders/list";
+import { currentShop } from "@/components/frame/current-shop";
 import { findOrders, requestedOrders } from "@/lib/admin/orders/search";
 import { hasTroubledMail } from "@/lib/mail/queue";
 import { services } from "@/lib/origin/services";
@@ -10,8 +11,8 @@ export const metadata: Metadata = { title: "Orders" };
 
 export default async function OrdersPage(): Promise<ReactNode> {
   await requireAdmin();
-  const { sql, settings } = services();
+  const { sql } = services();
   const query = requestedOrders();
   const [found, mailIsFailing] = await Promise.all([findOrders(sql, query), hasTroubledMail(sql)]);
-  return <OrderList {...found} query={query} mailIsFailing={mailIsFailing} timeZone={settings.SHOP_TIME_ZONE} />;
+  return <OrderList {...found} query={query} mailIsFailing={mailIsFailing} timeZone={currentShop().timeZone} />;
 }

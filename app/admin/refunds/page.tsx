@@ -2,6 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
 import { RefundTable } from "@/components/admin/orders/refunds";
+import { currentShop } from "@/components/frame/current-shop";
 import { listRefundsToWatch } from "@/lib/checkout/payments/read";
 import { services } from "@/lib/origin/services";
 
@@ -19,7 +20,7 @@ export default async function RefundsPage(): Promise<ReactNode> {
       </p>
       <div className="panel">
         {refunds.length > 0 ? (
-          <RefundTable refunds={refunds} timeZone={services().settings.SHOP_TIME_ZONE} withOrders />
+          <RefundTable refunds={refunds} timeZone={currentShop().timeZone} withOrders />
         ) : (
           <p>There are none.</p>
         )}

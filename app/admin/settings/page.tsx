@@ -13,11 +13,13 @@ export const metadata: Metadata = { title: "Settings" };
 export default async function SettingsPage(): Promise<ReactNode> {
   await requireAdmin();
   const settings = await readShopSettings(services().sql);
+  // The list has one name for each zone, which may not be the one that the shop was given.
+  const timeZones = [...new Set([...Intl.supportedValuesOf("timeZone"), "UTC", settings.timeZone])].sort();
   return (
     <div className="stack">
       <h1>Settings</h1>
       {queryParam("saved") && <SavedNotice>Saved. Shoppers see it within two seconds.</SavedNotice>}
-      <SettingsForm settings={settings} />
+      <SettingsForm settings={settings} timeZones={timeZones} />
       <LogoForm first={settings.logo} />
     </div>
   );

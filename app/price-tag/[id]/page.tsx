@@ -1,5 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { currentShop } from "@/components/frame/current-shop";
 import { FilledPriceTag } from "@/components/storefront/filled-price-tag";
 import { services } from "@/lib/origin/services";
 import { parseId } from "@/lib/platform/http/parse";
@@ -12,5 +13,5 @@ export const metadata: Metadata = { robots: { index: false } };
 export default async function PriceTagPage(): Promise<ReactNode> {
   const { locale, param } = requestContext();
   const { prices } = await getPrices(services().prices, [parseId(param)]);
-  return <FilledPriceTag price={prices[0]} locale={locale} timeZone={services().settings.SHOP_TIME_ZONE} />;
+  return <FilledPriceTag price={prices[0]} locale={locale} timeZone={currentShop().timeZone} />;
 }

@@ -20,10 +20,10 @@ const WORDS: Record<keyof Words, [label: string, hint: string]> = {
 };
 
 /** Sends only what was edited, so that it does not undo what another tab has changed. */
-export function SettingsForm({ settings }: { settings: ShopSettings }): ReactNode {
+export function SettingsForm({ settings, timeZones }: { settings: ShopSettings; timeZones: string[] }): ReactNode {
   const [edits, setEdits] = useState<SettingsEdit>({});
   const { run, busy, error } = useAction();
-  const { name, theme, colour, languages, showCaching } = { ...settings, ...edits };
+  const { name, theme, colour, languages, timeZone, showCaching } = { ...settings, ...edits };
   const edit = (more: SettingsEdit): void => setEdits({ ...edits, ...more });
 
   async function save(): Promise<void> {
@@ -43,6 +43,16 @@ export function SettingsForm({ settings }: { settings: ShopSettings }): ReactNod
           <select value={theme} onChange={({ target }) => edit({ theme: target.value as typeof theme })}>
             <option value="plain">Plain</option>
             <option value="market">Street market</option>
+          </select>
+        </label>
+        <label className="field">
+          <span>Time zone</span>
+          <select value={timeZone} onChange={({ target }) => edit({ timeZone: target.value })}>
+            {timeZones.map((zone) => (
+              <option key={zone} value={zone}>
+                {zone.replaceAll("_", " ")}
+              </option>
+            ))}
           </select>
         </label>
         <div className="field">

@@ -4,7 +4,7 @@ import { z } from "zod";
 import type { Sql } from "@/db/client";
 import { parseInput } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
-import type { Settings } from "@/lib/platform/settings";
+import type { Shop } from "@/lib/platform/shop";
 import type { UploadReader } from "../price-files/reader";
 import { planFile } from "./plan-file";
 import { planRule } from "./plan-rule";
@@ -22,7 +22,7 @@ export interface Submission {
 
 interface Needs {
   sql: Sql;
-  settings: Settings;
+  shop: { load(): Promise<Shop> };
   cache: Pick<Cache, "now">;
   uploads: UploadReader;
 }
@@ -47,8 +47,8 @@ export function readSubmission(needs: Needs, request: Request): Promise<Submissi
 }
 
 async function submissionOf(needs: Needs, request: Request, body: Buffer<ArrayBuffer>): Promise<Submission> {
-  const { sql, settings, cache, uploads } = needs;
-  const timeZone = settings.SHOP_TIME_ZONE;
+  const { sql, shop, cache, uploads } = needs;
+  const { timeZone } = await shop.load();
   const { searchParams } = new URL(request.url);
   const query = Object.fromEntries(searchParams);
   if (body.length === 0) throw new Problem(400, "The request has no body. Send a job as JSON, or a price file.");

@@ -4,6 +4,7 @@ import { orm } from "@/db/orm";
 import { shopSettings } from "@/db/schema/shop";
 import { readShopSettings } from "@/lib/catalog/shop";
 import { typedText } from "@/lib/platform/http/fields";
+import { isTimeZone } from "@/lib/platform/i18n/format";
 import { LOCALES } from "@/lib/platform/i18n/locale";
 import { type ShopSettings, WORD_NAMES } from "@/lib/platform/shop";
 import type { Write } from "@/lib/platform/stores";
@@ -22,6 +23,7 @@ export const settingsEdit = z
       .array(z.enum(LOCALES))
       .min(1, "at least one must be on")
       .transform((languages) => [...new Set(languages)]),
+    timeZone: z.string().refine(isTimeZone, "must be an IANA time zone, such as America/New_York"),
     showCaching: z.boolean(),
     words: z.partialRecord(z.enum(LOCALES), z.partialRecord(z.enum(WORD_NAMES), typedText(500, 0))),
   })

@@ -1,6 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { shopperPage } from "@/app/_handlers/shopper-page";
+import { currentShop } from "@/components/frame/current-shop";
 import { ClaimOrder } from "@/components/selling/guest-orders";
 import { OrderView } from "@/components/selling/order-view";
 import { UnpaidOrder } from "@/components/selling/payment";
@@ -22,7 +23,7 @@ export const generateMetadata = (): Metadata =>
   privateMetadata(ORDERS[requestContext().locale].order(requestContext().param));
 
 export default async function OrderPage(): Promise<ReactNode> {
-  const { sql, accounts, settings } = services();
+  const { sql, accounts } = services();
   const page = await shopperPage();
   const { locale, shopper } = page;
   const id = parseId(requestContext().param, "order id");
@@ -38,7 +39,7 @@ export default async function OrderPage(): Promise<ReactNode> {
     hasGuestOrder(sql, shopper, id),
   ]);
   const isConfirmed = order.payment === "cash" || order.paidAt;
-  const shown = { locale, order, timeZone: settings.SHOP_TIME_ZONE };
+  const shown = { locale, order, timeZone: currentShop().timeZone };
   return (
     <PrivatePage>
       {queryParam("placed") && order.status === "placed" && isConfirmed && (

@@ -2,6 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
 import { NewJob } from "@/components/admin/jobs/new-job";
+import { currentShop } from "@/components/frame/current-shop";
 import { services } from "@/lib/origin/services";
 import { queryParam } from "@/lib/platform/http/query";
 
@@ -18,7 +19,7 @@ export default async function NewJobPage(): Promise<ReactNode> {
       <NewJob
         categories={categories.map(({ link: { slug, name } }) => ({ slug, name }))}
         initial={{ by: skus ? "skus" : queryParam("by") === "file" ? "file" : "category", skus }}
-        timeZone={services().settings.SHOP_TIME_ZONE}
+        timeZone={currentShop().timeZone}
       />
     </div>
   );

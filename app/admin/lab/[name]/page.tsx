@@ -2,6 +2,7 @@ import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
+import { currentShop } from "@/components/frame/current-shop";
 import { services } from "@/lib/origin/services";
 import { queryParam } from "@/lib/platform/http/query";
 import { RunHistory } from "@/tools/lab/components/run-history";
@@ -24,7 +25,7 @@ export default async function ExperimentPage({ params }: Props): Promise<ReactNo
   await requireAdmin();
   const { name } = await params;
   if (!isExperiment(name)) notFound();
-  const { sql, settings } = services();
+  const { sql } = services();
   const all = await listRuns(sql);
   const runs = all.filter(({ experiment }) => experiment === name);
   const wanted = queryParam("run");
@@ -39,7 +40,7 @@ export default async function ExperimentPage({ params }: Props): Promise<ReactNo
         first={shown ? await findRun(sql, shown.id) : null}
         other={all.find((run) => run !== shown && isActive(run)) ?? null}
       />
-      <RunHistory runs={runs.filter((run) => run !== shown)} timeZone={settings.SHOP_TIME_ZONE} />
+      <RunHistory runs={runs.filter((run) => run !== shown)} timeZone={currentShop().timeZone} />
     </div>
   );
 }

@@ -4,6 +4,7 @@ import { requireAdmin } from "@/app/_handlers/admin";
 import { OrderActions } from "@/components/admin/orders/actions";
 import { CancelOrder } from "@/components/admin/orders/cancel";
 import { OrderRefunds } from "@/components/admin/orders/refunds";
+import { currentShop } from "@/components/frame/current-shop";
 import { OrderView } from "@/components/selling/order-view";
 import { readHistory } from "@/lib/checkout/orders/history";
 import { readOrder } from "@/lib/checkout/orders/read";
@@ -15,10 +16,10 @@ export const metadata: Metadata = { title: "Order" };
 
 export default async function OrderPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
   await requireAdmin();
-  const { sql, settings } = services();
+  const { sql } = services();
   const order = await readOrder(sql, "everyone", parseId((await params).id, "order id"));
   const [history, refunds] = await Promise.all([readHistory(sql, order), listRefunds(sql, order.id)]);
-  const shown = { order, timeZone: settings.SHOP_TIME_ZONE };
+  const shown = { order, timeZone: currentShop().timeZone };
   return (
     <div className="stack">
       <OrderView

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
 import { PriceHistory } from "@/components/admin/price-history";
 import { ProductEditor } from "@/components/admin/products/editor";
+import { currentShop } from "@/components/frame/current-shop";
 import { priceEvents, priceSteps } from "@/lib/admin/jobs/price-history";
 import { readProduct } from "@/lib/admin/products/read";
 import { readGroup } from "@/lib/admin/products/read-group";
@@ -14,7 +15,7 @@ export const metadata: Metadata = { title: "Edit product" };
 
 export default async function ProductPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
   await requireAdmin();
-  const { sql, catalog, settings } = services();
+  const { sql, catalog } = services();
   const product = await readProduct(sql, parseId((await params).id));
   const [group, categories, events, steps] = await Promise.all([
     readGroup(sql, product.id),
@@ -22,7 +23,7 @@ export default async function ProductPage({ params }: { params: Promise<{ id: st
     priceEvents(sql, product.id),
     priceSteps(sql, product.id),
   ]);
-  const history = <PriceHistory events={events} steps={steps} timeZone={settings.SHOP_TIME_ZONE} />;
+  const history = <PriceHistory events={events} steps={steps} timeZone={currentShop().timeZone} />;
   return (
     <ProductEditor
       product={product}

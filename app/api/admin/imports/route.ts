@@ -10,12 +10,12 @@ const query = z.strictObject({ dryRun: z.stringbool("must be 1 or 0").default(fa
 export const GET = adminApi(async () => Response.json({ imports: await latestImports(services().sql) }));
 
 export const POST = adminApi(async (request, _, admin) => {
-  const { sql, settings, uploads, databaseUrl } = services();
+  const { sql, shop, uploads, databaseUrl } = services();
   const asked = parseInput(query, Object.fromEntries(new URL(request.url).searchParams));
   const { id, ...preview } = await uploads.catalog(request, {
     ...asked,
     createdBy: admin.name,
-    timeZone: settings.SHOP_TIME_ZONE,
+    timeZone: (await shop.recent()).timeZone,
     databaseUrl,
   });
   if (id === undefined) return Response.json(preview);

@@ -5,7 +5,8 @@ import { allOrders, requestedOrders } from "@/lib/admin/orders/search";
 import { services } from "@/lib/origin/services";
 
 export const GET = adminApi(async () => {
-  const { sql, settings } = services();
+  const { sql, shop } = services();
+  const { timeZone } = await shop.recent();
   const orders = allOrders(sql, requestedOrders());
-  return spreadsheet("orders", (format) => writeOrders(format, orders, settings.SHOP_TIME_ZONE));
+  return spreadsheet("orders", (format) => writeOrders(format, orders, timeZone));
 });

@@ -7,10 +7,11 @@ import { services } from "@/lib/origin/services";
 import { queryParam } from "@/lib/platform/http/query";
 
 export const GET = adminApi(async () => {
-  const { sql, settings } = services();
+  const { sql, shop } = services();
+  const { timeZone } = await shop.recent();
   const category = queryParam("category");
   const { where } = await choose(sql, category ? { category } : { all: true });
   return spreadsheet(`prices-${category || "all"}`, (format) =>
-    writePriceFile(format, exportRows(sql, where), settings.SHOP_TIME_ZONE),
+    writePriceFile(format, exportRows(sql, where), timeZone),
   );
 });

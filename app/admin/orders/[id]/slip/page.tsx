@@ -2,6 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
 import { PackingSlip } from "@/components/admin/orders/slip";
+import { currentShop } from "@/components/frame/current-shop";
 import { linesToPack } from "@/lib/admin/orders/fulfil";
 import { readOrder } from "@/lib/checkout/orders/read";
 import { services } from "@/lib/origin/services";
@@ -11,8 +12,8 @@ export const metadata: Metadata = { title: "Packing slip" };
 
 export default async function PackingSlipPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
   await requireAdmin();
-  const { sql, catalog, settings } = services();
+  const { sql, catalog } = services();
   const order = await readOrder(sql, "everyone", parseId((await params).id, "order id"));
   const [lines, shop] = await Promise.all([linesToPack(sql, order), catalog.shop()]);
-  return <PackingSlip order={{ ...order, lines }} shopName={shop.name} timeZone={settings.SHOP_TIME_ZONE} />;
+  return <PackingSlip order={{ ...order, lines }} shopName={shop.name} timeZone={currentShop().timeZone} />;
 }
