@@ -1,8 +1,9 @@
 import Papa from "papaparse";
 import { OPEN_END, writeMoment } from "@/lib/pricing/moments";
 import { toDecimal } from "@/lib/pricing/money";
-import { BASELINE_HEADING, writeBaseline } from "./baseline";
+import { writeBaseline } from "./baseline";
 import { guardCell } from "./text";
+import { BASELINE_HEADING } from "./three-way";
 import { type Cell, writeWorkbook, XLSX_TYPE } from "./xlsx/write";
 
 export interface ExportRow {
