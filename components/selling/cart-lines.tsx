@@ -60,9 +60,9 @@ function Line({ locale, line }: { locale: Locale; line: CartLine }): ReactNode {
           min={0}
           max={MAX_QUANTITY}
           required
-          aria-label={`${t.quantity}: ${lineName(line)}`}
+          aria-label={`${t.quantity}: ${lineName(line, locale)}`}
         />
-        <DraftButton className="button small" aria-label={`${t.update}: ${lineName(line)}`}>
+        <DraftButton className="button small" aria-label={`${t.update}: ${lineName(line, locale)}`}>
           {t.update}
         </DraftButton>
         <Remove locale={locale} line={line} />
@@ -79,7 +79,7 @@ function Remove({ locale, line }: { locale: Locale; line: Cart["withdrawn"][numb
       className="button quiet small"
       name="remove"
       value={line.productId}
-      aria-label={`${remove}: ${lineName(line)}`}
+      aria-label={`${remove}: ${lineName(line, locale)}`}
     >
       {remove}
     </DraftButton>

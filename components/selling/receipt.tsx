@@ -7,7 +7,9 @@ import type { Locale } from "@/lib/platform/i18n/locale";
 import { formatMoney } from "@/lib/pricing/money";
 import { Totals } from "./totals";
 
-type Line = Pick<OrderLine, "productId" | "sku" | "name" | "options" | "quantity" | "price"> & { seenPrice?: number };
+type Line = Pick<OrderLine, "productId" | "sku" | "name" | "nameEn" | "options" | "quantity" | "price"> & {
+  seenPrice?: number;
+};
 
 export function PriceMoved({ locale, line: { price, seenPrice = price } }: { locale: Locale; line: Line }): ReactNode {
   return (
@@ -39,6 +41,7 @@ export function ReceiptLines({ locale, lines, linkTo }: Props & { lines: Line[] 
         <li key={line.productId}>
           <div>
             <p lang={productLanguage()}>{linkTo ? <a href={linkTo(line)}>{line.name}</a> : line.name}</p>
+            {locale === "en" && line.nameEn && <p className="muted small">{line.nameEn}</p>}
             {line.options && <p className="small">{line.options}</p>}
             <p className="muted small">{`${line.quantity} × ${formatMoney(line.price, locale)} · ${line.sku}`}</p>
             <PriceMoved locale={locale} line={line} />

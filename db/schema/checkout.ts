@@ -58,6 +58,7 @@ export const orderLines = pgTable("order_lines", {
   productId: integer().notNull(),
   sku: text().notNull(),
   name: text().notNull(),
+  nameEn: text().notNull().default(""),
   quantity: integer().notNull(),
   price: int8().notNull(),
   options: text().notNull().default(""),

@@ -53,7 +53,9 @@ export async function composeMail({ sql, settings, accounts }: MailSource, mail:
 
 function details(kind: Mail["kind"], order: Order, locale: Locale): string[] {
   const t = PROGRESS[locale];
-  const goods = order.lines.map((line) => `${describeLine(line)}: ${formatMoney(line.price * line.quantity, locale)}`);
+  const goods = order.lines.map(
+    (line) => `${describeLine(line, locale)}: ${formatMoney(line.price * line.quantity, locale)}`,
+  );
   const destination = [order.name, ...addressLines(order, locale)].join("\n");
   if (kind === "shipped") return [order.tracking && `${t.tracking}: ${order.tracking}`, destination];
   if (kind !== "confirmation" && kind !== "newOrder") return [];

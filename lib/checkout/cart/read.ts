@@ -1,10 +1,13 @@
 import type { Queryable } from "@/db/client";
 import { picturedProducts } from "@/lib/catalog/cards";
+import { englishName } from "@/lib/catalog/variants";
+import type { Locale } from "@/lib/platform/i18n/locale";
 
 export interface CartLine {
   productId: number;
   sku: string;
   name: string;
+  /** Empty if there is none, or if it is the same as `name`. */
   nameEn: string;
   /** A variant's options, such as “Size: M, Colour: Red”. */
   options: string;
@@ -30,8 +33,9 @@ export const EMPTY_CART: Cart = { lines: [], withdrawn: [], total: 0, expiresAt:
 /** A cart, priced by PostgreSQL as of this statement. In a transaction, `now()` would be before any wait for locks. */
 export async function readCart(sql: Queryable, owner: string): Promise<Cart> {
   const rows = await sql<(CartLine & { sold: boolean; expiresAt: Date })[]>`
-    SELECT l.product_id, p.sku, coalesce(p.name, l.name) AS name, p.name_en, picture.small AS picture, l.quantity,
-           offer.price, l.seen_price, p.stock, p.id IS NOT NULL AS sold, carts.expires_at,
+    SELECT l.product_id, p.sku, coalesce(p.name, l.name) AS name, ${englishName(sql, "en")} AS name_en,
+           picture.small AS picture, l.quantity, offer.price, l.seen_price, p.stock, p.id IS NOT NULL AS sold,
+           carts.expires_at,
            (SELECT coalesce(string_agg(o.name || ': ' || o.value, ', ' ORDER BY o.place), '')
             FROM products variant JOIN product_groups g ON g.id = variant.group_id,
                  unnest(g.option_names, variant.options) WITH ORDINALITY AS o (name, value, place)
@@ -55,9 +59,13 @@ export function isShort({ quantity, stock }: CartLine): boolean {
   return stock !== null && quantity > stock;
 }
 
-/** A line's name, told apart from those of its product's other variants. */
-export function lineName({ name, options }: Pick<CartLine, "name" | "options">): string {
-  return options ? `${name} (${options})` : name;
+/** A line's name, told apart from those of its product's other variants. In English, its English name follows. */
+export function lineName(
+  { name, nameEn, options }: { name: string; nameEn?: string; options: string },
+  locale?: Locale,
+): string {
+  const names = locale === "en" && nameEn ? `${name} · ${nameEn}` : name;
+  return options ? `${names} (${options})` : names;
 }
 
 /** The cart as the API gives it. `options` is for variants, and `stock` and `withdrawn` appear only when they stand in the shopper's way. */

@@ -107,8 +107,18 @@ async function placeOrder(
     .values({ owner, idempotencyKey, name, phone, address, email, country, postcode, locale, payment, ...quote })
     .returning(PLACED)
     .then(onlyRow);
-  const lines = cart.lines.map(({ productId, sku, name, options, quantity, price }, position) => {
-    return { order_id: order.id, position, product_id: productId, sku, name, options, quantity, price };
+  const lines = cart.lines.map(({ productId, sku, name, nameEn, options, quantity, price }, position) => {
+    return {
+      order_id: order.id,
+      position,
+      product_id: productId,
+      sku,
+      name,
+      name_en: nameEn,
+      options,
+      quantity,
+      price,
+    };
   });
   await tx`
     WITH sold AS (INSERT INTO order_lines ${tx(lines)} RETURNING product_id, quantity),

@@ -5,7 +5,9 @@ import { expr, isAnyOf, orm } from "@/db/orm";
 import { type orderLines, orders } from "@/db/schema/checkout";
 import { Problem } from "@/lib/platform/http/problem";
 
-export type OrderLine = Omit<typeof orderLines.$inferSelect, "orderId" | "position" | "restocked">;
+export type OrderLine = Omit<typeof orderLines.$inferSelect, "orderId" | "position" | "restocked" | "nameEn"> & {
+  nameEn?: string;
+};
 
 export const STATUSES = ["placed", "shipped", "cancelled"] as const;
 export const PAYMENT_STATUSES = ["unpaid", "paid", "refunded"] as const;
@@ -36,9 +38,10 @@ const COLUMNS = {
   total: orders.total,
   refunded: orders.refunded,
   lines: expr<OrderLine[]>`(
-    SELECT coalesce(json_agg(json_build_object(
-      'productId', product_id, 'sku', sku, 'name', l.name, 'options', options, 'quantity', quantity, 'price', price
-    ) ORDER BY position), '[]') FROM order_lines l WHERE order_id = orders.id)`,
+    SELECT coalesce(json_agg(json_strip_nulls(json_build_object(
+      'productId', product_id, 'sku', sku, 'name', l.name, 'nameEn', nullif(name_en, ''),
+      'options', options, 'quantity', quantity, 'price', price
+    )) ORDER BY position), '[]') FROM order_lines l WHERE order_id = orders.id)`,
 };
 
 export type Order = SelectResultFields<typeof COLUMNS>;

@@ -1,5 +1,6 @@
 import type { Locale } from "@/lib/platform/i18n/locale";
 import { defineMessages } from "@/lib/platform/i18n/messages";
+import { lineName } from "../cart/read";
 import { countryName } from "../delivery/countries";
 import type { OrderEvent } from "./history";
 import type { Order, OrderLine } from "./read";
@@ -48,9 +49,9 @@ export const PROGRESS = defineMessages({
   },
 });
 
-/** `2 × Nón lá (Size: M)`. */
-export function describeLine({ quantity, name, options }: OrderLine): string {
-  return `${quantity} × ${name}${options && ` (${options})`}`;
+/** `2 × Nón lá (Size: M)`, and in English `2 × Nón lá · Conical hat (Size: M)`. */
+export function describeLine(line: OrderLine, locale?: Locale): string {
+  return `${line.quantity} × ${lineName(line, locale)}`;
 }
 
 /** Where the parcel goes, as the lines under the name. */
