@@ -54,12 +54,13 @@ test("a render that fails is a private 500, and the next request is sound", asyn
   const redis = new Redis(stack.redisUrl);
   onTestFinished(() => redis.disconnect());
   const id = await addProduct();
-  const [path, key] = [`/products/${id}`, `cho-pho:product-${id}#2:en`];
+  const path = `/products/${id}`;
   await eventually(async () => {
     await sql`UPDATE products SET description = description || '.' WHERE id = ${id}`;
     await eventually(async () => expect(await sql`SELECT FROM cho_pho_cache.outbox`).toHaveLength(0));
     // One origin fills Redis, and the other finds there an object, which React refuses as a child deep in the page.
     await (await viaOrigin(path, {}, 1)).text();
+    const [key] = await redis.keys(`cho-pho:*product-${id}#*:en`);
     const entry = await redis.hgetBuffer(key, "value");
     const head = entry.subarray(0, entry.indexOf("\n") + 1);
     const record = deserialize(entry.subarray(head.length));

@@ -24,7 +24,7 @@ test("after a failover the shop caches on the new master, and believes nothing t
   const [master, replica] = [new Redis(group.master.url), new Redis(group.replica.url)];
   onTestFinished(() => replica.disconnect());
   await eventually(async () => expect((await getPrices(shop.prices, [1])).source).toBe("hit"));
-  await eventually(async () => expect(await replica.exists("cho-pho:price-1#2")).toBe(1));
+  await eventually(async () => expect(await replica.keys("cho-pho:*price-1#*")).toHaveLength(1));
 
   // The replica keeps the old price and never hears of its invalidation.
   await replica.config("SET", "masterauth", "wrong");
@@ -33,7 +33,7 @@ test("after a failover the shop caches on the new master, and believes nothing t
   await shop.write((tx) => tx`UPDATE products SET price = 99000`);
   process.kill(group.master.pid, "SIGKILL");
   await group.promoted();
-  expect(await replica.exists("cho-pho:price-1#2")).toBe(1);
+  expect(await replica.keys("cho-pho:*price-1#*")).toHaveLength(1);
 
   const seen = new Set<number | undefined>();
   await eventually(async () => {

@@ -15,6 +15,7 @@ import { Purger } from "./purge/purger.ts";
 import { redisQueue } from "./purge/redis-queue.ts";
 import { Claims, type Context } from "./read/claims.ts";
 import { Family } from "./read/family.ts";
+import { FamilyIds } from "./read/family-ids.ts";
 import { connectRedis, type RedisClient } from "./redis/connect.ts";
 import { Feed } from "./redis/feed.ts";
 import { RedisInvalidator } from "./redis/invalidator.ts";
@@ -47,6 +48,7 @@ export class Cache {
   readonly #options: CacheOptions;
   readonly #context: Context;
   readonly #trust = new Trust();
+  readonly #familyIds = new FamilyIds();
   readonly #feed: Feed;
   readonly #invalidator: Invalidator;
   readonly #purger: Purger;
@@ -106,8 +108,9 @@ export class Cache {
     await this.#invalidator.started;
   }
 
+  /** Make each family once. It shares its values with the same family in other processes, and with no other. */
   family<Id, Value>(family: FamilyOptions<Id, Value>): Family<Id, Value> {
-    return new Family(this.#context, { ...DEFAULT_TUNING, ...this.#options, ...family });
+    return new Family(this.#context, { ...DEFAULT_TUNING, ...this.#options, ...family }, this.#familyIds.of(family));
   }
 
   /** For what is made from several families' values and is cheaper to make again than to fetch, such as a page's ETag. */

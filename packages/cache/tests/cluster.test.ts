@@ -1,6 +1,6 @@
 import { afterAll, expect, test } from "vitest";
 import { REDIS_OPTIONS } from "../src/index.ts";
-import { fresh, openCache, range, Source } from "./harness.ts";
+import { fresh, keysOf, openCache, range, Source } from "./harness.ts";
 import { eventually, removeDir, startRedisCluster, tempDir } from "./servers.ts";
 
 const dir = tempDir();
@@ -44,7 +44,8 @@ test("values spread over every master, and one invalidation reaches them all", a
 
 test("slots can move, the feed's included", async () => {
   const { source, writer, expectCached } = await setUp("moving", REDIS_OPTIONS);
-  for (const keys of [range(20).map((id) => `moving:thing:${id}#1`), ["moving:feed"]]) {
+  const values = await keysOf((await cluster.masters())[0].admin, "moving", "thing:*");
+  for (const keys of [values.slice(0, 20), ["moving:feed"]]) {
     source.value++;
     await Promise.all([cluster.reshard(keys), writer.invalidate(["all"])]);
     await expectCached(source.value);

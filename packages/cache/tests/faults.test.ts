@@ -1,7 +1,7 @@
 import { Redis } from "ioredis";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Cache, REDIS_OPTIONS, Trust } from "../src/index.ts";
-import { cached, fresh, manualClock, newCache, openCache, SILENT, Source, useRedis } from "./harness.ts";
+import { cached, fresh, keysOf, manualClock, newCache, openCache, SILENT, Source, useRedis } from "./harness.ts";
 import { eventually, startLink } from "./servers.ts";
 
 // Nothing may rest on INFO, which some hosted services deny.
@@ -124,7 +124,7 @@ test("values that come back from an old snapshot are misses, even if no process 
   const pid = redis.pid();
   process.kill(pid, "SIGKILL");
   await vi.waitUntil(() => redis.pid() !== pid, 30_000);
-  await eventually(async () => expect(await redis.admin.exists("snapshot:thing:1#1")).toBe(1));
+  await eventually(async () => expect(await keysOf(redis.admin, "snapshot", "thing:1")).toHaveLength(1));
   expect(await source.family(await openCache(redis.url, { namespace: "snapshot" })).get(1)).toBe(2);
 });
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { manualClock, openCache, PATIENT, Source, useRedis } from "./harness.ts";
+import { keysOf, manualClock, openCache, PATIENT, Source, useRedis } from "./harness.ts";
 
 const redis = await useRedis();
 
@@ -58,7 +58,8 @@ test.each(["finish", "fail"])(
     oldLoad[end]();
     await first;
 
-    expect(await redis.admin.hkeys(`ran-out-${end}:thing:1#1`)).toEqual(["lease"]);
+    const [key] = await keysOf(redis.admin, `ran-out-${end}`, "thing:1");
+    expect(await redis.admin.hkeys(key)).toEqual(["lease"]);
     newLoad.finish();
     expect(await second).toBe(2);
     expect(await a.getMany([1])).toEqual({ values: [2], source: "hit" });

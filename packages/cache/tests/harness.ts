@@ -58,14 +58,19 @@ export const fresh = (cache) => vi.waitUntil(() => cache.status.fresh, { timeout
 export const cached = (family, id, value) =>
   eventually(async () => expect(await family.getMany([id])).toEqual({ values: [value], source: "hit" }));
 
+/** The Redis keys of the values that have this family key. */
+export const keysOf = (admin, namespace, key) => admin.keys(`${namespace}:*${key}#*`);
+
 /** One number in a "database". A load reads it at once, and while `paused` returns only when the test lets it. */
 export class Source {
   value: unknown = 1;
   paused = false;
   loads: { ids: number[]; finish(): void; fail(): void }[] = [];
 
+  readonly #load = (ids) => this.load(ids);
+
   family(cache, options = {}) {
-    return cache.family({ version: 1, key: (id) => `thing:${id}`, load: (ids) => this.load(ids), ...options });
+    return cache.family({ version: 1, key: (id) => `thing:${id}`, load: this.#load, ...options });
   }
 
   load(ids) {

@@ -170,3 +170,19 @@ test("a frozen value read by its id ends with its invalidation, its epoch, its l
     expect(family.fromMemory([1])).toBeUndefined();
   }
 });
+
+test("families with the same key and version keep their own values, and share them between processes", async () => {
+  const key = (id) => `user:${id}`;
+  const profiles = (cache) => cache.family({ version: 1, key, load: async () => new Map([[1, "profile"]]) });
+  const permissions = (cache) => cache.family({ version: 1, key, load: async () => new Map([[1, "permissions"]]) });
+  const reading = (table) => (cache) => cache.family({ version: 1, key, load: async () => new Map([[1, table]]) });
+  const processes = [
+    ["miss", { profile: profiles, permissions, orders: reading("orders"), carts: reading("carts") }],
+    ["hit", { permissions, orders: reading("orders"), carts: reading("carts"), profile: profiles }],
+  ];
+  for (const [source, families] of processes) {
+    const cache = await openCache(redis.url, { namespace: "same-key" });
+    for (const [value, make] of Object.entries(families))
+      expect(await make(cache).getMany([1])).toEqual({ values: [value], source });
+  }
+});

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { REDIS_OPTIONS } from "../src/index.ts";
 import { install } from "../src/postgres/index.ts";
-import { fresh, openCache, range, usePostgres, useRedis } from "./harness.ts";
+import { fresh, keysOf, openCache, range, usePostgres, useRedis } from "./harness.ts";
 import { startLink } from "./servers.ts";
 
 const [redis, { url, sql, run }] = await Promise.all([useRedis(), usePostgres()]);
@@ -122,7 +122,8 @@ test.each([
         `group:${group}`,
         sql`UPDATE groups SET version = version + 1 WHERE id = ${group} RETURNING version`,
       );
-    if (kind === "evict value") await redis.admin.del(`${namespace}:thing:${id}#1`);
+    if (kind === "evict value")
+      for (const key of await keysOf(redis.admin, namespace, `thing:${id}`)) await redis.admin.del(key);
     if (kind === "new process") processes[process] = await startProcess(actor.memoryBytes);
     if (kind === "fault") await injectFault(FAULTS[faults.length % FAULTS.length], processes[(process % 2) + 1]);
     // Every process is asked straight after a write, when a lost invalidation shows best.

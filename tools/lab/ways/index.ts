@@ -16,7 +16,7 @@ function fenced<Value>(
   options?: Partial<FamilyOptions<number, Value>>,
 ): Reader<Value> {
   const family = cache.family<number, Value>({ version: 1, ...PATIENCE, ...source, ...options });
-  return { read: async (ids) => (await family.getMany(ids)).values };
+  return { read: async (ids) => (await family.getMany(ids)).values, peek: (ids) => family.peek(ids) };
 }
 
 /** From `plain` to `shop`, each adds one remedy to the one before. */

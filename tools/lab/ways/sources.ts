@@ -15,6 +15,8 @@ export interface Source<Value> {
 
 export interface Reader<Value> {
   read(ids: number[]): Promise<(Value | null)[]>;
+  /** Only the library's cache has this. */
+  peek?(ids: number[]): Promise<(Value | null)[] | undefined>;
   /** Only a cache inside the process has this. */
   forget?(id: number): void;
 }

@@ -13,16 +13,17 @@ export class Family<Id, Value> {
   readonly #claims: Claims;
   readonly #index: IdIndex<Id>;
   readonly #refreshing = new Set<string>();
-  readonly #version: string;
+  readonly #suffix: string;
 
   constructor(
     private readonly context: Context,
     private readonly options: FamilyOptions<Id, Value> & Tuning,
+    familyId: string,
   ) {
     this.#claims = new Claims(context, options);
     this.#filler = new Filler(context, this.#claims, options);
     this.#index = new IdIndex(context.history, options.earlyRefresh);
-    this.#version = `#${options.version}`;
+    this.#suffix = `#${familyId}`;
   }
 
   async get(id: Id): Promise<Value | null> {
@@ -100,7 +101,7 @@ export class Family<Id, Value> {
 
   #name(id: Id): string {
     const { key, variant } = this.options;
-    const name = key(id) + this.#version;
+    const name = key(id) + this.#suffix;
     return variant ? `${name}:${variant(id).replace(/[#%]/g, encodeURIComponent)}` : name;
   }
 

@@ -95,7 +95,7 @@ export class Scene {
       const text = await this.lab.redis.get(labelledKey(this.#source, this.id));
       return this.recorder.saw("Redis", text === null ? null : Number(text));
     }
-    const held = await this.lab.shop.cache.family({ version: 1, ...this.#source }).peek([this.id]);
+    const held = await this.#reader.peek?.([this.id]);
     return this.recorder.saw("Cache", held?.[0] ?? null);
   }
 }
