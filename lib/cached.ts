@@ -1,5 +1,12 @@
 /** Everything that is cached: which rows make which tags stale, and which values carry those tags. */
-import { type Cache, type CacheConfig, defineConfig, EVERYTHING, type Family } from "@cho-pho/cache";
+import {
+  type Cache,
+  type CacheConfig,
+  defineConfig,
+  EVERYTHING,
+  type Family,
+  type FamilyOptions,
+} from "@cho-pho/cache";
 import { drizzleRules } from "@cho-pho/cache/drizzle";
 import type { Sql } from "@/db/client";
 import { categories, groupPictures, pictures, productGroups, products, salePrices } from "@/db/schema/catalog";
@@ -97,26 +104,43 @@ export function cachedPrices(cache: Cache, sql: Sql): PriceSource {
   };
 }
 
-export function cachedCatalog(cache: Pick<Cache, "family">, sql: Sql): Catalog {
-  const shop = cache.family<"shop", Shop>({
+export interface CachedCatalog extends Catalog {
+  /** A running count. An answer during which it rose may hold a stale value, so no shared cache may keep that. */
+  unconfirmedReads(): number;
+}
+
+export function cachedCatalog(cache: Pick<Cache, "family">, sql: Sql): CachedCatalog {
+  let unconfirmedReads = 0;
+  /** While PostgreSQL is away, `get` gives the last value that the cache saw, and counts that it did. */
+  function family<Id, Value>(options: FamilyOptions<Id, Value>): Family<Id, Value> {
+    const made = cache.family(options);
+    return Object.assign(made, { get: async (id: Id) => (await read(made, [id]))[0] ?? null });
+  }
+  async function read<Id, Value>(from: Family<Id, Value>, ids: Id[]): Promise<(Value | null)[]> {
+    const { values, source } = await from.getMany(ids);
+    if (source === "unconfirmed") unconfirmedReads++;
+    return values;
+  }
+
+  const shop = family<"shop", Shop>({
     version: 2,
     key: () => tags.allPages,
     variant: () => "shop",
     ...loadOneByOne<"shop", Shop>(() => loadShop(sql)),
   });
-  const texts = cache.family<string, Record<Locale, TextPage> | null>({
+  const texts = family<string, Record<Locale, TextPage> | null>({
     version: 1,
     key: tags.textPage,
     ...loadOneByOne((slug: string) => loadTextPage(sql, slug)),
   });
-  const categoryLists = cache.family<Locale, Category[]>({
+  const categoryLists = family<Locale, Category[]>({
     version: 1,
     key: () => "categories",
     variant: (locale) => locale,
     ...loadOneByOne((locale: Locale) => loadCategories(sql, locale)),
   });
   const productsIn = (locale: Locale): Family<number, ProductRecord> =>
-    cache.family({
+    family({
       version: 2,
       key: tags.product,
       variant: () => locale,
@@ -124,39 +148,39 @@ export function cachedCatalog(cache: Pick<Cache, "family">, sql: Sql): Catalog {
       load: (ids) => loadProducts(sql, ids, locale),
     });
   const records = { en: productsIn("en"), vi: productsIn("vi") };
-  const slugs = cache.family<string, SlugRecord>({
+  const slugs = family<string, SlugRecord>({
     version: 2,
     key: tags.slug,
     tags: (_, record) => (record ? [tags.group(record.groupId)] : []),
     load: (wanted) => loadSlugs(sql, wanted),
   });
-  const slugMoves = cache.family<SlugOwner, SlugMove[]>({
+  const slugMoves = family<SlugOwner, SlugMove[]>({
     version: 1,
     key: () => tags.allPages,
     variant: (owner) => `former-${owner}`,
     ...loadOneByOne((owner: SlugOwner) => loadSlugMoves(sql, owner)),
   });
-  const cards = cache.family<number, CardRecord>({
+  const cards = family<number, CardRecord>({
     version: 3,
     key: tags.product,
     variant: () => "card",
     tags: (_, record) => (record?.card.group ? [tags.group(record.card.group.id)] : []),
     load: (ids) => loadCards(sql, ids),
   });
-  const featured = cache.family<"all", number[]>({
+  const featured = family<"all", number[]>({
     version: 2,
     key: tags.listings,
     variant: () => "featured",
     ...loadOneByOne<"all", number[]>(() => loadFeaturedIds(sql)),
   });
-  const covers = cache.family<"all", Cover[]>({
+  const covers = family<"all", Cover[]>({
     version: 1,
     key: tags.listings,
     variant: () => "covers",
     ...loadOneByOne<"all", Cover[]>(() => loadCovers(sql)),
   });
   // A block holds ids alone, because a listing's tag is not invalidated when a product's picture changes.
-  const blocks = cache.family<Block, Slice>({
+  const blocks = family<Block, Slice>({
     version: 2,
     key: (block) => (dependsOnOffers(block) ? tags.offers(block.scope) : tags.listings(block.scope)),
     variant: ({ sort, band, sale, stock, offset }) => [sort, band, sale, stock, offset].join(),
@@ -166,6 +190,7 @@ export function cachedCatalog(cache: Pick<Cache, "family">, sql: Sql): Catalog {
 
   return {
     ...createSearcher(sql),
+    unconfirmedReads: () => unconfirmedReads,
     shop: async () => (await shop.get("shop")) as Shop,
     textPage: (slug) => texts.get(slug),
     categories: async (locale) => (await categoryLists.get(locale)) ?? [],
@@ -175,7 +200,7 @@ export function cachedCatalog(cache: Pick<Cache, "family">, sql: Sql): Catalog {
     movedSlug: async (owner, former) => (await slugMoves.get(owner))?.find((move) => move.former === former)?.slug,
     cards: async (ids, categoryId) =>
       oneCardAGroup(
-        (await cards.getMany(ids)).values.flatMap((record) =>
+        (await read(cards, ids)).flatMap((record) =>
           record && record.categoryId === (categoryId ?? record.categoryId) ? record.card : [],
         ),
       ),

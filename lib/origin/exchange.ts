@@ -13,6 +13,8 @@ export interface Exchange {
   query: string;
   match: Match | null;
   policy: PolicyName;
+  /** The catalogue's count as the request arrived. */
+  unconfirmedReads: number;
 }
 
 export type Headers = Record<string, string | number | string[]>;
@@ -21,7 +23,10 @@ export type Headers = Record<string, string | number | string[]>;
 export function cachingHeaders(exchange: Exchange, status: number, setsCookie: boolean, validFor?: number): Headers {
   const { PAGE_TTL: ttl, PAGE_SWR: swr } = exchange.services.settings;
   const method = exchange.request.method as string;
-  return policyHeaders(exchange.policy, { method, status, setsCookie, ttl, swr, validFor });
+  const answer = { method, status, setsCookie, ttl, swr, validFor };
+  if (exchange.unconfirmedReads === exchange.services.catalog.unconfirmedReads())
+    return policyHeaders(exchange.policy, answer);
+  return { ...policyHeaders("private", answer), "Cache-Status": "cho-pho; hit; detail=unconfirmed" };
 }
 
 let lastDate = { second: 0, text: "" };

@@ -129,6 +129,7 @@ export function handleRequests(server: Server, services: Services, app: NextApp)
       query,
       match,
       policy: match?.route.policy ?? "private",
+      unconfirmedReads: services.catalog.unconfirmedReads(),
     };
     try {
       answer(exchange)?.catch((error) => fail(exchange, error));

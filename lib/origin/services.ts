@@ -2,7 +2,7 @@ import type { Cache } from "@cho-pho/cache";
 import type { Accounts } from "@/lib/accounts/realms";
 import type { ResizePicture } from "@/lib/admin/pictures/resizer";
 import type { UploadReader } from "@/lib/admin/price-files/reader";
-import type { Catalog } from "@/lib/catalog/pages/page";
+import type { CachedCatalog } from "@/lib/cached";
 import type { Cards } from "@/lib/checkout/payments/stripe";
 import type { Log } from "@/lib/platform/log";
 import type { Metrics } from "@/lib/platform/metrics";
@@ -20,7 +20,7 @@ export interface Services extends Stores {
   log: Log;
   metrics: Metrics;
   cache: Cache;
-  catalog: Catalog;
+  catalog: CachedCatalog;
   shop: ShopSource;
   prices: PriceSource;
   crawl: CrawlSource;

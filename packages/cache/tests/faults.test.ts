@@ -31,6 +31,7 @@ test("with the database away too, Redis's last value is marked unconfirmed, and 
   clock.time += 1000;
   source.load = () => Promise.reject(new Error("database down"));
   expect(await family.getMany([1])).toEqual({ values: [1], source: "unconfirmed" });
+  await expect(family.get(1)).rejects.toThrow("database down");
   await expect(family.getMany([1, 2])).rejects.toThrow("database down");
 });
 

@@ -13,7 +13,6 @@ export const redis = (): Redis =>
 /** ISR is this shop's page cache, so its view models come straight from PostgreSQL, by the same queries. */
 function uncached<Id, Value>({ load }: FamilyOptions<Id, Value>): object {
   return {
-    get: async (id: Id) => (await load([id])).get(id) ?? null,
     async getMany(ids: Id[]) {
       const found = await load(ids);
       return { values: ids.map((id) => found.get(id) ?? null) };

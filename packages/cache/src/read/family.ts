@@ -26,8 +26,9 @@ export class Family<Id, Value> {
     this.#suffix = `#${familyId}`;
   }
 
+  /** A bare value cannot be marked as unconfirmed, so where `getMany` would give such a one, this throws the load's error. */
   async get(id: Id): Promise<Value | null> {
-    return (await this.getMany([id])).values[0] ?? null;
+    return (await this.#read([id], false)).values[0] ?? null;
   }
 
   /** The values, if this process's memory has them all. It does no I/O, and is as fresh as `getMany`. */
@@ -53,7 +54,11 @@ export class Family<Id, Value> {
   }
 
   /** At most one Redis round trip if all are hits, and one load for those that are not. */
-  async getMany(ids: readonly Id[]): Promise<Read<Value>> {
+  getMany(ids: readonly Id[]): Promise<Read<Value>> {
+    return this.#read(ids, true);
+  }
+
+  async #read(ids: readonly Id[], allowUnconfirmed: boolean): Promise<Read<Value>> {
     const { memory, history, observer, starting } = this.context;
     if (starting) await starting;
     const start = { epoch: history.epoch, position: history.position };
@@ -75,7 +80,7 @@ export class Family<Id, Value> {
       const values = entries.map((entry) => this.#valueOf(entry ?? (others.pop() as Entry)));
       return { values, source: missed > 0 ? "miss" : "hit" };
     } catch (error) {
-      const values = bypassed && !(error instanceof Overloaded) && (await this.peek(ids));
+      const values = allowUnconfirmed && bypassed && !(error instanceof Overloaded) && (await this.peek(ids));
       if (!values) throw error;
       observer?.onError("unconfirmed");
       return { values, source: "unconfirmed" };
