@@ -64,13 +64,21 @@ function faultOf(rule: Rule): string | undefined {
 
 export const rulesOf = (table: Rule | readonly Rule[]): Rule[] => [table].flat();
 
-/** Checks a configuration and returns it. A fault throws one line that names the table and the cause. */
+let uniqueKeys = 0;
+
+/** A key for `tables` that no spread can overwrite. `defineConfig` cuts it back to the name, which cannot hold a NUL. */
+export const uniqueKey = (table: string): string => `${table}\0${++uniqueKeys}`;
+
+/** Checks a configuration, and returns it with one list of rules for each table. A fault throws one line that names the table and the cause. */
 export function defineConfig(config: CacheConfig): CacheConfig {
   if (typeof config?.tables !== "object" || !config.tables || Array.isArray(config.tables))
     throw new Error('The cache configuration needs "tables", an object with a rule for each table');
-  for (const [name, table] of Object.entries(config.tables)) {
+  const tables = new Map<string, Rule[]>();
+  for (const [key, table] of Object.entries(config.tables)) {
+    const [name = ""] = key.split("\0");
     const fault = rulesOf(table).map(faultOf).find(Boolean);
     if (fault) throw new Error(`The rule for the table "${name}" ${fault}`);
+    tables.set(name, [...(tables.get(name) ?? []), ...rulesOf(table)]);
   }
-  return config;
+  return { ...config, tables: Object.fromEntries(tables) };
 }

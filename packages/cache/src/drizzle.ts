@@ -1,7 +1,7 @@
 import { getTableColumns, getTableName } from "drizzle-orm";
 import { CasingCache } from "drizzle-orm/casing";
 import { getTableConfig, type PgTable } from "drizzle-orm/pg-core";
-import { type CacheConfig, PLACEHOLDER, type Rule } from "./config.ts";
+import { type CacheConfig, PLACEHOLDER, type Rule, uniqueKey } from "./config.ts";
 
 type ColumnOf<Table extends PgTable> = keyof Table["_"]["columns"] & string;
 
@@ -39,7 +39,7 @@ export function drizzleRules({ casing }: { casing?: "snake_case" | "camelCase" }
     }
     const name = [getTableConfig(table).schema, getTableName(table)].filter(Boolean).join(".");
     return {
-      [name]: (rules as readonly Rule[]).map((rule) => ({
+      [uniqueKey(name)]: (rules as readonly Rule[]).map((rule) => ({
         ...rule,
         tags: rule.tags.map((tag) => tag.replace(PLACEHOLDER, (_, property) => `{${inSql(property)}}`)),
         ignore: rule.ignore?.map(inSql),

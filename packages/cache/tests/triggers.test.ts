@@ -1,5 +1,5 @@
 import { pipeline } from "node:stream/promises";
-import { integer, pgSchema, text } from "drizzle-orm/pg-core";
+import { integer, pgSchema, pgTable, text } from "drizzle-orm/pg-core";
 import { beforeEach, expect, test } from "vitest";
 import { drizzleRules } from "../src/drizzle.ts";
 import { checkTriggers, install, installSql, uninstall } from "../src/postgres/index.ts";
@@ -176,4 +176,11 @@ test("a Drizzle table gives its schema and its columns' names", async () => {
   await install(url, { tables: watch(notes, { tags: ["author:{authorId}"], ignore: ["seen"] }) });
   expect(await tagsOf(`INSERT INTO "My Blog".notes VALUES (1, 7)`)).toEqual(["author:7"]);
   expect(await tagsOf(`UPDATE "My Blog".notes SET "Seen By" = 'x'`)).toEqual([]);
+});
+
+test("a second watch of a table adds to its other rules", async () => {
+  const [watch, posts] = [drizzleRules(), pgTable("posts", { id: integer() })];
+  const tables = { ...watch(posts, { tags: ["a:{id}"] }), posts: { tags: ["b"] }, ...watch(posts, { tags: ["c"] }) };
+  await install(url, JSON.parse(JSON.stringify({ tables })));
+  expect(await tagsOf("DELETE FROM posts WHERE id = 3")).toEqual(["a:3", "b", "c"]);
 });
