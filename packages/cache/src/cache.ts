@@ -4,7 +4,14 @@ import type { Invalidator } from "./invalidator.ts";
 import { TagHistory } from "./memory/history.ts";
 import { Memo, type MemoOptions } from "./memory/memo.ts";
 import { MemoryTier } from "./memory/tier.ts";
-import { type CacheOptions, CONSOLE_LOG, DEFAULT_TUNING, type FamilyOptions, type Tuning } from "./options.ts";
+import {
+  type CacheOptions,
+  CONSOLE_LOG,
+  DEFAULT_TUNING,
+  type FamilyOptions,
+  type Log,
+  type Tuning,
+} from "./options.ts";
 import { DatabaseClock } from "./postgres/clock.ts";
 import { connectDatabase, type Sql } from "./postgres/connect.ts";
 import { Relay } from "./postgres/relay.ts";
@@ -16,7 +23,7 @@ import { redisQueue } from "./purge/redis-queue.ts";
 import { Claims, type Context } from "./read/claims.ts";
 import { Family } from "./read/family.ts";
 import { FamilyIds } from "./read/family-ids.ts";
-import { connectRedis, type RedisClient } from "./redis/connect.ts";
+import { connectRedis, type RedisClient, refuseClusterNode } from "./redis/connect.ts";
 import { Feed } from "./redis/feed.ts";
 import { RedisInvalidator } from "./redis/invalidator.ts";
 import { Store } from "./redis/store.ts";
@@ -54,6 +61,8 @@ export class Cache {
   readonly #purger: Purger;
   readonly #pool: Sql | undefined;
   #closing: Promise<void> | undefined;
+  /** Rejects if Redis has turned out to be of a kind that this client cannot use. */
+  #accepted: Promise<void> = Promise.resolve();
 
   /** Takes its stores and edges from the environment, unless the options name them. */
   constructor(options?: CacheOptions);
@@ -63,6 +72,10 @@ export class Cache {
     const options = "sendCommand" in first ? { ...second, redis: first } : { ...optionsFromEnvironment(), ...first };
     const { database, config, purge = {}, observer, namespace = "cache", log = CONSOLE_LOG } = options;
     if (!options.redis) throw new Error("The cache needs REDIS_URL");
+    if (config && !database && database !== null)
+      throw new Error(
+        'The cache has rules to follow, and DATABASE_URL is not set. To run on Redis alone, pass "database: null"',
+      );
     // All that can refuse a setting comes before the first connection, so that a refusal leaves nothing running.
     const edges = configuredEdges(purge);
     const definition = config && definitionOf(config);
@@ -87,7 +100,7 @@ export class Cache {
       memory: new MemoryTier(history, options.memoryBytes ?? DEFAULT_MEMORY_BYTES),
       history,
       isFresh: () => trust.isFresh && options.trust?.isFresh !== false,
-      starting: atMost(this.ready(), START_MS).then(() => (this.#context.starting = undefined)),
+      starting: undefined,
       observer,
       now,
       random: options.random ?? Math.random,
@@ -98,14 +111,36 @@ export class Cache {
     this.#feed = feed;
     this.#purger = purger;
     this.#pool = pool;
-    void this.ready().then(() => this.#closing ?? purger.start());
+    this.#start(namespace, log);
     // A caller who ends its own client is done with the cache too.
     if (redis === options.redis) redis.once("end", () => this.close());
+  }
+
+  /** Reads wait a moment for the stores. If Redis is refused, then or when it first answers, they fail with the reason. */
+  #start(namespace: string, log: Log): void {
+    const context = this.#context;
+    const starting = atMost(this.ready(), START_MS).then(() => {
+      if (context.starting === starting) context.starting = undefined;
+    });
+    context.starting = starting;
+    starting.catch(() => {});
+    const check = (): void => {
+      this.#accepted = refuseClusterNode(this.redis, namespace);
+      this.#accepted.catch((err) => {
+        log.warn({ err }, "The cache has stopped");
+        context.starting = this.#accepted;
+        return this.close();
+      });
+    };
+    if (this.redis.status === "ready") check();
+    else this.redis.once("ready", check);
+    void this.#invalidator.started.then(() => this.#closing ?? this.#purger.start());
   }
 
   /** Resolves once the cache has tried its stores for the first time. It can be used before that. */
   async ready(): Promise<void> {
     await this.#invalidator.started;
+    await this.#accepted;
   }
 
   /** Make each family once. It shares its values with the same family in other processes, and with no other. */

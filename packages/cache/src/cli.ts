@@ -6,7 +6,7 @@ import { optionsFromEnvironment } from "./environment.ts";
 import { checkTriggers, install, installSql, uninstall } from "./postgres/index.ts";
 import { configuredEdges } from "./purge/edges.ts";
 import { sendPurge } from "./purge/send.ts";
-import { connectRedis } from "./redis/connect.ts";
+import { connectRedis, refuseClusterNode } from "./redis/connect.ts";
 import { atMost } from "./util/wait.ts";
 
 const USAGE = `Usage: cho-pho-cache <command> [--config cache.config.ts]
@@ -27,7 +27,10 @@ function databaseUrl(): string {
 async function pingRedis(url: string | undefined): Promise<void> {
   if (!url) throw new Error("REDIS_URL is not set");
   const redis = connectRedis(url);
-  const answer = once(redis, "ready").then(() => redis.eval("return 1", 1, "cho-pho-cache:check"));
+  const answer = once(redis, "ready").then(async () => {
+    await refuseClusterNode(redis, "cho-pho-cache");
+    return redis.eval("return 1", 1, "cho-pho-cache:check");
+  });
   if (!(await atMost(answer, 3000).finally(() => redis.disconnect()))) throw new Error("it does not answer");
 }
 

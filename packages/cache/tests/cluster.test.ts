@@ -1,7 +1,12 @@
+import { spawnSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
 import { afterAll, expect, test } from "vitest";
 import { REDIS_OPTIONS } from "../src/index.ts";
-import { fresh, keysOf, openCache, range, Source } from "./harness.ts";
+import { fresh, keysOf, newCache, openCache, range, Source } from "./harness.ts";
 import { eventually, removeDir, startRedisCluster, tempDir } from "./servers.ts";
+
+const JITI = fileURLToPath(new URL("jiti-cli.mjs", import.meta.resolve("jiti")));
+const CLI = fileURLToPath(new URL("../src/cli.ts", import.meta.url));
 
 const dir = tempDir();
 const cluster = await startRedisCluster(dir);
@@ -40,6 +45,20 @@ test("values spread over every master, and one invalidation reaches them all", a
   await writer.invalidate(["all"]);
   expect(await read()).toEqual([2, "miss"]);
   expect(await read()).toEqual([2, "hit"]);
+});
+
+test("a node behind a plain redis:// URL stops the cache and fails the check, and both say what to write", async () => {
+  const { url } = cluster.nodes[0].server;
+  const cache = newCache(url);
+  const advice = /redis\+cluster:/;
+  await expect(cache.ready()).rejects.toThrow(advice);
+  await expect(new Source().family(cache).get(1)).rejects.toThrow(advice);
+  const check = spawnSync(process.execPath, [JITI, CLI, "check"], {
+    cwd: dir,
+    env: { REDIS_URL: url },
+    encoding: "utf8",
+  });
+  expect(check).toMatchObject({ status: 1, stdout: expect.stringMatching(advice) });
 });
 
 test("slots can move, the feed's included", async () => {

@@ -165,5 +165,6 @@ test.each([
   [{ redis: "" }, "The cache needs REDIS_URL"],
   [{ redis: "http://:secret@a" }, /^REDIS_URL must be a redis:[^@]*$/],
   [{ redis: "redis://a", database: "mysql://a" }, /^DATABASE_URL must be/],
+  [{ redis: "redis://a", database: undefined, config: { tables: {} } }, /DATABASE_URL is not set/],
   [{ redis: "redis://a", purge: { urls: ["edge:80"] } }, /^PURGE_URLS must list/],
 ])("%j is refused by name", (options, message) => expect(() => new Cache(options)).toThrow(message));

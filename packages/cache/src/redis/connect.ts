@@ -49,3 +49,15 @@ function connectCluster(nodes: NonNullable<RedisTarget["nodes"]>, options: Redis
     dnsLookup: (host, done) => done(null, host),
   });
 }
+
+/**
+ * Throws if a plain client is connected to a node of a cluster, where it would be refused every batch and most keys.
+ * The two keys are in different slots. Any other failure is left to the commands that matter.
+ */
+export async function refuseClusterNode(redis: RedisClient, namespace: string): Promise<void> {
+  if (redis.isCluster) return;
+  await redis.eval("return 1", 2, `${namespace}:a`, `${namespace}:b`).catch(({ message }: Error) => {
+    if (/^(CROSSSLOT|MOVED|CLUSTERDOWN)/.test(message))
+      throw new Error("REDIS_URL names a node of a cluster. Begin it with redis+cluster:// or rediss+cluster://");
+  });
+}
