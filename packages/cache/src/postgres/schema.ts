@@ -48,6 +48,15 @@ CREATE TABLE IF NOT EXISTS cho_pho_cache.purge_queue (
 ) WITH (${CHURNS});
 CREATE INDEX IF NOT EXISTS purge_queue_by_due ON cho_pho_cache.purge_queue (edge, due_at);
 
+-- When revalidatePath last named each path, so that a page from the build is not served after it, even once Redis has
+-- been emptied.
+CREATE TABLE IF NOT EXISTS cho_pho_cache.revalidated_paths (
+  namespace text,
+  tag text,
+  revalidated_at timestamptz NOT NULL,
+  PRIMARY KEY (namespace, tag)
+);
+
 -- Every trigger that should exist, and its state. A statement that names a partition fires only that partition's.
 CREATE OR REPLACE VIEW cho_pho_cache.triggers AS
 WITH RECURSIVE watched (name, relation, rules, is_root) AS (
