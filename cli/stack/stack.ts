@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import { localUrl, type Settings } from "@/lib/platform/settings";
+import { LOCAL_PROXIES, localUrl, type Settings } from "@/lib/platform/settings";
 import { build } from "../build/build";
 import { step } from "../progress";
 import type { Defer } from "../system/clean-up";
@@ -64,6 +64,8 @@ export async function startStack(settings: Settings, dev: boolean, defer: Defer)
     DATABASE_URL: postgres.url,
     REDIS_URL: redis.url,
     ORIGIN_URLS: originUrls.join(),
+    // The edge and a local Caddy stay trusted when the setting lists only a CDN. Else all shoppers would share one address.
+    TRUSTED_PROXIES: [...LOCAL_PROXIES, ...settings.TRUSTED_PROXIES].join(),
     PURGE_URLS: (settings.PURGE_URLS ?? [edgeUrl]).join(),
     PURGE_TOKEN: settings.PURGE_TOKEN ?? secrets.PURGE_TOKEN,
     ADMIN_PASSWORD: settings.ADMIN_PASSWORD ?? secrets.ADMIN_PASSWORD,

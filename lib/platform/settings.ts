@@ -31,6 +31,8 @@ function isRedisUrl(text: string): boolean {
   }
 }
 
+export const LOCAL_PROXIES = ["127.0.0.1", "::1"];
+
 /** Every setting, under the name of its environment variable. `.env.example` explains them. */
 const schema = z.object({
   PORT: whole(1, 65_535).default(3000),
@@ -61,7 +63,7 @@ const schema = z.object({
   CDN_API_TOKEN: z.string().optional(),
   TRUSTED_PROXIES: list(
     z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()], "must list addresses or CIDR ranges"),
-  ).default(["127.0.0.0/8", "::1"]),
+  ).default(LOCAL_PROXIES),
   PICTURE_HOSTS: list(
     z
       .string()

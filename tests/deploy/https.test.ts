@@ -16,7 +16,8 @@ import { query } from "./support";
 const dir = tempDir();
 const [httpPort, httpsPort] = [await freePort(), await freePort()];
 const PUBLIC_URL = `https://localhost:${httpsPort}`;
-const stack = await startStack({ PUBLIC_URL, EDGE: "varnish", CATALOG_SIZE: "50" });
+const CDN = "127.0.0.9";
+const stack = await startStack({ PUBLIC_URL, EDGE: "varnish", CATALOG_SIZE: "50", TRUSTED_PROXIES: CDN });
 
 writeFileSync(
   join(dir, "Caddyfile"),
@@ -77,6 +78,14 @@ test("each shopper has their own address, whatever they claim", async () => {
     { host: "127.0.0.2" },
     { host: "127.0.0.3" },
   ]);
+});
+
+test("behind a CDN, a stranger's wrong passwords lock out only the stranger", async () => {
+  const signIn = async (forwarded, password) =>
+    (await shopperAt(CDN).postJson("/api/auth/admin", { password }, { "x-forwarded-for": forwarded })).status;
+  for (let tries = 0; tries < 10; tries++) await signIn(`198.51.100.${tries}, 192.0.2.66`, "a guess");
+  expect(await signIn("192.0.2.66", stack.adminPassword)).toBe(429);
+  expect(await signIn("192.0.2.7", stack.adminPassword)).toBe(204);
 });
 
 test("a shopper buys with secure cookies, and nobody else gets their pages", async () => {
