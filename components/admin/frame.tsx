@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Brand } from "@/components/frame/brand";
 import { pathTo } from "@/lib/routes";
+import { LeaveGuard } from "./leave-guard";
 import { ADMIN_NAV } from "./nav";
 import "./frame.css";
 
@@ -39,6 +40,7 @@ export function AdminFrame({ signedIn, path, children }: Props): ReactNode {
         </div>
       </header>
       <main className="container admin-main">{children}</main>
+      {signedIn && <LeaveGuard />}
     </>
   );
 }

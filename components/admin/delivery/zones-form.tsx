@@ -1,6 +1,6 @@
 "use client";
 
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useState } from "react";
 import type { Country } from "@/lib/checkout/delivery/countries";
 import type { ZoneList } from "@/lib/checkout/delivery/zones";
 import { ErrorNotice, useAction } from "../action";
@@ -12,19 +12,13 @@ import { ZonePanel } from "./zone-panel";
 export function ZonesForm({ saved, countries }: { saved: ZoneList; countries: Country[] }): ReactNode {
   const [version, setVersion] = useState(saved.version);
   const [zones, setZones] = useState(saved.zones.map(toTyped));
-  const [state, setState] = useState<"opened" | "edited" | "saved">("opened");
+  const [isSaved, setSaved] = useState(false);
   const { run, busy, error } = useAction();
   const taken = new Set(zones.flatMap((zone) => zone.countries));
 
-  useEffect(() => {
-    const warn = (event: Event): unknown => state === "edited" && event.preventDefault();
-    addEventListener("beforeunload", warn);
-    return () => removeEventListener("beforeunload", warn);
-  }, [state]);
-
   function edit(next: TypedZone[]): void {
     setZones(next);
-    setState("edited");
+    setSaved(false);
   }
 
   async function save(): Promise<void> {
@@ -34,7 +28,7 @@ export function ZonesForm({ saved, countries }: { saved: ZoneList; countries: Co
     });
     setVersion(list.version);
     setZones(list.zones.map(toTyped));
-    setState("saved");
+    setSaved(true);
   }
 
   return (
@@ -72,7 +66,7 @@ export function ZonesForm({ saved, countries }: { saved: ZoneList; countries: Co
         </div>
       </Scripted>
       <ErrorNotice error={error} />
-      {state === "saved" && !error && (
+      {isSaved && !error && (
         <p className="notice good" role="status">
           Saved. Orders that are already placed keep their own charges.
         </p>
