@@ -64,6 +64,7 @@ test("a category is repriced, and the new price shows at once on a page whose Ag
 
 test("a sale goes from preview to undo", async () => {
   const id = 7_100_002;
+  const questions: string[] = [];
   await addProduct(id, "WALK-2");
   const admin = await openAdminPage("/admin/jobs/new?skus=WALK-2");
   await admin.getByLabel("By how much").fill("10");
@@ -77,8 +78,13 @@ test("a sale goes from preview to undo", async () => {
   await shows(admin, "the price changes by more than half");
   expect(await button(admin, "Start the job").isDisabled()).toBe(true);
   await admin.getByLabel("I mean to change prices").check();
+  admin.on("dialog", (dialog) => {
+    questions.push(dialog.message());
+    dialog.dismiss();
+  });
   await button(admin, "Start the job").click();
   await statusIs(admin, "Sale is on");
+  expect(questions).toEqual([]);
   const sale = await offerOf(id);
   expect([sale.price, sale.listPrice, new Date(sale.saleEndsAt)]).toEqual([
     80_000,
@@ -95,6 +101,50 @@ test("a sale goes from preview to undo", async () => {
   await expectAccessible(admin);
   await admin.goto(`/admin/products/${id}`);
   expect(await admin.getByRole("region", { name: "Price changes" }).textContent()).toMatch(/Sale, .*₫80,000/);
+});
+
+test("ending a sale says that its list prices stay, and no second click undoes the first", async () => {
+  const id = 7_100_006;
+  await addProduct(id, "WALK-6");
+  const job = await jobs.run("SKU,Price,Sale price\nWALK-6,250000,150000");
+  const admin = await openAdminPage(`/admin/jobs/${job.id}`);
+  await button(admin, "End the sale now").click();
+  await statusIs(admin, "Sale ended, list prices stay");
+  // A question that nobody answers is dismissed.
+  await button(admin, "Undo").click();
+  expect((await jobs.get(job.id)).undoneBy).toBe(null);
+  admin.once("dialog", (dialog) => dialog.accept());
+  await button(admin, "Undo").click();
+  await button(admin, "Redo").click();
+  expect([(await jobs.get(jobIdOf(admin))).undoneBy, (await offerOf(id)).price]).toEqual([null, 200_000]);
+});
+
+test("a preview and a job's page reach every price, and a skipped one is not shown as applied", async () => {
+  const admin = await openAdminPage("/admin/jobs/new");
+  const { count } = await sql`SELECT FROM products WHERE NOT archived`;
+  const rows = (name: string) => admin.getByRole("region", { name, exact: true }).locator("tbody tr");
+  await button(admin, "Preview").click({ trial: true });
+  await admin.locator("[name=by][value=all]").check();
+  await admin.getByLabel("By how much").fill("10");
+  await admin.getByLabel("Starts").fill("2099-01-01T00:00");
+  await button(admin, "Preview").click();
+  await admin.getByText("Show more").click();
+  await expect.poll(() => rows("Before and after").count()).toBe(Math.min(count, 2000));
+  await admin.getByText("Schedule the job").click();
+  await admin.getByText("More prices").click();
+  await shows(admin, "Previous prices");
+  await jobs.post(`/${Number.parseInt(admin.url().split("/").at(-1) ?? "", 10)}/cancel`);
+  await statusIs(admin, "Cancelled");
+
+  const id = 7_100_007;
+  await addProduct(id, "WALK-7");
+  const job = await jobs.start({ select: { ids: [id] }, change: { amount: -150_000 }, startsAt: "2099-01-01" });
+  await admin.goto(`/admin/jobs/${job.id}`);
+  await shows(admin, "not applied yet");
+  await sql`UPDATE products SET price = 100000 WHERE id = ${id}`;
+  await sql`UPDATE price_jobs SET run_at = now(), starts_at = now() WHERE id = ${job.id}`;
+  await shows(admin, "would now cost zero or less");
+  expect(await rows("Prices").count()).toBe(0);
 });
 
 test("a price file is refused with its faults, then imported", async () => {

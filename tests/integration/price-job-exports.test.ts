@@ -48,9 +48,25 @@ test("an old export changes only its edited cells", async () => {
   await post(`/${sale.id}/cancel`);
   await setPrice(B, 120_000);
   await sql`UPDATE products SET sku = 'RENAMED' WHERE id = ${C}`;
-  expect(await preview(file())).toMatchObject({ total: 0, unchanged: 3, warnings: [expect.stringMatching(/edited/)] });
+  expect(await preview(file())).toMatchObject({
+    total: 0,
+    unchanged: 1,
+    outdated: [{ id: B }, { id: A }],
+    warnings: [expect.stringMatching(/edited/)],
+  });
   await run(file({ "OUT-1": { Price: "90000" } }));
   expect([await listPrices(), await salesOf(A), await salesOf(B)]).toEqual([[90_000, 120_000, 100_000], [], []]);
+});
+
+test("a cell typed back to its exported value is named, and applied once its row is no longer an export's", async () => {
+  const file = await exportNow();
+  await run(file({ "OUT-1": { Price: "90000" } }));
+  expect(await preview(file())).toMatchObject({
+    unchanged: 2,
+    outdated: [{ id: A, reason: "is ₫100,000 in the file, and stays at ₫90,000" }],
+  });
+  await run(file({ "OUT-1": { "As exported (do not edit)": "" } }));
+  expect(await listPrices()).toEqual([100_000, 100_000, 100_000]);
 });
 
 test("a scheduled export covers only its edited rows, and overwrites no price that moves meanwhile", async () => {

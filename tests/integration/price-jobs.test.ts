@@ -242,7 +242,7 @@ describe("a sale", () => {
     const redis = new Redis(stack.redisUrl);
     onTestFinished(() => redis.disconnect());
     // A miss would store the record anew, with another expiry.
-    const expiry = () => redis.pexpiretime(`cho-pho:${tags.price(A)}#2`);
+    const expiry = async () => redis.pexpiretime((await redis.keys(`cho-pho:*${tags.price(A)}#*`))[0] as string);
     const [written, cachedUntil] = [[...(await versions())], await expiry()];
     expect(cachedUntil).toBeGreaterThan(0);
 
@@ -292,6 +292,87 @@ describe("a sale", () => {
     expect(await prices()).toEqual([90_000, 90_000, 33_333]);
     await undo(flat.id);
     expect(await prices()).toEqual(LIST);
+  });
+});
+
+describe("ending the sale of a file that replaced another", () => {
+  const file = (price: number) => `SKU,Sale price\nJOB-1,${price}`;
+
+  test("brings back no older sale, which only an undo does, and each job's page says what it did", async () => {
+    await run(file(50_000));
+    const { id } = await run(file(80_000));
+    await post(`/${id}/cancel`);
+    expect(await prices()).toEqual(LIST);
+    const reversal = await undo(id);
+    expect((await prices())[0]).toBe(50_000);
+    expect([...(await changesOfJob(sql, id, 9))]).toMatchObject([
+      { kind: "sale", to: 80_000 },
+      { kind: "saleEnd", from: 50_000, to: 80_000 },
+    ]);
+    expect([...(await changesOfJob(sql, reversal.id, 9))]).toMatchObject([{ kind: "saleBack", to: 50_000 }]);
+  });
+
+  test("before it has begun lets the older sale run on", async () => {
+    await run(file(50_000));
+    await post(`/${(await start(file(80_000), "?startsAt=2099-01-01")).id}/cancel`);
+    expect((await offers())[0]).toMatchObject({ price: 50_000, saleEndsAt: expect.stringMatching(/^2100/) });
+  });
+
+  test("is for good, even if a later file that had replaced part of it is undone", async () => {
+    const first = await run(`${file(50_000)}\nJOB-2,50000`);
+    const second = await run(file(80_000));
+    await post(`/${first.id}/cancel`);
+    await undo(second.id);
+    expect(await prices()).toEqual(LIST);
+  });
+});
+
+describe("a preview", () => {
+  const preview = async (job: unknown, query = "") => (await post(`?dryRun=1${query}`, job)).body;
+
+  test("counts and lists only the prices that change, with each variant's options", async () => {
+    await sql`UPDATE products SET options = '{Red,XL}' WHERE id = ${B}`;
+    const job = { select, change: { price: 100_000 } };
+    const shown = await preview(job);
+    expect(shown).toMatchObject({ total: 2, covered: 3, changes: [{ id: B, options: ["Red", "XL"] }, { id: C }] });
+    expect((await preview(job, "&offset=1")).changes).toMatchObject([{ id: C }]);
+    expect((await run(job, `?fingerprint=${shown.fingerprint}`)).total).toBe(2);
+  });
+
+  test("gives a sale its later start, whether that is the job's or the row's", async () => {
+    const later = { startsAt: "2098-12-31T17:00:00.000Z" };
+    for (const shown of [
+      await preview("SKU,Sale price\nJOB-1,5000", "&startsAt=2099-01-01"),
+      await preview("SKU,Sale price,Sale starts\nJOB-1,5000,2099-01-01"),
+    ]) {
+      expect(shown).toMatchObject({ ...later, changes: [later] });
+    }
+  });
+
+  test.each([
+    ["SKU,Price,Sale price\nJOB-1,100000,", [{ kind: "saleEnd", to: 70_000, pays: 70_000 }]],
+    [
+      "SKU,Sale price\nJOB-1,90000",
+      [
+        { kind: "saleEnd", to: 70_000 },
+        { to: 90_000, pays: 70_000 },
+      ],
+    ],
+    [
+      "SKU,Sale price\nJOB-1,60000",
+      [
+        { kind: "saleEnd", to: 60_000 },
+        { to: 60_000, pays: 60_000 },
+      ],
+    ],
+    ["SKU,Price\nJOB-1,120000", [{ to: 120_000, pays: 50_000 }]],
+  ])("of %j beside a second sale gives what shoppers then pay", async (file, changes) => {
+    await run("SKU,Sale price\nJOB-1,50000");
+    await run({ select: { ids: [A] }, change: { price: 70_000 }, endsAt: inSeconds(3600) });
+    const shown = await preview(file);
+    expect(shown.changes).toMatchObject(changes);
+    await run(file);
+    expect((await prices())[0]).toBe(shown.changes[0].pays);
   });
 });
 

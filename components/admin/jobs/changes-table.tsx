@@ -1,16 +1,27 @@
 import type { ReactNode } from "react";
-import { type Change, type Serialized, SHOWN } from "@/lib/admin/jobs/types";
+import type { ListedChange, Serialized } from "@/lib/admin/jobs/types";
 import { describePeriod, money, signOf } from "@/lib/admin/jobs/wording";
 import { Rows } from "./rows";
 
 interface Props {
   label: string;
-  changes: Serialized<Change>[];
-  total: number;
+  changes: Serialized<ListedChange>[];
+  total?: number;
   timeZone: string;
 }
 
 const PERCENT = new Intl.NumberFormat("en", { style: "percent", maximumFractionDigits: 1 });
+
+function noteOn(change: Serialized<ListedChange>, timeZone: string): string[] {
+  const { to, pays, pending } = change;
+  if (change.kind === "saleEnd") return ["its sale ends"];
+  if (change.kind === "saleBack") return ["its earlier sale comes back"];
+  if (change.kind === "price") {
+    return [pending ? "not applied yet" : "", pays < to ? `shoppers pay ${money(pays)} while a sale lasts` : ""];
+  }
+  const period = `on sale ${describePeriod(change.startsAt, change.endsAt, timeZone)}`;
+  return [period, pays < to ? `another sale is cheaper than this one's ${money(to)}` : ""];
+}
 
 export function ChangesTable({ label, changes, total, timeZone }: Props): ReactNode {
   const head = (
@@ -22,17 +33,14 @@ export function ChangesTable({ label, changes, total, timeZone }: Props): ReactN
   );
   return (
     <Rows label={label} head={head} total={total}>
-      {changes.slice(0, SHOWN).map((change) => {
-        const { id, sku, name, kind, from, to } = change;
+      {[...changes.entries()].map(([place, change]) => {
+        const { id, sku, name, options, kind, from } = change;
+        const to = kind === "price" ? change.to : change.pays;
         return (
-          <tr key={`${id} ${kind} ${from} ${"endsAt" in change && change.endsAt}`}>
+          <tr key={place}>
             <td className="free-text">
-              <a href={`/admin/products/${id}`}>{name}</a>
-              <small>
-                {sku}
-                {change.kind === "sale" && ` · on sale ${describePeriod(change.startsAt, change.endsAt, timeZone)}`}
-                {kind === "saleEnd" && " · its earlier sale ends"}
-              </small>
+              <a href={`/admin/products/${id}`}>{options.length > 0 ? `${name} (${options.join(" / ")})` : name}</a>
+              <small>{[sku, ...noteOn(change, timeZone)].filter(Boolean).join(" · ")}</small>
             </td>
             <td className="number">{money(from)}</td>
             <td className="number">

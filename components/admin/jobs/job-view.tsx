@@ -18,6 +18,14 @@ interface Props {
   children: ReactNode;
 }
 
+const isUnderWay = ({ status }: Serialized<Job>): boolean => status === "scheduled" || status === "running";
+
+/** An undo or a cancel leads to a page with the opposite button in the same place, where a second click would land. */
+function questionBefore(action: "cancel" | "undo", { undoes, status }: Serialized<Job>): string | null {
+  if (undoes) return action === "undo" ? `Apply the list prices of job ${undoes} again?` : "Stop this undo partway?";
+  return status === "cancelled" ? "Put back the list prices and the sales from before this job?" : null;
+}
+
 /** The job, kept up to date for as long as it can change by itself. */
 function useLiveJob(initial: Serialized<Job>): { job: Serialized<Job>; error: Error | null } {
   const [live, setLive] = useState({ job: initial, error: null as Error | null });
@@ -25,7 +33,8 @@ function useLiveJob(initial: Serialized<Job>): { job: Serialized<Job>; error: Er
   const pauseMs = job.status === "running" ? 200 : 1000;
   usePoll(job.canCancel ? pauseMs : null, () =>
     callAdmin<Serialized<Job>>(`/api/admin/price-jobs/${job.id}`).then(
-      (latest) => setLive({ job: latest, error: null }),
+      // The table of prices came with the page, and shows what was still to come. Some of that may have been skipped.
+      (latest) => (isUnderWay(job) && !isUnderWay(latest) ? location.reload() : setLive({ job: latest, error: null })),
       (error: Error) => setLive({ job, error }),
     ),
   );
@@ -42,13 +51,17 @@ export function JobView({ initial, timeZone, children }: Props): ReactNode {
     "Takes effect": !job.endsAt && time(job.startsAt),
     Sale:
       job.endsAt && new Date(job.endsAt) > new Date(job.startsAt) && describePeriod(job.startsAt, job.endsAt, timeZone),
-    Cancelled: job.cancelledBy && job.finishedAt && `${time(job.finishedAt)}, by ${job.cancelledBy}`,
+    Stopped: job.cancelledBy && job.finishedAt && `${time(job.finishedAt)}, by ${job.cancelledBy}`,
     Undoes: job.undoes && linkTo(job.undoes),
     "Undone by": job.undoneBy && linkTo(job.undoneBy),
   };
 
+  const undoLabel = `${job.undoes ? "Redo" : "Undo"}${job.partlyUndone ? " the rest" : ""}`;
+
   function button(action: "cancel" | "undo", label: string): ReactNode {
     async function act(): Promise<void> {
+      const question = questionBefore(action, job);
+      if (question && !confirm(question)) return;
       const { id } = await callAdmin<Job>(`/api/admin/price-jobs/${job.id}/${action}`, { method: "POST" });
       if (action === "undo" && job.partlyUndone && id === job.undoneBy) {
         throw new Error(
@@ -77,7 +90,7 @@ export function JobView({ initial, timeZone, children }: Props): ReactNode {
           <Scripted busy={busy}>
             <div className="row">
               {job.canCancel && button("cancel", job.sale === "live" ? "End the sale now" : "Cancel")}
-              {job.canUndo && job.status !== "scheduled" && button("undo", job.partlyUndone ? "Undo the rest" : "Undo")}
+              {job.canUndo && job.status !== "scheduled" && button("undo", undoLabel)}
             </div>
           </Scripted>
         </div>

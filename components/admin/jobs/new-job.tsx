@@ -3,6 +3,7 @@
 import { type ReactNode, useRef, useState } from "react";
 import { useAction } from "@/components/admin/action";
 import { ApiError, callAdmin } from "@/components/admin/call";
+import { forgetEdits } from "@/components/admin/leave-guard";
 import { Scripted } from "@/components/admin/scripted";
 import type { Preview, Serialized } from "@/lib/admin/jobs/types";
 import type { CategoryOption } from "./category-options";
@@ -57,12 +58,25 @@ export function NewJob({ categories, initial, timeZone }: Props): ReactNode {
     if (asked === edits.current) setPreviewed(previewedOf(submission, answer));
   }
 
+  async function showMore(shown: Previewed): Promise<void> {
+    const asked = edits.current;
+    const { changes, fingerprint } = shown.preview;
+    const more = await post<Serialized<Preview>>(shown.submission, { dryRun: "1", offset: String(changes.length) });
+    if (asked !== edits.current) return;
+    if (more.fingerprint !== fingerprint) {
+      withdrawPreview();
+      throw new Error("Prices have changed since the preview. Preview again.");
+    }
+    setPreviewed({ ...shown, preview: { ...more, changes: [...changes, ...more.changes] } });
+  }
+
   async function start({ submission, preview: { fingerprint, clashCount }, key }: Previewed): Promise<void> {
     const asked = edits.current;
     // The panel offers Start only after the clashes have been ticked.
     const consent = { fingerprint, ...(clashCount > 0 && { overwrite: "1" }) };
     try {
       const { id } = await post<{ id: number }>(submission, consent, { "Idempotency-Key": key });
+      forgetEdits();
       location.assign(`/admin/jobs/${id}`);
     } catch (error) {
       const newer = error instanceof ApiError && (error.problem.preview as Serialized<Preview> | undefined);
@@ -75,6 +89,7 @@ export function NewJob({ categories, initial, timeZone }: Props): ReactNode {
     <div className="job-editor">
       <form
         className="panel"
+        data-previews
         onChange={withdrawPreview}
         onSubmit={(event) => {
           event.preventDefault();
@@ -115,6 +130,7 @@ export function NewJob({ categories, initial, timeZone }: Props): ReactNode {
             preview={previewed.preview}
             timeZone={timeZone}
             busy={busy}
+            onMore={() => run(() => showMore(previewed))}
             onStart={() => run(() => start(previewed))}
           />
         )}

@@ -9,14 +9,15 @@ interface Props {
   preview: Serialized<Preview>;
   timeZone: string;
   busy: boolean;
+  onMore(): void;
   onStart(): void;
 }
 
-export function PreviewPanel({ preview, timeZone, busy, onStart }: Props): ReactNode {
+export function PreviewPanel({ preview, timeZone, busy, onMore, onStart }: Props): ReactNode {
   const { description, startsAt, total, changes, drastic, skipped, skippedCount, unchanged, warnings } = preview;
   const [accepted, setAccepted] = useState(drastic.length === 0);
   const [overwrite, setOverwrite] = useState(false);
-  const { clashes, clashCount, unusedColumns } = preview;
+  const { covered, changeCount, clashes, clashCount, outdated, outdatedCount, unusedColumns } = preview;
   const ready = accepted && (overwrite || clashCount === 0);
   const heading = useRef<HTMLHeadingElement>(null);
   // This brings the preview into view on a phone, and has a screen reader announce it.
@@ -45,10 +46,17 @@ export function PreviewPanel({ preview, timeZone, busy, onStart }: Props): React
           <RemarksTable label="Changed since the export" remarks={clashes} total={clashCount} />
         </>
       )}
+      {outdatedCount > 0 && (
+        <details open={outdatedCount <= 5}>
+          <summary>Changed in the shop since the export, and left alone: {outdatedCount}</summary>
+          <p className="muted small">To apply such a row as it stands, empty its “As exported” cell.</p>
+          <RemarksTable label="Left alone" remarks={outdated} total={outdatedCount} />
+        </details>
+      )}
       {drastic.length > 0 && drastic.length < total && (
         <details>
           <summary>Changes of more than half</summary>
-          <ChangesTable label="Changes of more than half" changes={drastic} total={0} timeZone={timeZone} />
+          <ChangesTable label="Changes of more than half" changes={drastic} timeZone={timeZone} />
         </details>
       )}
       {skippedCount > 0 && (
@@ -57,9 +65,14 @@ export function PreviewPanel({ preview, timeZone, busy, onStart }: Props): React
           <RemarksTable label="Skipped" remarks={skipped} total={skippedCount} />
         </details>
       )}
-      {total > 0 && (
+      {total > 0 && <ChangesTable label="Before and after" changes={changes} total={changeCount} timeZone={timeZone} />}
+      {changes.length < changeCount && (
+        <button className="button small" type="button" disabled={busy} onClick={onMore}>
+          Show more
+        </button>
+      )}
+      {(startsAt ? covered : total) > 0 && (
         <>
-          <ChangesTable label="Before and after" changes={changes} total={total} timeZone={timeZone} />
           {drastic.length > 0 && (
             <label className="check">
               <input type="checkbox" checked={accepted} onChange={(event) => setAccepted(event.target.checked)} />I mean

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { Job, Status } from "@/lib/admin/jobs/types";
 
-type JobState = Pick<Job, "status"> & Partial<Pick<Job, "sale" | "undoneBy" | "partlyUndone">>;
+type JobState = Pick<Job, "status"> & Partial<Pick<Job, "sale" | "undoneBy" | "partlyUndone" | "listPricesStand">>;
 type Badge = [label: string, tone: string];
 
 const BADGES: Record<Status, Badge> = {
@@ -12,9 +12,11 @@ const BADGES: Record<Status, Badge> = {
   cancelled: ["Cancelled", ""],
 };
 
-function badgeOf({ status, sale, undoneBy, partlyUndone }: JobState): Badge {
+function badgeOf({ status, sale, undoneBy, partlyUndone, listPricesStand }: JobState): Badge {
   if (partlyUndone) return ["Partly undone", "warn"];
   if (undoneBy) return ["Undone", ""];
+  if (status === "cancelled" && listPricesStand)
+    return [`${sale ? "Sale ended" : "Stopped"}, list prices stay`, "warn"];
   if (status === "done" && sale === "live") return ["Sale is on", "good"];
   if (status === "done" && sale === "ended") return ["Sale has ended", ""];
   return BADGES[status];

@@ -1,25 +1,28 @@
 import type { Baseline } from "../price-files/baseline";
 import type { Entry, FileSale } from "../price-files/read";
 import type { Report } from "../price-files/report";
+import { compareThreeWay } from "../price-files/three-way";
 import type { Match } from "./match-entries";
 import { isSameSale, replaceWithRowSale, type StoredSale, sameSecond } from "./plan-sales";
 import type { Change } from "./types";
 import { describePeriod, money } from "./wording";
 
+export function isSaleUnedited({ sale, baseline }: Entry): boolean {
+  return sale && baseline?.sale ? isSameSale(sale, baseline.sale, 0) : sale === baseline?.sale;
+}
+
 /** An exported row with only what was edited in it, or null if nothing was. Any other row is returned whole. */
 export function keepEdits(entry: Entry): Entry | null {
   const { baseline } = entry;
   if (!baseline) return entry;
-  const saleIsUnedited =
-    entry.sale && baseline.sale ? isSameSale(entry.sale, baseline.sale, 0) : entry.sale === baseline.sale;
   const price = entry.price === baseline.price ? null : entry.price;
-  const sale = saleIsUnedited ? undefined : entry.sale;
+  const sale = isSaleUnedited(entry) ? undefined : entry.sale;
   return price === null && sale === undefined ? null : { ...entry, key: baseline.sku, price, sale };
 }
 
 /** Says so if an edited price would overwrite one that is newer than the export. */
 export function priceClash({ entry: { price, baseline }, product }: Match): string | null {
-  if (!baseline || price === null || product.price === baseline.price || product.price === price) return null;
+  if (!baseline || price === null || compareThreeWay(baseline.price, price, product.price) !== "clash") return null;
   return `was exported at ${money(baseline.price)} and is now ${money(product.price)}; the file says ${money(price)}`;
 }
 

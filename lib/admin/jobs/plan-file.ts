@@ -5,6 +5,7 @@ import type { PriceFile } from "../price-files/reader";
 import { excerpt, Report } from "../price-files/report";
 import { editExportedSale, keepEdits, priceClash } from "./export-edits";
 import { type Match, matchEntries } from "./match-entries";
+import { findOutdated } from "./outdated-cells";
 import { saleChanges, unfinishedSales } from "./plan-sales";
 import type { Timing } from "./request";
 import type { Change, Clash, Plan } from "./types";
@@ -47,10 +48,14 @@ export async function planFile(
   const { entries } = file;
   // A file can be planned twice, and each plan adds remarks of its own.
   const report = new Report(file.remarks);
-  // Unedited rows are not even matched, so a product that was renamed or deleted since is no fault.
+  // Unedited rows need no match, so a product that was renamed or deleted since is no fault.
   const edited = entries.flatMap((entry) => keepEdits(entry) ?? []);
   const matches = await matchEntries(sql, edited, report);
-  const stored = await unfinishedSales(sql, matches);
+  const stored = await unfinishedSales(
+    sql,
+    matches.flatMap(({ entry, product }) => (entry.sale === undefined ? [] : product.id)),
+  );
+  const outdated = await findOutdated(sql, entries, now);
   const from = startsAt?.getTime() ?? now;
   const clashes: Clash[] = [];
 
@@ -74,7 +79,7 @@ export async function planFile(
   }
 
   const changes: Change[] = [];
-  let unchanged = entries.length - edited.length;
+  let unchanged = entries.filter((entry) => !keepEdits(entry) && !outdated.has(entry)).length;
   for await (const slice of slices(matches)) {
     for (const match of slice) {
       const found = changesOf(match);
@@ -92,6 +97,7 @@ export async function planFile(
     unusedColumns: [...report.unusedColumns],
     unchanged,
     clashes,
+    outdated: [...outdated.values()],
     pinned: isExport,
     warnings: isExport && changes.length === 0 ? [ONLY_EDITS] : [],
   };

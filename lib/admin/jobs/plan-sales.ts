@@ -1,5 +1,5 @@
 import { and, gt } from "drizzle-orm";
-import type { Sql } from "@/db/client";
+import type { Queryable } from "@/db/client";
 import { expr, isAnyOf, NOW, orm } from "@/db/orm";
 import { salePrices } from "@/db/schema/catalog";
 import { OPEN_END } from "@/lib/pricing/moments";
@@ -13,8 +13,7 @@ import { money } from "./wording";
 export type StoredSale = Omit<typeof salePrices.$inferSelect, "jobId">;
 
 /** By product, and in the order in which an export picks one: the sale in force, and then the next. */
-export async function unfinishedSales(sql: Sql, matches: Match[]): Promise<Map<number, StoredSale[]>> {
-  const ids = matches.filter(({ entry }) => entry.sale !== undefined).map(({ product }) => product.id);
+export async function unfinishedSales(sql: Queryable, ids: number[]): Promise<Map<number, StoredSale[]>> {
   const { id, productId, price, startsAt, endsAt } = salePrices;
   const sales = await orm(sql)
     .select()

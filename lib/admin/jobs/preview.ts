@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto";
 import type { Sql } from "@/db/client";
-import { expr, orm } from "@/db/orm";
-import { salePrices } from "@/db/schema/catalog";
+import { isAnyOf, orm } from "@/db/orm";
+import { products } from "@/db/schema/catalog";
 import { slices } from "@/lib/platform/slices";
 import { OPEN_END } from "@/lib/pricing/moments";
-import { type Change, LISTED, type Plan, type Preview } from "./types";
+import { paidPrices } from "./paid-prices";
+import { type Change, LISTED, type ListedChange, type Plan, type Preview } from "./types";
 import { countOf } from "./wording";
 
 export function countProducts(changes: readonly Change[]): number {
@@ -15,19 +16,15 @@ function isDrastic({ kind, from, to }: Change): boolean {
   return kind !== "saleEnd" && 2 * Math.abs(to - from) > from;
 }
 
-/** How many of the products have another sale, at the job's start, that is cheaper than their new price. */
-async function countUndercut(sql: Sql, { changes, startsAt }: Plan): Promise<number> {
-  const inForce = expr`tstzrange(starts_at, ends_at) @> coalesce(${startsAt}, now()) AND ends_at > now()`;
-  const cheaper = await orm(sql)
-    .select({ id: salePrices.id, productId: salePrices.productId, price: salePrices.price })
-    .from(salePrices)
-    .where(inForce);
-  const ending = new Set(changes.flatMap((change) => (change.kind === "saleEnd" ? change.saleId : [])));
-  const lowest = new Map<number, number>();
-  for (const { id, productId, price } of cheaper) {
-    if (!ending.has(id)) lowest.set(productId, Math.min(price, lowest.get(productId) ?? price));
-  }
-  return countProducts(changes.filter(({ id, to }) => (lowest.get(id) ?? to) < to));
+export function changesPrice({ kind, from, to }: Change): boolean {
+  return kind !== "price" || from !== to;
+}
+
+/** When shoppers first see a plan: later than its own start, if all that it makes is sales that start later. Null is now. */
+export function firstEffect({ changes, startsAt }: Plan): Date | null {
+  const startOf = (change: Change): number => Number((change.kind === "sale" && change.startsAt) || startsAt);
+  const first = changes.reduce((earliest, change) => Math.min(earliest, startOf(change)), Infinity);
+  return first > 0 && first < Infinity ? new Date(first) : startsAt;
 }
 
 function serializeChange(change: Change): string {
@@ -43,28 +40,60 @@ export async function fingerprintOf({ changes, clashes = [] }: Plan): Promise<st
   return hash.digest("hex").slice(0, 32);
 }
 
-export async function previewPlan(sql: Sql, plan: Plan): Promise<Preview> {
-  const { description, startsAt, changes, skipped, unchanged = 0, clashes = [] } = plan;
+async function listChanges(
+  sql: Sql,
+  { startsAt }: Plan,
+  changes: Change[],
+  paid: (change: Change) => number,
+): Promise<ListedChange[]> {
+  const ids = changes.map(({ id }) => id);
+  const rows = await orm(sql)
+    .select({ id: products.id, options: products.options })
+    .from(products)
+    .where(isAnyOf(products.id, ids));
+  const options = new Map(rows.map((row) => [row.id, row.options]));
+  return changes.map((change) => ({
+    ...change,
+    ...(change.kind === "sale" && { startsAt: change.startsAt ?? startsAt }),
+    ...(change.kind === "saleEnd" && { to: paid(change) }),
+    options: options.get(change.id) ?? [],
+    pays: paid(change),
+  })) as ListedChange[];
+}
+
+/** Lists the changes from the one at `offset` on. */
+export async function previewPlan(sql: Sql, plan: Plan, offset = 0): Promise<Preview> {
+  const { description, skipped, unchanged = 0, clashes = [], outdated = [] } = plan;
+  const changes = plan.changes.filter(changesPrice);
+  const [total, covered] = [countProducts(changes), countProducts(plan.changes)];
+  const paid = await paidPrices(sql, plan);
   const drastic = changes.filter(isDrastic);
   const endless = changes.filter((change) => change.kind === "sale" && +change.endsAt === +OPEN_END);
-  const same = changes.filter(({ kind, from, to }) => kind === "price" && from === to);
+  const withOwnSale = new Set(changes.flatMap(({ id, kind }) => (kind === "sale" ? id : [])));
+  const undercut = changes.filter(
+    (change) => paid(change) < change.to && (change.kind === "sale" || !withOwnSale.has(change.id)),
+  );
   const counted = [
     [countProducts(drastic), "the price changes by more than half"],
-    [same.length, "the new price is the same as today's"],
+    [covered - total, "the new price is the same as today's"],
     [endless.length, "the sale has no end, and runs until it is cancelled or replaced"],
-    [await countUndercut(sql, plan), "another sale is cheaper, and wins while it lasts"],
+    [countProducts(undercut), "another sale is cheaper, and wins while it lasts"],
   ] as const;
   return {
     description,
-    startsAt,
-    total: countProducts(changes),
-    changes: changes.slice(0, LISTED),
-    drastic: drastic.slice(0, LISTED),
+    startsAt: firstEffect(plan),
+    total,
+    covered,
+    changes: await listChanges(sql, plan, changes.slice(offset, offset + LISTED), paid),
+    changeCount: changes.length,
+    drastic: await listChanges(sql, plan, drastic.slice(0, LISTED), paid),
     skipped: skipped.slice(0, LISTED),
     skippedCount: skipped.length,
     unchanged,
     clashes: clashes.slice(0, LISTED),
     clashCount: clashes.length,
+    outdated: outdated.slice(0, LISTED),
+    outdatedCount: outdated.length,
     warnings: [
       ...counted.filter(([count]) => count > 0).map(([count, what]) => `For ${countOf(count, "product")}, ${what}.`),
       ...(plan.warnings ?? []),

@@ -5,7 +5,7 @@ import { expr, NOW, orm } from "@/db/orm";
 import { tags } from "@/lib/catalog/tags";
 import { Problem } from "@/lib/platform/http/problem";
 import { priceJobs } from "./schema";
-import type { Change, Job } from "./types";
+import type { Job, ListedChange } from "./types";
 
 export const JOBS_A_PAGE = 25;
 
@@ -22,6 +22,7 @@ function selectJobs(sql: Queryable, rest: Fragment): Promise<Job[]> {
       j.created_by, j.cancelled_by, j.created_at, j.starts_at, j.ends_at, j.finished_at, j.undoes, 
       CASE WHEN undos.running OR undos.restored > 0 OR own.changed = 0 THEN undos.latest END AS undone_by,
       NOT undos.running AND undos.restored > 0 AND undos.restored < own.changed AS partly_undone,
+      undos.restored < own.changed AS list_prices_stand,
       j.status IN ('scheduled', 'running') OR sales.first_start IS NOT NULL OR (j.status = 'done' AND j.starts_at > now() AND undos.latest IS NULL) AS can_cancel,
       j.status NOT IN ('scheduled', 'running') AND NOT undos.running AND (
         sales.first_start IS NOT NULL
@@ -80,23 +81,33 @@ export function jobsBetween(sql: Queryable, from: Date, to: Date): Promise<JobMa
     .orderBy(startsAt);
 }
 
-/** The first of a job's changes: those made, its sales, and those still to come, as they would be made today. */
-export function changesOfJob(sql: Queryable, id: number, limit: number): Promise<Change[]> {
-  return sql<Change[]>`
-    SELECT p.id, p.sku, p.name, c.kind, c.starts_at, c.ends_at,
-      coalesce(c.old_price, p.price) AS "from", coalesce(c.new_price, changed_price(p.price, j.rule)) AS "to"
-    FROM price_jobs j, LATERAL (
-      (SELECT product_id, 'price' AS kind, old_price, new_price, NULL::timestamptz AS starts_at, NULL::timestamptz AS ends_at
-        FROM price_history WHERE job_id = j.id ORDER BY product_id LIMIT ${limit})
-      UNION ALL (SELECT product_id, 'price', NULL, price, NULL, NULL
-        FROM price_job_items WHERE job_id = j.id AND product_id > j.cursor ORDER BY product_id LIMIT ${limit})
-      -- Before a sale comes the list price that this job set, or else the one in force when the sale began.
-      UNION ALL (SELECT product_id, 'sale', coalesce(
-          (SELECT new_price FROM price_history WHERE job_id = j.id AND product_id = s.product_id),
-          (SELECT old_price FROM price_history WHERE product_id = s.product_id AND changed_at > greatest(s.starts_at, j.created_at)
-            ORDER BY changed_at LIMIT 1)
-        ), price, starts_at, ends_at
-        FROM sale_prices s WHERE job_id = j.id ORDER BY product_id LIMIT ${limit})
-    ) AS c JOIN products p ON p.id = c.product_id
-    WHERE j.id = ${id} ORDER BY p.id, c.kind LIMIT ${limit}`;
+/** Some of a job's changes: those made, its sales, and those still to come, as they would be made today. */
+export function changesOfJob(sql: Queryable, id: number, limit: number, offset = 0): Promise<ListedChange[]> {
+  const first = sql`ORDER BY product_id LIMIT ${offset + limit}`;
+  return sql<ListedChange[]>`
+    SELECT c.id, sku, name, options, kind, starts_at, ends_at, "from", "to", pending,
+      coalesce((SELECT price FROM price_at(c.id, "to", at) WHERE at IS NOT NULL), "to") AS pays
+    FROM (
+      SELECT p.id, p.sku, p.name, p.options, c.kind, c.starts_at, c.ends_at, c.at, c.pending,
+        coalesce(c.old_price, p.price) AS "from", c.new_price AS "to"
+      FROM price_jobs j, LATERAL (
+        (SELECT product_id, 'price' AS kind, old_price, new_price, changed_at AS at, false AS pending,
+          NULL::timestamptz AS starts_at, NULL::timestamptz AS ends_at
+          FROM price_history WHERE job_id = j.id ${first})
+        UNION ALL (SELECT product_id, 'price', p.price, target, greatest(j.run_at, now()), true, NULL, NULL
+          FROM price_job_items i JOIN products p ON p.id = product_id, coalesce(i.price, changed_price(p.price, j.rule)) AS target
+          WHERE job_id = j.id AND product_id > j.cursor AND p.price <> target AND p.price = coalesce(expected_price, p.price) ${first})
+        -- Before a sale comes the list price that this job set, or else the one in force when the sale began.
+        UNION ALL (SELECT product_id, 'sale', coalesce(
+            (SELECT new_price FROM price_history WHERE job_id = j.id AND product_id = s.product_id),
+            (SELECT old_price FROM price_history WHERE product_id = s.product_id AND changed_at > greatest(s.starts_at, j.created_at)
+              ORDER BY changed_at LIMIT 1)
+          ), price, greatest(starts_at, j.created_at), false, starts_at, ends_at
+          FROM sale_prices s WHERE job_id = j.id ${first})
+        UNION ALL (SELECT product_id, kind, old_price, new_price, NULL, false, NULL, NULL
+          FROM sale_changes WHERE job_id = j.id AND EXISTS (SELECT FROM products WHERE id = product_id) ${first})
+      ) AS c JOIN products p ON p.id = c.product_id
+      WHERE j.id = ${id} ORDER BY p.id, c.kind, c.starts_at, c.old_price LIMIT ${limit} OFFSET ${offset}
+    ) AS c
+    ORDER BY c.id, kind, starts_at, "from"`;
 }

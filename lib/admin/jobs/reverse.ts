@@ -6,7 +6,7 @@ import { Problem } from "@/lib/platform/http/problem";
 import type { Stores } from "@/lib/platform/stores";
 import { CHANGED_SINCE } from "./batch";
 import { getJob } from "./queries";
-import { withdrawSales } from "./sales";
+import { endSalesOfJob, withdrawSales } from "./sales";
 import { priceJobItems, priceJobs, replacedSales } from "./schema";
 import { storePlan } from "./store-plan";
 import type { Change, Job, Plan, PriceChange, Skipped } from "./types";
@@ -24,7 +24,9 @@ export async function cancelJob(stores: Stores, id: number, by: string): Promise
     const job = await lockJob(tx, id);
     if (job.status === "cancelled") return null;
     if (!job.canCancel) throw new Problem(409, `Job ${id} has finished${job.canUndo ? ". Undo it instead" : ""}.`);
-    await withdrawSales(tx, id);
+    // A job that has not begun goes as if it had never been, and so the sales that it was to replace run on.
+    const hasBegun = job.sale ? job.sale !== "upcoming" : job.status !== "scheduled";
+    await (hasBegun ? endSalesOfJob : withdrawSales)(tx, id);
     await orm(tx).delete(priceJobItems).where(eq(priceJobItems.jobId, id));
     await orm(tx)
       .update(priceJobs)
@@ -50,13 +52,12 @@ function pricesInForce(sql: Queryable, jobId: number): Promise<(PriceChange & { 
 async function planUndo(sql: Queryable, job: Job): Promise<Plan> {
   const prices = await pricesInForce(sql, job.id);
   const sales = await sql<Change[]>`
-    SELECT p.id, p.sku, p.name, s.price AS "from", p.price AS "to", 'saleEnd' AS kind, s.id AS sale_id
-    FROM (
-      SELECT id, product_id, price FROM sale_prices WHERE job_id = ${job.id} AND ends_at > now()
-      UNION ALL SELECT sale_id, product_id, price FROM replaced_sales
-      WHERE replaced_by = ${job.id} AND ends_at > now()
-        AND product_id NOT IN (SELECT product_id FROM replaced_sales WHERE job_id = ${job.id})
-    ) AS s JOIN products p ON p.id = s.product_id`;
+    SELECT p.id, p.sku, p.name, 'saleEnd' AS kind, s.price AS "from", p.price AS "to", s.id AS sale_id, starts_at, ends_at
+    FROM sale_prices s JOIN products p ON p.id = s.product_id WHERE job_id = ${job.id} AND ends_at > now()
+    UNION ALL SELECT p.id, p.sku, p.name, 'saleBack', p.price, s.price, sale_id, starts_at, ends_at
+    FROM replaced_sales s JOIN products p ON p.id = s.product_id
+    WHERE replaced_by = ${job.id} AND ends_at > now()
+      AND product_id NOT IN (SELECT product_id FROM replaced_sales WHERE job_id = ${job.id})`;
   const reason = expr<string>`'has had its sale replaced since, by job ' || ${replacedSales.replacedBy}`;
   const superseded = await orm(sql)
     .select({ id: products.id, sku: products.sku, reason })

@@ -34,8 +34,19 @@ async function cutSales(tx: Transaction, which: Fragment, moment: Fragment): Pro
 
 const momentOf = (tx: Transaction, at: Date | null): Fragment => tx`coalesce(${at}, date_trunc('milliseconds', now()))`;
 
-export function endSales(tx: Transaction, saleIds: number[]): Promise<void> {
-  return cutSales(tx, tx`id = ANY(${saleIds})`, momentOf(tx, null));
+/** Ends sales now and for good: undoing a job that had cut one short no longer brings the rest of it back. */
+export async function endSales(tx: Transaction, saleIds: number[]): Promise<void> {
+  const now = momentOf(tx, null);
+  await cutSales(tx, tx`id = ANY(${saleIds})`, now);
+  await tx`UPDATE replaced_sales SET ends_at = ${now} WHERE sale_id = ANY(${saleIds}) AND ends_at > ${now}`;
+}
+
+/** Ends a job's sales in the same way. Those that it replaced stay ended, unless the job is undone. */
+export async function endSalesOfJob(tx: Transaction, jobId: number): Promise<void> {
+  const now = momentOf(tx, null);
+  await cutSales(tx, tx`job_id = ${jobId}`, now);
+  await tx`UPDATE replaced_sales SET ends_at = ${now} WHERE job_id = ${jobId} AND ends_at > ${now}`;
+  await tx`UPDATE price_jobs SET ends_at = ${now} WHERE id = ${jobId} AND ends_at > ${now}`;
 }
 
 /** Ends the sales that a price file replaces, and keeps what was left of them. */
@@ -56,7 +67,7 @@ export async function replaceSales(tx: Transaction, jobId: number, saleIds: numb
  */
 export async function withdrawSales(tx: Transaction, jobId: number): Promise<void> {
   const now = momentOf(tx, null);
-  await cutSales(tx, tx`job_id = ${jobId}`, now);
+  await endSalesOfJob(tx, jobId);
   await tx`
     INSERT INTO replaced_sales (replaced_by, sale_id, product_id, price, starts_at, ends_at, job_id)
     SELECT later.replaced_by, sale_id, product_id, price, starts_at, ends_at, job_id
@@ -78,5 +89,4 @@ export async function withdrawSales(tx: Transaction, jobId: number): Promise<voi
     INSERT INTO sale_prices (job_id, product_id, price, starts_at, ends_at)
     SELECT job_id, product_id, due.price, greatest(starts_at, ${now}), ends_at
     FROM due JOIN products p ON p.id = product_id WHERE sale_id NOT IN (SELECT id FROM prolonged)`;
-  await tx`UPDATE price_jobs SET ends_at = least(ends_at, ${now}) WHERE id = ${jobId} AND ends_at IS NOT NULL`;
 }

@@ -45,6 +45,14 @@ export const replacedSales = pgTable("replaced_sales", {
   jobId: integer(),
 });
 
+export const saleChanges = pgTable("sale_changes", {
+  jobId: integer().notNull(),
+  productId: integer().notNull(),
+  kind: text().notNull(),
+  oldPrice: int8().notNull(),
+  newPrice: int8().notNull(),
+});
+
 export const priceHistory = pgTable("price_history", {
   productId: integer().notNull(),
   oldPrice: int8().notNull(),

@@ -2,7 +2,7 @@ import { eq } from "drizzle-orm";
 import { orm } from "@/db/orm";
 import { Problem } from "@/lib/platform/http/problem";
 import type { Stores } from "@/lib/platform/stores";
-import { fingerprintOf, previewPlan } from "./preview";
+import { changesPrice, fingerprintOf, previewPlan } from "./preview";
 import { getJob } from "./queries";
 import { priceJobs } from "./schema";
 import { type Author, storePlan } from "./store-plan";
@@ -33,7 +33,8 @@ async function checkConsent({ sql }: Stores, plan: Plan, { fingerprint, overwrit
   }
   // Another job may change these prices before this one runs, so the plan is pinned to the prices that the preview
   // showed. A scheduled job is not, because it is meant to take prices as it finds them.
-  return fingerprint !== undefined && !plan.startsAt ? { ...plan, pinned: true } : plan;
+  if (fingerprint === undefined || plan.startsAt) return plan;
+  return { ...plan, pinned: true, changes: plan.changes.filter(changesPrice) };
 }
 
 async function findRepeat({ sql }: Stores, { idempotency }: Author): Promise<number | undefined> {

@@ -1,7 +1,8 @@
 import type { Transaction } from "@/db/client";
 import { expr, orm } from "@/db/orm";
 import { slices } from "@/lib/platform/slices";
-import { countProducts } from "./preview";
+import { paidPrices } from "./paid-prices";
+import { countProducts, firstEffect } from "./preview";
 import { addSales, ROWS_A_STATEMENT, replaceSales, withdrawSales } from "./sales";
 import { priceJobs } from "./schema";
 import { LISTED, type Plan } from "./types";
@@ -13,6 +14,21 @@ export interface Author {
   idempotency?: { key: string; requestHash: string };
 }
 
+/** Keeps which sales a job ends or brings back, and the price that then results, since nothing else would show it. */
+async function recordSaleChanges(tx: Transaction, jobId: number, plan: Plan): Promise<void> {
+  const changes = plan.changes.filter(({ kind }) => kind === "saleEnd" || kind === "saleBack");
+  if (changes.length === 0) return;
+  const paid = await paidPrices(tx, plan);
+  for await (const slice of slices(changes, ROWS_A_STATEMENT)) {
+    await tx`
+      INSERT INTO sale_changes (job_id, product_id, kind, old_price, new_price)
+      SELECT ${jobId}, * FROM unnest(
+        ${slice.map(({ id }) => id)}::integer[], ${slice.map(({ kind }) => kind)}::text[],
+        ${slice.map(({ from }) => from)}::bigint[], ${slice.map(paid)}::bigint[]
+      )`;
+  }
+}
+
 /** Stores a job. Its sales are written here and now; its list prices are left to a worker. Null if its key is taken. */
 export async function storePlan(tx: Transaction, plan: Plan, { name, idempotency }: Author): Promise<Outcome | null> {
   const { description, startsAt, changes, skipped, rule, pinned, undoes = null } = plan;
@@ -21,8 +37,6 @@ export async function storePlan(tx: Transaction, plan: Plan, { name, idempotency
   const total = countProducts(changes);
 
   const runAt = prices.length > 0 ? startsAt : null;
-  const onlySales = sales.length > 0 && sales.length === changes.length;
-  const firstStart = sales.reduce((first, sale) => Math.min(first, +(sale.startsAt ?? startsAt ?? 0)), Infinity);
   const lastEnd = sales.reduce((last, { endsAt }) => Math.max(last, +endsAt), 0);
   const [job] = await orm(tx)
     .insert(priceJobs)
@@ -35,7 +49,7 @@ export async function storePlan(tx: Transaction, plan: Plan, { name, idempotency
       idempotencyKey: idempotency?.key,
       requestHash: idempotency?.requestHash,
       runAt: expr`greatest(${runAt}, now())`,
-      startsAt: expr`greatest(${onlySales ? new Date(firstStart) : startsAt}, now())`,
+      startsAt: expr`greatest(${firstEffect(plan)}, now())`,
       endsAt: lastEnd ? new Date(lastEnd) : null,
       total,
       done: total - prices.length,
@@ -55,6 +69,7 @@ export async function storePlan(tx: Transaction, plan: Plan, { name, idempotency
         ${pinned ? slice.map(({ from }) => from) : []}::bigint[]
       )`;
   }
+  await recordSaleChanges(tx, job.id, plan);
   if (undoes) {
     await withdrawSales(tx, undoes);
   } else {

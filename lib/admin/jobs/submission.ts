@@ -2,7 +2,8 @@ import { createHash } from "node:crypto";
 import type { Cache } from "@cho-pho/cache";
 import { z } from "zod";
 import type { Sql } from "@/db/client";
-import { parseInput } from "@/lib/platform/http/parse";
+import { wholeNumber } from "@/lib/platform/http/fields";
+import { MAX_ID, parseInput } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
 import type { Shop } from "@/lib/platform/shop";
 import type { UploadReader } from "../price-files/reader";
@@ -15,6 +16,8 @@ import type { Plan } from "./types";
 
 export interface Submission {
   dryRun: boolean;
+  /** How many changes a preview passes over. */
+  offset: number;
   consent: Consent;
   idempotency: Author["idempotency"];
   makePlan(): Promise<Plan>;
@@ -32,7 +35,11 @@ const SMALL_JSON_BYTES = 16 * 1024;
 
 const flag = z.stringbool("must be 1 or 0").default(false);
 // Strict, because a misspelt dryRun would otherwise change prices.
-const jobQuery = z.strictObject({ dryRun: flag, fingerprint: z.string().optional() });
+const jobQuery = z.strictObject({
+  dryRun: flag,
+  offset: wholeNumber(0, MAX_ID).default(0),
+  fingerprint: z.string().optional(),
+});
 const fileQuery = jobQuery.extend({
   overwrite: flag,
   name: z.string().optional(),
@@ -57,10 +64,11 @@ async function submissionOf(needs: Needs, request: Request, body: Buffer<ArrayBu
   const hashPrefix = `${searchParams}\n`;
 
   if (/^\s*(?:\{|\[\s*[{\]])/.test(body.toString("utf8", 0, 256))) {
-    const { dryRun, ...consent } = parseInput(jobQuery, query);
+    const { dryRun, offset, ...consent } = parseInput(jobQuery, query);
     const job = await (body.length <= SMALL_JSON_BYTES ? readJobRequest(body) : uploads.json(body));
     return {
       dryRun,
+      offset,
       consent,
       idempotency: key
         ? { key, requestHash: createHash("sha256").update(hashPrefix).update(body).digest("hex") }
@@ -68,7 +76,7 @@ async function submissionOf(needs: Needs, request: Request, body: Buffer<ArrayBu
       makePlan: () => planRule(sql, job, readTiming(job, timeZone, cache.now())),
     };
   }
-  const { dryRun, fingerprint, overwrite, name, ...times } = parseInput(fileQuery, query);
+  const { dryRun, offset, fingerprint, overwrite, name, ...times } = parseInput(fileQuery, query);
   const file = await uploads.file(body, {
     contentType: request.headers.get("content-type") ?? "",
     timeZone,
@@ -76,6 +84,7 @@ async function submissionOf(needs: Needs, request: Request, body: Buffer<ArrayBu
   });
   return {
     dryRun,
+    offset,
     consent: { fingerprint, overwrite },
     idempotency: key ? { key, requestHash: file.hash } : undefined,
     makePlan: () => planFile(sql, file, name ?? file.name, readTiming(times, timeZone, cache.now()), timeZone),

@@ -7,8 +7,8 @@ import { LISTED } from "./types";
 const PRODUCTS_A_STEP = 100;
 
 /**
- * Deletes the ended sales that no page can show, for the next few products, and returns the last one's id.
- * A product's history shows its latest `EVENTS`, and a job's page its first products. Sales from plain SQL stay.
+ * Deletes long-ended sales, for the next few products, and returns the last one's id.
+ * A product's history shows its latest `EVENTS`, and a job keeps its first `LISTED` products. Sales from plain SQL stay.
  */
 export async function sweepSales(sql: Queryable, afterId: number): Promise<number | null> {
   const [{ lastId }] = await sql<[{ lastId: number | null }]>`

@@ -1,7 +1,5 @@
 /** How many changes and skipped rows an answer lists. */
 export const LISTED = 1000;
-/** How many a page shows. */
-export const SHOWN = 100;
 
 export type Status = "scheduled" | "running" | "done" | "failed" | "cancelled";
 
@@ -23,7 +21,12 @@ export type PriceChange = Step & { kind: "price" };
 /** `from` is the list price. A null start is the job's own. */
 export type NewSale = Step & { kind: "sale"; startsAt: Date | null; endsAt: Date };
 type EndedSale = Step & { kind: "saleEnd"; saleId: number };
-export type Change = PriceChange | NewSale | EndedSale;
+/** A sale that an undo brings back. */
+type RestoredSale = Step & { kind: "saleBack"; startsAt: Date; endsAt: Date };
+export type Change = PriceChange | NewSale | EndedSale | RestoredSale;
+
+/** A change as a preview or a job's page lists it. `pays` is the price that results, with every other sale counted. */
+export type ListedChange = Change & { options: string[]; pays: number; pending?: boolean };
 
 /** A product, or a row of a file, that a job leaves alone. */
 export type Skipped = { reason: string } & (
@@ -31,7 +34,7 @@ export type Skipped = { reason: string } & (
   | { sheet?: string; row: number; value: string }
 );
 
-/** An edit in an export that would overwrite a value newer than the export. */
+/** A cell of an export whose value has changed in the shop since. */
 export type Clash = { id: number; sku: string; reason: string };
 
 /** What a job would do. A preview shows it, and `startJob` stores it. */
@@ -45,7 +48,10 @@ export interface Plan {
   rule?: Rule;
   /** A list price changes exactly as planned, or is skipped if it has moved by the time the job reaches it. */
   pinned?: boolean;
+  /** Edited cells, which would overwrite the newer value. */
   clashes?: Clash[];
+  /** Cells that are as they were exported, and leave the newer value alone. */
+  outdated?: Clash[];
   warnings?: string[];
   unusedColumns?: string[];
   /** Rows of a file that say what is already so. */
@@ -56,15 +62,21 @@ export interface Plan {
 export interface Preview {
   description: string;
   startsAt: Date | null;
+  /** Products whose price changes. */
   total: number;
-  changes: Change[];
+  /** With them, those that already have the new price, and get it again if theirs moves before the job runs. */
+  covered: number;
+  changes: ListedChange[];
+  changeCount: number;
   /** Changes of more than half, wherever in the list they are. */
-  drastic: Change[];
+  drastic: ListedChange[];
   skipped: Skipped[];
   skippedCount: number;
   unchanged: number;
   clashes: Clash[];
   clashCount: number;
+  outdated: Clash[];
+  outdatedCount: number;
   warnings: string[];
   /** The headings of a file's columns that change nothing. */
   unusedColumns: string[];
@@ -91,6 +103,8 @@ export interface Job {
   undoneBy: number | null;
   /** Some of its list prices have been put back, and others have not. */
   partlyUndone: boolean;
+  /** It has changed list prices that no undo has put back. */
+  listPricesStand: boolean;
   canCancel: boolean;
   canUndo: boolean;
   skipped: Skipped[];

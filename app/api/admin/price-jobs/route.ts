@@ -13,8 +13,8 @@ export const GET = adminApi(async () => {
 });
 
 export const POST = adminApi(async (request, _, { name }) => {
-  const { dryRun, consent, idempotency, makePlan } = await readSubmission(services(), request);
-  if (dryRun) return Response.json(await previewPlan(services().sql, await makePlan()));
+  const { dryRun, offset, consent, idempotency, makePlan } = await readSubmission(services(), request);
+  if (dryRun) return Response.json(await previewPlan(services().sql, await makePlan(), offset));
   const job = await startJob(services(), makePlan, { name, idempotency }, consent);
   services().wakeJobs();
   return Response.json(job, { status: 202, headers: { Location: `/api/admin/price-jobs/${job.id}` } });
