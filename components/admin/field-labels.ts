@@ -6,6 +6,7 @@ export const FIELD_LABELS = {
   slug: "Slug",
   optionNames: "Option names",
   options: "Options",
+  sales: "Sales",
   sku: "SKU",
   categoryId: "Category",
   price: "List price",

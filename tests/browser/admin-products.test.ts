@@ -157,3 +157,71 @@ test("the admin cancels an order, purges a product and signs out", async () => {
   await page.waitForURL("/admin/sign-in");
   await expectAccessible(page);
 });
+
+test("the editor says what shoppers pay during a sale, and changes and ends it", async () => {
+  const id = await addProduct();
+  await sql`UPDATE products SET price = 100000 WHERE id = ${id}`;
+  await sql`INSERT INTO sale_prices (product_id, price, starts_at, ends_at) VALUES (${id}, 70000, now(), '2099-01-01Z')`;
+  const offer = async () => (await viaEdge(`/api/prices/${id}`)).json();
+  const page = await openAdminPage(`/admin/products/${id}`);
+  const save = () => page.getByRole("button", { name: "Save changes" }).click();
+  await page.fill("#price", "90000");
+  await save();
+  await page.getByText("A sale is on, so shoppers pay ₫70,000").waitFor();
+
+  expect(await page.getByLabel("End (sale 1)").inputValue()).toBe("2099-01-01T07:00");
+  await page.getByLabel("Sale price").fill("80k");
+  await page.getByLabel("End (sale 1)").fill("2098-01-01T07:00");
+  await expectAccessible(page);
+  await save();
+  await page.getByText("shoppers pay ₫80,000").waitFor();
+  expect(await offer()).toMatchObject({ price: 80_000, saleEndsAt: "2098-01-01T00:00:00Z" });
+
+  await page.getByRole("button", { name: "End sale 1" }).click();
+  await save();
+  await page.getByText("Saved. Shoppers").waitFor();
+  expect(await offer()).toMatchObject({ price: 90_000, saleEndsAt: null });
+});
+
+test("leaving a form asks first, for as long as it holds unsaved edits", async () => {
+  const id = await addProduct();
+  const page = await openAdminPage(`/admin/products/${id}`, { allowErrors: [/status of 400/] });
+  let asked = 0;
+  page.on("dialog", (dialog) => {
+    asked++;
+    dialog.dismiss();
+  });
+  const leave = () => page.getByRole("link", { name: "Settings" }).click({ noWaitAfter: true });
+  const save = () => page.getByRole("button", { name: "Save changes" }).click();
+  await page.getByRole("button", { name: "Add an option" }).click();
+  await leave();
+  await expect.poll(() => asked).toBe(1);
+
+  await page.getByRole("button", { name: "Remove option 1" }).click();
+  await page.fill("#stock", "many");
+  await save();
+  await page.locator(".notice.bad").waitFor();
+  await leave();
+  await expect.poll(() => asked).toBe(2);
+
+  await page.fill("#stock", "7");
+  await save();
+  await page.getByText("Saved. Shoppers").waitFor();
+  await page.fill("#stock", "8");
+  await page.fill("#stock", "7");
+  await leave();
+  await page.waitForURL("**/admin/settings");
+  expect(asked).toBe(2);
+});
+
+test("the admin sets the time zone, and times then follow it and name it", async () => {
+  onTestFinished(async () => void (await sql`UPDATE shop_settings SET time_zone = 'Asia/Ho_Chi_Minh'`));
+  const id = await addProduct();
+  await sql`INSERT INTO sale_prices (product_id, price, starts_at, ends_at) VALUES (${id}, 1, now(), '2099-01-01Z')`;
+  const page = await openAdminPage("/admin/settings");
+  await page.getByLabel("Time zone").selectOption("America/New_York");
+  await page.getByRole("button", { name: "Save settings" }).click();
+  await page.getByText("Saved. Shoppers").waitFor();
+  await page.goto(`/admin/products/${id}`);
+  await page.getByText("to 31 Dec 2098, 19:00 GMT-5").waitFor();
+});

@@ -2,9 +2,10 @@ import { afterAll, beforeEach, expect, test } from "vitest";
 import { transaction } from "@/db/transaction";
 import { createCategory, editCategory, removeCategory } from "@/lib/admin/categories/edit";
 import { listCategories } from "@/lib/admin/categories/read";
-import { createProduct } from "@/lib/admin/products/edit";
+import { createProduct, editProduct, insertProduct } from "@/lib/admin/products/edit";
 import { createGroup, editGroup } from "@/lib/admin/products/edit-group";
 import { groupEdit, newGroup } from "@/lib/admin/products/group-fields";
+import { findProducts } from "@/lib/admin/products/read";
 import { readGroup } from "@/lib/admin/products/read-group";
 import { loadCategories } from "@/lib/catalog/categories";
 import { parseInput } from "@/lib/platform/http/parse";
@@ -87,6 +88,70 @@ test("a variant keeps a description of its own when the shared one is edited", a
     "Runs small",
     "Cotton",
   ]);
+});
+
+test("an archived variant stands in the way of no option, until it is to come back", async () => {
+  await createTee();
+  await edit({
+    variants: [
+      { id: 2, archived: true },
+      { ...size("M"), sku: "NEW-M" },
+    ],
+  });
+  await expect(editProduct(write, 2, { archived: false, was: {} })).rejects.toMatchObject(refusal(400, /both "M"/));
+  const red = (id: number, value: string) => ({ id, options: [value, "Red"] });
+  await edit({ optionNames: ["Size", "Colour"], variants: [red(1, "S"), red(3, "M"), { id: 2, options: ["M", ""] }] });
+  await expect(edit({ variants: [{ id: 2, archived: false }] })).rejects.toMatchObject(refusal(400, /one value for/));
+  const alone = await edit({
+    optionNames: [],
+    variants: [
+      { id: 1, options: [] },
+      { id: 3, archived: true },
+    ],
+  });
+  expect(alone.optionNames).toEqual([]);
+});
+
+test("a variant's sales are changed as a list, and a changed one stays with its job", async () => {
+  await createTee();
+  await sql`
+    INSERT INTO sale_prices (product_id, price, starts_at, ends_at, job_id)
+    VALUES (1, 70, '-infinity', '2099-01-01Z', 7), (1, 90, now(), '2100-01-01Z', NULL)`;
+  const [first, second] = (await readGroup(sql, 1)).variants[0]?.sales ?? [];
+  const setSales = (sales: unknown[], was = {}) => edit({ variants: [{ id: 1, sales, was }] });
+  await expect(setSales([{ price: 100 }])).rejects.toMatchObject(refusal(422, /TEE-S.*below the list price/));
+  await expect(setSales([{ price: 5, endsAt: "2020-01-01" }])).rejects.toMatchObject(refusal(422, /TEE-S.*passed/));
+
+  const { variants } = await setSales([{ ...first, price: 80 }, second], { sales: [first, second] });
+  expect(variants[0]?.sales).toMatchObject([second, { price: 80, endsAt: first?.endsAt }]);
+  expect(await sql`SELECT price FROM sale_prices WHERE job_id = 7 AND ends_at > now()`).toEqual([{ price: 80 }]);
+  await expect(setSales([], { sales: [first, second] })).rejects.toMatchObject({ fields: { changed: ["1.sales"] } });
+});
+
+test("the admin finds a product by its English name, and not by its description", async () => {
+  await createProduct(write, { sku: "A", name: "Nón lá", nameEn: "Café hat", description: "Straw", price: 1 });
+  await create({ name: "Áo thun", nameEn: "Cotton tee", optionNames: ["Size"], variants: [size("S")] });
+  const found = async (q: string) =>
+    (await findProducts(sql, { q, category: "", before: undefined })).products.map(({ sku }) => sku).join();
+  const queries = ["café HAT", "nón hat", "cotton", "straw", "nôn"];
+  expect(await Promise.all(queries.map(found))).toEqual(["A", "A", "TEE-S", "", ""]);
+});
+
+test("a new SKU is checked without reading the catalogue, even one with no letter or digit", async () => {
+  await createProduct(write, { sku: "+ +", name: "P", price: 1 });
+  await expect(createProduct(write, { sku: "+  +", name: "P", price: 1 })).rejects.toMatchObject({ status: 409 });
+  await sql`INSERT INTO products (sku, name, category_id, price) SELECT 'S-' || n, 'P', 1, 1 FROM generate_series(1, 3000) n`;
+  await sql`ANALYZE`;
+  const rowsRead = await write(async (tx) => {
+    const count = async () =>
+      (
+        await tx`SELECT seq_tup_read + idx_tup_fetch AS n FROM pg_stat_xact_user_tables WHERE relname = 'product_index'`
+      )[0]?.n;
+    const before = await count();
+    for (let n = 0; n < 20; n++) await insertProduct(tx, { sku: `NEW-${n}`, name: "P", price: 1 });
+    return (await count()) - before;
+  });
+  expect(rowsRead).toBeLessThan(100);
 });
 
 test("of two admins who add the same variant at once, one is refused", async () => {

@@ -1,4 +1,6 @@
 import type { ReactNode } from "react";
+import { currentShop } from "@/components/frame/current-shop";
+import { countOf } from "@/lib/admin/jobs/wording";
 import type { Product } from "@/lib/admin/products/read";
 import type { Group } from "@/lib/admin/products/read-group";
 import type { Category } from "@/lib/catalog/categories";
@@ -13,6 +15,20 @@ interface Props {
   categories: Category[];
   justSaved: boolean;
   history: ReactNode;
+}
+
+/** While a sale is on, the list price that was saved is not what shoppers pay. */
+function describeSave({ salePrice }: Product, { variants }: Group): string {
+  const onSale = variants.filter(
+    ({ archived, price, sales }) =>
+      !archived && sales.some((sale) => sale.price < price && new Date(sale.startsAt ?? 0) <= new Date()),
+  );
+  if (onSale.length === 0) return "Saved. Shoppers have the new price and stock now, and the rest within two seconds.";
+  const what =
+    variants.length === 1 && salePrice
+      ? formatMoney(salePrice, "en")
+      : `the sale price of ${countOf(onSale.length, "variant")}`;
+  return `Saved. A sale is on, so shoppers pay ${what}, and not the list price. You can change or end it under Sales.`;
 }
 
 export function ProductEditor({ product, group, categories, justSaved, history }: Props): ReactNode {
@@ -32,8 +48,8 @@ export function ProductEditor({ product, group, categories, justSaved, history }
         )}
         <a href={`/admin/jobs/new?${new URLSearchParams({ skus: skus.join("\n") })}`}>Start a price job</a>
       </p>
-      {justSaved && <SavedNotice />}
-      <ProductForm stored={{ id, group }} categories={categories} />
+      {justSaved && <SavedNotice>{describeSave(product, group)}</SavedNotice>}
+      <ProductForm stored={{ id, group }} categories={categories} timeZone={currentShop().timeZone} />
       <section className="panel">{history}</section>
     </div>
   );

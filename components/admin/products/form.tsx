@@ -8,13 +8,20 @@ import { ScriptedForm } from "../scripted";
 import { type Control, control, type Form, OwnPicture, TheirChange, VARIANT_INPUTS } from "./controls";
 import { Gallery } from "./gallery";
 import type { Row } from "./product-draft";
+import { Sales } from "./sales";
 import { type Stored, useProductForm } from "./use-product-form";
 import { AddOption, VariantGrid } from "./variant-grid";
 import "@/components/selling/selling.css";
 import "./products.css";
 
+interface Props {
+  stored?: Stored;
+  categories: Category[];
+  timeZone: string;
+}
+
 /** Edits a stored product with all of its variants, or creates one. */
-export function ProductForm({ stored, categories }: { stored?: Stored; categories: Category[] }): ReactNode {
+export function ProductForm({ stored, categories, timeZone }: Props): ReactNode {
   const { run, busy, error } = useAction();
   const form = { ...useProductForm(stored), run };
   const isOrdinary = form.shared.optionNames.length === 0 && form.rows.length === 1;
@@ -29,6 +36,7 @@ export function ProductForm({ stored, categories }: { stored?: Stored; categorie
         <h2>{isOrdinary ? "Price and stock" : "Variants"}</h2>
         {isOrdinary ? <OnlyVariant form={form} row={form.rows[0] as Row} /> : <VariantGrid form={form} />}
       </section>
+      <Sales form={form} timeZone={timeZone} />
       <div className="stack admin-save">
         <ErrorNotice error={error} />
         <p className="row">

@@ -40,7 +40,7 @@ export function ProductList({ products, next, filter: { q, category }, categorie
         </EmptyState>
       ) : products.length === 0 ? (
         <EmptyState title="No product matches">
-          <p>Every word must be in the name. Accents and case do not matter.</p>
+          <p>Every word must be in the name or the English name. Accents and case do not matter.</p>
         </EmptyState>
       ) : (
         <div className="panel scroll">
@@ -69,7 +69,8 @@ export function ProductList({ products, next, filter: { q, category }, categorie
   );
 }
 
-function Row({ id, sku, name, options, picture, category, price, salePrice, stock, archived }: Product): ReactNode {
+function Row(product: Product): ReactNode {
+  const { id, sku, name, nameEn, options, picture, category, price, salePrice, stock, archived } = product;
   return (
     <tr>
       <td className="free-text">
@@ -79,6 +80,7 @@ function Row({ id, sku, name, options, picture, category, price, salePrice, stoc
             {name}
             {options.length > 0 && <span className="muted">{` (${options.join(" / ")})`}</span>}
           </a>
+          {nameEn && <span className="muted small">{nameEn}</span>}
           {archived && <span className="badge">Archived</span>}
         </div>
       </td>

@@ -2,10 +2,8 @@
 
 import { type ReactNode, useEffect, useState } from "react";
 
-const OF_PRODUCT = "Saved. Shoppers have the new price and stock now, and the rest within two seconds.";
-
 /** Confirms the save that led to this page, until the admin does something else on it. */
-export function SavedNotice({ children = OF_PRODUCT }: { children?: string }): ReactNode {
+export function SavedNotice({ children }: { children: string }): ReactNode {
   const [isCurrent, setCurrent] = useState(true);
   useEffect(() => {
     // Without its query, the address does not say “Saved” again after a reload.

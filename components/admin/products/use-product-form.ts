@@ -46,6 +46,7 @@ const FIRST_VARIANT: VariantDraft = {
   archived: false,
   position: 0,
   picture: null,
+  sales: [],
 };
 
 /** Sends only what was edited, with what it replaces. A sale of stock or another's edit is then never undone unseen. */
@@ -90,7 +91,7 @@ export function useProductForm(stored: Stored | undefined): ProductFormState {
     const sent = [...unflatten(edits).variants.keys()];
     const label = (_: string, index: number, name: "sku"): string =>
       `${FIELD_LABELS[name] ?? name}${which(sent[index] ?? 0)}`;
-    return message.replace(/variants\.(\d+)\.([a-z]+)[.\d]*/g, label);
+    return message.replace(/variants\.(\d+)\.([a-z]+)[.\w]*/g, label);
   }
 
   async function save(): Promise<void> {

@@ -34,7 +34,7 @@ export function VariantGrid({ form }: { form: Form }): ReactNode {
 
   function addVariant(): void {
     const { price, stock, position } = rows.at(-1) as Row;
-    const blank = { sku: "", options: optionNames.map(() => ""), archived: false, picture: null };
+    const blank = { sku: "", options: optionNames.map(() => ""), archived: false, picture: null, sales: [] };
     const id = Math.min(0, ...rows.map((row) => row.id)) - 1;
     form.editRow(id, { ...blank, price, stock: stock && "0", position: position + 1 });
   }
@@ -55,7 +55,7 @@ export function VariantGrid({ form }: { form: Form }): ReactNode {
                       value={optionNames[index]}
                       onChange={({ target }) => form.edit({ optionNames: optionNames.with(index, target.value) })}
                     />
-                    {(optionNames.length > 1 || rows.length === 1) && (
+                    {(optionNames.length > 1 || rows.filter(({ archived }) => !archived).length <= 1) && (
                       <button
                         className="button small"
                         type="button"
@@ -106,7 +106,7 @@ function VariantRow({ form, row, index }: { form: Form; row: Row; index: number 
         <td key={option}>
           <input
             aria-label={`${form.shared.optionNames[option] || `Option ${option + 1}`} of ${variant}`}
-            required
+            required={!row.archived}
             value={options[option]}
             onChange={({ target }) => form.editRow(id, { options: options.with(option, target.value) })}
           />

@@ -8,11 +8,12 @@ import { Problem } from "@/lib/platform/http/problem";
 import type { Write } from "@/lib/platform/stores";
 import { changedFields, conflict } from "../conflict";
 import { queueGalleries, queueVariantPictures } from "../pictures/queue";
-import { foldSku } from "../price-files/text";
 import { freeSlug, slugOf } from "../slugs";
 import { explain, insertProduct, updateProduct } from "./edit";
+import { editSales, type SalesEdit } from "./edit-sales";
 import type { NewProduct } from "./fields";
 import type { GroupEdit, GroupFields, NewGroup, VariantEdit } from "./group-fields";
+import { refuseBadOptions } from "./options";
 import { type Group, readGroup, type Variant } from "./read-group";
 
 export function createGroup(write: Write, { variants, ...fields }: NewGroup): Promise<Group> {
@@ -42,18 +43,22 @@ async function applyEdit(tx: Transaction, id: number, edit: GroupEdit): Promise<
   const { name, nameEn, description, descriptionVi, categoryId } = wanted;
   let last = Math.max(...before.variants.map(({ position }) => position));
   const pictures = [];
-  for (const { id, was: _, picture, ...own } of variants) {
+  const salesEdits: SalesEdit[] = [];
+  for (const { id, was: _, picture, sales, ...own } of variants) {
     if (id) await updateProduct(tx, variantOf(before, id), own);
     const row = { name, nameEn, description, descriptionVi, categoryId, groupId, ...own } as NewProduct;
     const productId = id ?? (await insertProduct(tx, { ...row, position: own.position ?? ++last }));
     if (picture !== undefined) pictures.push({ productId, url: picture });
+    if (sales) salesEdits.push({ ...(id && variantOf(before, id)), ...own, id: productId, wanted: sales } as SalesEdit);
   }
+  await editSales(tx, salesEdits);
   await queueVariantPictures(tx, pictures);
   if (groupId && gallery) await queueGalleries(tx, [{ groupId, pictures: gallery }]);
 
   const after = await readGroup(tx, id);
   // What plain SQL has stored must not stand in the way of a new price.
-  if (optionNames || variants.some(({ id, options }) => options || !id)) refuseBadOptions(after, before);
+  const touchesOptions = variants.some(({ id, options, archived }) => options || !id || archived === false);
+  if (optionNames || touchesOptions) refuseBadOptions(after, before);
   const unknown = Object.keys(after.previews).find((url) => url.startsWith("/") && !after.previews[url]?.small);
   if (unknown) throw new Problem(400, `The shop has no picture at ${quote(unknown)}. Upload it first.`);
   return after;
@@ -107,22 +112,4 @@ async function saveGroupRow(tx: Transaction, before: Group, wanted: GroupFields)
     return before.groupId;
   }
   return onlyRow(await orm(tx).insert(productGroups).values(values).returning()).id;
-}
-
-/** A refusal carries the stored group, because the variant in the way may be one that the editor has not seen. */
-function refuseBadOptions({ optionNames, variants }: Group, stored: Group): void {
-  const refuse = (detail: string): never => {
-    throw new Problem(400, detail, { group: stored });
-  };
-  if (new Set(optionNames.map(foldSku)).size < optionNames.length) refuse("optionNames: must differ from each other.");
-  if (optionNames.length === 0 && variants.length > 1)
-    refuse("optionNames: several variants need an option, such as Size.");
-  const skus = new Map<string, string>();
-  for (const { sku, options } of variants) {
-    if (options.length !== optionNames.length) refuse(`options: ${quote(sku)} needs one value for each option.`);
-    const key = JSON.stringify(options.map(foldSku));
-    const twin = skus.get(key);
-    if (twin) refuse(`options: ${quote(twin)} and ${quote(sku)} are both ${quote(options.join(" / "))}.`);
-    skus.set(key, sku);
-  }
 }

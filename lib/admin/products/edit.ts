@@ -1,6 +1,6 @@
 import { eq } from "drizzle-orm";
 import type { Transaction } from "@/db/client";
-import { expr, orm } from "@/db/orm";
+import { orm } from "@/db/orm";
 import { products } from "@/db/schema/catalog";
 import { lockProducts } from "@/db/transaction";
 import { quote } from "@/lib/platform/http/parse";
@@ -10,7 +10,9 @@ import { onlyCategoryId } from "../categories/edit";
 import { changedFields, conflict } from "../conflict";
 import { foldSku } from "../price-files/text";
 import type { NewProduct, ProductEdit } from "./fields";
+import { refuseBadOptions } from "./options";
 import { type Product, readProduct } from "./read";
+import { readGroup } from "./read-group";
 
 type Columns = Partial<Omit<typeof products.$inferInsert, "id">>;
 
@@ -25,6 +27,7 @@ export function editProduct(write: Write, id: number, { was, ...fields }: Produc
     const changed = changedFields(product, was, fields);
     if (changed.length > 0) throw conflict(changed, { product });
     await updateProduct(tx, product, fields);
+    if (product.archived && fields.archived === false) refuseBadOptions(await readGroup(tx, id));
     return readProduct(tx, id);
   }).catch(explain);
 }
@@ -65,10 +68,9 @@ export async function lockProduct(tx: Transaction, id: number): Promise<Product>
 async function reserveSku(tx: Transaction, sku: string): Promise<void> {
   const folded = foldSku(sku);
   await tx`SELECT pg_advisory_xact_lock(hashtext(${`sku ${folded}`}))`;
-  const similar = await orm(tx)
-    .select({ sku: products.sku })
-    .from(products)
-    .where(expr`${products.id} IN (SELECT find_products(${sku}))`);
+  // The search index holds each SKU in a looser fold, so one lookup there finds every candidate.
+  const similar = await tx<{ sku: string }[]>`
+    SELECT (SELECT sku FROM products WHERE id = i.id) FROM product_index i WHERE sku = replace(search_fold(${sku}), ' ', '')`;
   const taken = similar.find((other) => foldSku(other.sku) === folded);
   if (taken) throw new Problem(409, `sku: another product has the SKU ${quote(taken.sku)}.`);
 }

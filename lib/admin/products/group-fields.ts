@@ -7,11 +7,13 @@ import { MAX_LINE, MAX_OPTIONS } from "./limits";
 
 const MAX_VARIANTS = 2500;
 const MAX_GALLERY = 250;
+const MAX_SALES = 1000;
 
 const pictureUrl = z
   .string("must be text")
   .refine((url) => /^\/img\/[\w.-]{1,200}$/.test(url) || isPictureUrl(url), `${PICTURE_URL_RULE}, or an upload's path`);
-const optionTexts = z.array(typedText(MAX_LINE)).max(MAX_OPTIONS, `must have at most ${MAX_OPTIONS} items`);
+const optionTexts = (minLength: number) =>
+  z.array(typedText(MAX_LINE, minLength)).max(MAX_OPTIONS, `must have at most ${MAX_OPTIONS} items`);
 
 const { sku, price, stock, archived, ...shared } = productFields.shape;
 
@@ -23,20 +25,28 @@ const groupFields = z.strictObject({
     /^(?!\d+$|\.+$)[\p{L}\p{M}\p{N}._~-]*$/u,
     "must be letters, digits and hyphens, and not digits alone",
   ),
-  optionNames: optionTexts,
+  optionNames: optionTexts(1),
   gallery: z
     .array(z.strictObject({ url: pictureUrl, alt: typedText(512, 0).default("") }))
     .max(MAX_GALLERY, `must have at most ${MAX_GALLERY} pictures`),
 });
+
+const time = z.string("must be a time like 2027-01-31T18:00").nullable().default(null);
+
+/** A null start is now, and a null end is none. A sale without an `id` is new. */
+const sale = z.strictObject({ id: z.int().optional(), price, startsAt: time, endsAt: time });
 
 const variantFields = z.strictObject({
   sku,
   price,
   stock,
   archived,
-  options: optionTexts,
+  /** An archived variant may lack a value. */
+  options: optionTexts(0),
   position: wholeNumber(0, MAX_ID),
   picture: pictureUrl.nullable(),
+  /** All that have not ended. */
+  sales: z.array(sale).max(MAX_SALES, `must have at most ${MAX_SALES} items`),
 });
 
 /** A variant without an `id` is new. */
@@ -59,6 +69,7 @@ export const newGroup = groupFields
   .partial()
   .extend({ name: shared.name, variants: variantEdits.min(1, "must not be empty") });
 
+export type Sale = z.output<typeof sale>;
 export type GroupFields = z.output<typeof groupFields>;
 export type VariantFields = z.output<typeof variantFields>;
 export type VariantEdit = z.output<typeof variantEdit>;

@@ -1,5 +1,8 @@
 import type { Queryable } from "@/db/client";
+import { readShopSettings } from "@/lib/catalog/shop";
 import { Problem } from "@/lib/platform/http/problem";
+import { OPEN_END, writeMoment } from "@/lib/pricing/moments";
+import { unfinishedSales } from "../jobs/plan-sales";
 import { galleryUrls, ownPictureId, variantPictureUrl } from "../pictures/urls";
 import type { GroupFields, VariantFields } from "./group-fields";
 
@@ -20,6 +23,27 @@ export interface Group extends GroupFields {
   previews: Record<string, Preview>;
 }
 
+/** Times are on the shop's clock, so that the editor can show them as they are. */
+async function withSales(sql: Queryable, variants: Omit<Variant, "sales">[]): Promise<Variant[]> {
+  const { timeZone } = await readShopSettings(sql);
+  const stored = await unfinishedSales(
+    sql,
+    variants.map(({ id }) => id),
+  );
+  return variants.map((variant) => ({
+    ...variant,
+    sales: (stored.get(variant.id) ?? [])
+      .toSorted((a, b) => a.id - b.id)
+      .map(({ id, price, startsAt, endsAt }) => ({
+        id,
+        price,
+        // Plain SQL can start a sale at -infinity, which is no date.
+        startsAt: +startsAt > 0 ? writeMoment(startsAt, timeZone) : null,
+        endsAt: endsAt < OPEN_END ? writeMoment(endsAt, timeZone) : null,
+      })),
+  }));
+}
+
 /** The group of product `id`. The descriptions and the category are that product's. */
 export async function readGroup(sql: Queryable, id: number): Promise<Group> {
   const [shared] = await sql<Omit<Group, "variants" | "previews">[]>`
@@ -31,9 +55,10 @@ export async function readGroup(sql: Queryable, id: number): Promise<Group> {
         FROM ${galleryUrls(sql, sql`p.group_id`)} AS gallery) AS gallery
     FROM products p LEFT JOIN product_groups g ON g.id = p.group_id WHERE p.id = ${id}`;
   if (!shared) throw new Problem(404, `There is no product ${id}.`);
-  const variants = await sql<Variant[]>`
+  const rows = await sql<Omit<Variant, "sales">[]>`
     SELECT id, sku, options, price, stock, archived, position, ${variantPictureUrl(sql)} AS picture
     FROM products p WHERE id = ${id} OR group_id = ${shared.groupId} ORDER BY position, id`;
+  const variants = await withSales(sql, rows);
   const urls = [...shared.gallery.map(({ url }) => url), ...variants.flatMap(({ picture }) => picture ?? [])];
   const previews = await sql<(Preview & { url: string })[]>`
     SELECT url, picture.small, source.error

@@ -2,6 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
 import { ProductForm } from "@/components/admin/products/form";
+import { currentShop } from "@/components/frame/current-shop";
 import { services } from "@/lib/origin/services";
 
 export const metadata: Metadata = { title: "New product" };
@@ -11,7 +12,7 @@ export default async function NewProductPage(): Promise<ReactNode> {
   return (
     <div className="stack">
       <h1>New product</h1>
-      <ProductForm categories={await services().catalog.categories("en")} />
+      <ProductForm timeZone={currentShop().timeZone} categories={await services().catalog.categories("en")} />
     </div>
   );
 }
