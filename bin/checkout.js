@@ -13,6 +13,7 @@ const PROGRAMS = {
   edge: "edge/main.ts",
   "image-renderer": "lib/catalog/social/renderer-main.ts",
   "lab-server": "tools/lab/rig/server-main.ts",
+  "markdown-renderer": "lib/catalog/markdown-main.ts",
   "picture-resizer": "lib/admin/pictures/resizer-main.ts",
   "upload-reader": "lib/admin/price-files/reader-main.ts",
 };

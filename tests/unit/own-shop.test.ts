@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { palette } from "@/components/frame/palette";
-import { renderText } from "@/lib/catalog/text-pages";
+import { renderText } from "@/lib/catalog/markdown";
 import { openShopSource } from "@/lib/origin/shop";
 import { contrast } from "@/lib/platform/colour";
 import { NEW_SHOP } from "@/lib/platform/shop";
