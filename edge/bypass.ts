@@ -17,7 +17,11 @@ export function bypass(origins: Origins, request: IncomingMessage, response: Ser
   if (hasBody) response.once("finish", () => discardBody(request));
   const headersTimeout = hasBody && path.match(SLOW_UPLOAD.url) ? SLOW_UPLOAD.timeout * 1000 : undefined;
   const receiver = new StreamingReceiver(request, response);
-  new Exchange(origins, { method, path, headers: forwardedFields(request), body, headersTimeout }, receiver).send();
+  const sent = { method, path, headers: forwardedFields(request), body, headersTimeout };
+  const exchange = new Exchange(origins, sent, receiver);
+  // Such an upload can keep an origin busy for minutes before its answer begins.
+  if (headersTimeout) response.once("close", () => exchange.abandon());
+  exchange.send();
 }
 
 /**

@@ -55,6 +55,11 @@ export class Exchange implements Dispatcher.DispatchHandler, PendingRequest {
     if (canMove || silentMs > GIVE_UP_MS) this.#controller?.abort(new Error("The origin is not answering"));
   }
 
+  /** Closes the connection, which tells the origin that nobody waits for the answer. */
+  abandon(): void {
+    if (!this.#answered) this.#controller?.abort(new Error("The visitor left"));
+  }
+
   onRequestStart(controller: Controller): void {
     this.#controller = controller;
   }

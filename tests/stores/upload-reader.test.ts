@@ -48,6 +48,21 @@ test("a small workbook cannot hand the origin one long text for every row", asyn
   await expect(uploadReader().file(Buffer.from(file), OPTIONS)).rejects.toMatchObject({ status: 413 });
 });
 
+test("an upload whose client leaves is read no further, and the next is read", async () => {
+  const reader = uploadReader();
+  const client = new AbortController();
+  const request = new Request("http://shop.test", { method: "POST", body: rows(100_000), signal: client.signal });
+  const reading = reader.receive(request, (body) => {
+    setImmediate(() => client.abort());
+    return reader.file(body, OPTIONS);
+  });
+  await expect(reading).rejects.toThrow("The client left");
+  const options = { dryRun: true, createdBy: "", timeZone: "UTC", databaseUrl: "" };
+  const abandoned = new Request("http://shop.test", { method: "POST", body: "Mug,5", signal: client.signal });
+  await expect(reader.catalog(abandoned, options)).rejects.toThrow("The client left");
+  expect((await reader.file(SMALL, OPTIONS)).entries).toHaveLength(1);
+});
+
 test("bodies in hand share one limit", async () => {
   const reader = uploadReader({ maxHeldBytes: 10 });
   const post = <T>(use: () => Promise<T>) =>

@@ -54,6 +54,7 @@ const IDLE_MS = 5000;
 type Ask = (
   chunks: Iterable<Uint8Array> | AsyncIterable<Uint8Array>,
   task: Task,
+  signal: AbortSignal | undefined,
   onRows?: (answer: Answer) => void,
 ) => Promise<Answer["result"]>;
 
@@ -68,11 +69,15 @@ function childReader(heapMb: number, timeoutMs: number): Ask {
   const options: ForkOptions = { execArgv: [`--max-old-space-size=${heapMb}`], stdio: "ignore" };
   const reader = new OnDemandChild("upload-reader", IDLE_MS, options);
 
-  async function ask(child: ChildProcess, ...[chunks, task, onRows]: Parameters<Ask>): Promise<Answer["result"]> {
-    const answers = on(child, "message", { close: ["close"] }) as AsyncIterable<[Answer]>;
+  async function ask(
+    child: ChildProcess,
+    ...[chunks, task, signal, onRows]: Parameters<Ask>
+  ): Promise<Answer["result"]> {
     // A message fails only if the child has ended, which is reported below.
     const send = (question: Question) => new Promise((resolve) => child.send(question, resolve));
     try {
+      // This throws once the client has left. An import's plan is then rolled back, as its child is killed.
+      const answers = on(child, "message", { close: ["close"], signal }) as AsyncIterable<[Answer]>;
       for await (const chunk of chunks) await send(chunk);
       await send(task);
       for await (const [{ result, problem, ...rows }] of answers) {
@@ -83,7 +88,7 @@ function childReader(heapMb: number, timeoutMs: number): Ask {
     } catch (error) {
       // The child may hold the start of a body that was cut short, which must not run into the next.
       if (!(error instanceof Problem && error.status === 422)) child.kill("SIGKILL");
-      throw error;
+      throw signal?.aborted ? new Problem(400, "The client left before the upload was read.") : error;
     }
     if (!child.signalCode) throw new Error(`The upload reader ended with exit code ${child.exitCode}`);
     const limit = child.killed ? `${timeoutMs / 1000} seconds` : `${heapMb} MB of memory`;
@@ -102,6 +107,8 @@ export function uploadReader({
   // A catalogue may be five times as large, and an urgent price file must not wait behind one.
   const askAboutCatalog = childReader(2 * heapMb, 2 * timeoutMs);
   let held = 0;
+  /** For each body in hand, the signal that its client has left. */
+  const signals = new WeakMap<Buffer, AbortSignal>();
 
   return {
     async receive(request, use) {
@@ -112,24 +119,31 @@ export function uploadReader({
         if (held > maxHeldBytes) throw new Problem(503, "Other uploads are being read. Try again in a moment.");
       }
       try {
-        return await use(await readBytes(request, MAX_FILE_BYTES, admit));
+        const body = await readBytes(request, MAX_FILE_BYTES, admit);
+        signals.set(body, request.signal);
+        return await use(body);
       } finally {
         held -= own;
       }
     },
-    json: (body) => ask(chunksOf(body), { kind: "json" }) as Promise<JobRequest>,
+    json: (body) => ask(chunksOf(body), { kind: "json" }, signals.get(body)) as Promise<JobRequest>,
     catalog(request, options) {
       const contentType = request.headers.get("content-type") ?? "";
       const task = { kind: "catalog", contentType, ...options } as const;
-      return askAboutCatalog(readChunks(request, MAX_CATALOG_BYTES), task) as Promise<PreparedImport>;
+      return askAboutCatalog(readChunks(request, MAX_CATALOG_BYTES), task, request.signal) as Promise<PreparedImport>;
     },
     async file(body, options) {
       const entries: Entry[] = [];
       const skipped: Remark[] = [];
-      const { name, hash, ...remarks } = (await ask(chunksOf(body), { kind: "file", ...options }, (rows) => {
-        entries.push(...(rows.entries ?? []));
-        skipped.push(...(rows.skipped ?? []));
-      })) as FileSummary;
+      const { name, hash, ...remarks } = (await ask(
+        chunksOf(body),
+        { kind: "file", ...options },
+        signals.get(body),
+        (rows) => {
+          entries.push(...(rows.entries ?? []));
+          skipped.push(...(rows.skipped ?? []));
+        },
+      )) as FileSummary;
       return { name, hash, entries, remarks: { ...remarks, skipped } };
     },
   };

@@ -63,6 +63,20 @@ describe.each(EDGES)("the %s edge", (kind) => {
     await closed;
   });
 
+  // Varnish does not watch a client while it waits for an origin.
+  test.runIf(kind !== "varnish")("gives up an import whose sender leaves before the answer", async () => {
+    const sender = new AbortController();
+    const closed = new Promise((resolve) =>
+      origin.on("/api/admin/imports", (response) => {
+        response.once("close", () => resolve(response.writableEnded));
+        sender.abort();
+      }),
+    );
+    const sending = fetch(`${edge.url}/api/admin/imports`, { method: "POST", body: "a", signal: sender.signal });
+    await expect(sending).rejects.toThrow("aborted");
+    expect(await closed).toBe(false);
+  });
+
   test("compresses a private page for those who take gzip", async () => {
     const html = "<p>Giỏ hàng</p>".repeat(20_000);
     origin.on("/checkout", page(html));
