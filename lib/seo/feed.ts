@@ -1,3 +1,4 @@
+import type { PendingQuery } from "postgres";
 import type { Queryable } from "@/db/client";
 import { picturedProducts } from "@/lib/catalog/cards";
 import { categoryName, description } from "@/lib/catalog/columns";
@@ -59,7 +60,9 @@ function opening(name: string, home: string): string {
   return `${XML_DECLARATION}<rss version="2.0" xmlns:g="http://base.google.com/ns/1.0"><channel>${about}\n`;
 }
 
-function loadItems(sql: Queryable, locale: Locale, afterId: number): Promise<FeedItem[]> {
+export function loadItems(sql: Queryable, locale: Locale, afterId: number): PendingQuery<FeedItem[]> {
+  // Chosen apart from the joins. In a shop with few pictures, the planner would join every later product, and then sort.
+  const batch = sql`ARRAY(SELECT id FROM products WHERE id > ${afterId} AND NOT archived ORDER BY id LIMIT ${BATCH})`;
   return sql<FeedItem[]>`
     SELECT p.id, p.sku, p.name, ${description(sql, locale)} AS description, ${categoryName(sql, locale)} AS category,
       picture.large AS picture, p.stock IS DISTINCT FROM 0 AS in_stock, p.price AS list_price, offer.price, now() AS read_at,
@@ -71,6 +74,6 @@ function loadItems(sql: Queryable, locale: Locale, afterId: number): Promise<Fee
       ) AS more_pictures
     FROM ${picturedProducts(sql)} LEFT JOIN product_groups grouped ON grouped.id = p.group_id,
       price_at(p.id, p.price, now()) AS offer
-    WHERE p.id > ${afterId} AND NOT p.archived
-    ORDER BY p.id LIMIT ${BATCH}`;
+    WHERE p.id = ANY(${batch})
+    ORDER BY p.id`;
 }

@@ -3,6 +3,7 @@ import type { Sql } from "@/db/client";
 import { Problem } from "@/lib/platform/http/problem";
 import { type Log, report } from "@/lib/platform/log";
 import type { Stores } from "@/lib/platform/stores";
+import { analyzeCatalog } from "../analyze";
 import { download, REFUSED } from "./download";
 import { deliverPicture } from "./queue";
 import type { PictureFiles, ResizePicture } from "./resizer";
@@ -76,6 +77,7 @@ export function startPictureFetcher(options: FetcherOptions): Worker {
     await write(async (tx) =>
       deliverPicture(tx, source.id, (await storePicture(tx, `fetched-${source.id}`, files)).id),
     );
+    await analyzeCatalog(sql);
   }
 
   const worker = loop(log, "picture fetcher", POLL_MS, async () => {
