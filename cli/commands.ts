@@ -34,6 +34,7 @@ forwarding("audit", "Crawl a site, and find faults in its caching").action(lazil
 forwarding("lab", "Run a caching experiment, or list them").action(lazily(() => import("@/tools/lab/command")));
 command("import <file>", "Import a catalogue: Shopify's, WooCommerce's or a plain sheet")
   .option("--dry-run", "say what would change, and change nothing")
+  .option("--overwrite", "let the edits in an export replace values that are newer than it")
   .option("--url <url>", "a shop that runs elsewhere, whose token is in ADMIN_TOKEN")
   .action(lazily(() => import("./commands/import")));
 command("edge", "Run one edge, in front of ORIGIN_URLS").action(lazily(() => import("./commands/edge")));

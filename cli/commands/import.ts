@@ -2,7 +2,7 @@ import { openAsBlob, statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CatalogImport, ImportPreview } from "@/lib/admin/imports/types";
-import { describeCounts } from "@/lib/admin/imports/wording";
+import { describeCounts, REMARK_TITLES } from "@/lib/admin/imports/wording";
 import type { FetchStatus } from "@/lib/admin/pictures/status";
 import { describePlace, type Remark } from "@/lib/admin/price-files/report";
 import { readSettings } from "@/lib/platform/settings";
@@ -12,6 +12,12 @@ import { readStackInfo } from "../stack/data-folder";
 interface Shop {
   url: string;
   token: string;
+}
+
+interface Options {
+  dryRun?: boolean;
+  overwrite?: boolean;
+  url?: string;
 }
 
 const SHOWN_REMARKS = 20;
@@ -69,10 +75,11 @@ async function watch({ url, token }: Shop, started: CatalogImport): Promise<Cata
   return latest;
 }
 
-export async function run(file: string, { dryRun, url }: { dryRun?: boolean; url?: string }): Promise<void> {
+export async function run(file: string, { dryRun, overwrite, url }: Options): Promise<void> {
   if (!statSync(file, { throwIfNoEntry: false })?.isFile()) throw new Error(`there is no file ${resolve(file)}`);
   const shop = findShop(url);
   const query = new URLSearchParams(dryRun ? { dryRun: "1" } : { name: basename(file) });
+  if (overwrite) query.set("overwrite", "1");
   const answer = await step(`Reading ${basename(file)}`, async () =>
     call<CatalogImport & ImportPreview>(
       new URL(`/api/admin/imports?${query}`, shop.url),
@@ -84,8 +91,16 @@ export async function run(file: string, { dryRun, url }: { dryRun?: boolean; url
   if (status === "failed") throw new Error(`the database refused a batch: ${error}. Run this again to apply the rest.`);
   console.log(`Variants: ${describeCounts(answer)}.${dryRun ? " This was a dry run, so nothing was applied." : ""}`);
   if (answer.unusedColumns.length > 0) console.log(`Columns that are not used: ${answer.unusedColumns.join(", ")}`);
-  if (answer.skippedCount > 0) console.log("Skipped or archived:");
-  printRemarks(answer.skipped, answer.skippedCount);
+  const lists = [
+    [REMARK_TITLES.skipped, answer.skipped, answer.skippedCount],
+    [REMARK_TITLES.clashes, answer.clashes, answer.clashCount],
+    [REMARK_TITLES.stale, answer.stale, answer.staleCount],
+  ] as const;
+  for (const [title, remarks, count] of lists) {
+    if (!count) continue;
+    console.log(`${title}:`);
+    printRemarks(remarks, count);
+  }
   if (dryRun) return;
   const { waiting, failed } = await call<FetchStatus>(new URL("/api/admin/pictures", shop.url), shop.token);
   if (waiting + failed > 0)

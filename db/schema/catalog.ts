@@ -63,6 +63,7 @@ export const products = pgTable("products", {
   options: text().array().notNull().default([]),
   position: integer().notNull().default(0),
   nameEn: text().notNull().default(""),
+  archivedAlone: boolean().notNull().default(false),
 });
 
 export const salePrices = pgTable("sale_prices", {

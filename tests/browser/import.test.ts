@@ -56,6 +56,28 @@ test("the command finds the running stack, or says what to do", async () => {
   });
 });
 
+test("the preview of an edited export shows the present values, and asks before it overwrites a newer one", async () => {
+  const exported = await (await viaEdge("/api/admin/catalog-export", { headers: adminHeaders })).text();
+  const row = Papa.parse<Record<string, string>>(exported, { header: true }).data.find(
+    (cells) => cells["Variant SKU"] === "IMPORTED-1",
+  );
+  const buffer = Buffer.from(Papa.unparse([{ ...row, "Variant Price": "48000" }]));
+  const page = await openAdminPage("/admin/imports", { allowErrors: [/status of 409/] });
+  await page.getByRole("button", { name: "Preview", disabled: false }).waitFor();
+  await page.getByLabel("Catalogue file").setInputFiles({ name: "edited.csv", mimeType: "text/csv", buffer });
+  await page.getByRole("button", { name: "Preview" }).click();
+  await page.getByText(/Price: ₫46,000 → ₫48,000/).waitFor();
+
+  await sql`UPDATE products SET price = 47000, stock = 2 WHERE sku = 'IMPORTED-1'`;
+  await page.getByRole("button", { name: "Start the import" }).click();
+  await page.getByRole("button", { name: "Start the import", disabled: true }).waitFor();
+  await page.getByLabel("Overwrite the newer values").check();
+  await expectAccessible(page);
+  await page.getByRole("button", { name: "Start the import" }).click();
+  await page.getByRole("link", { name: "See the products" }).waitFor();
+  expect(await sql`SELECT price, stock FROM products WHERE sku = 'IMPORTED-1'`).toEqual([{ price: 48_000, stock: 2 }]);
+});
+
 test("the sample catalogue's export imports as no change, and a misspelt dry run is refused", async () => {
   const exported = await (await viaEdge("/api/admin/catalog-export", { headers: adminHeaders })).text();
   // Other tests may have left products of their own.

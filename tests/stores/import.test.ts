@@ -5,17 +5,21 @@ import fc from "fast-check";
 import Papa from "papaparse";
 import { afterAll, afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { transaction } from "@/db/transaction";
+import { descriptionText } from "@/lib/admin/imports/description";
 import { exportCatalog } from "@/lib/admin/imports/export";
 import { BATCH_SIZE } from "@/lib/admin/imports/plan";
 import { prepareImport } from "@/lib/admin/imports/prepare";
 import { getImport } from "@/lib/admin/imports/queries";
 import { advanceImport } from "@/lib/admin/imports/worker";
 import { galleryUrls, variantPictureUrl } from "@/lib/admin/pictures/urls";
+import { readPriceFile } from "@/lib/admin/price-files/read";
+import { Report } from "@/lib/admin/price-files/report";
 import { writeWorkbook } from "@/lib/admin/price-files/xlsx/write";
 import { createLog } from "@/lib/platform/log";
 import { slices } from "@/lib/platform/slices";
 import type { Stores } from "@/lib/platform/stores";
 import { MAX_PRICE } from "@/lib/pricing/money";
+import { loadItems } from "@/lib/seo/feed";
 import { startStores } from "../support/stores";
 
 const { sql, env, stop } = await startStores();
@@ -26,12 +30,18 @@ const log = createLog("silent");
 const fixture = (name: string): string =>
   readFileSync(new URL(`../fixtures/catalog/${name}.csv`, import.meta.url), "utf8");
 const picture = (name: string): string => `http://127.0.0.1:8089/${name}.jpg`;
-const prepare = (file: string | Buffer, dryRun = false) =>
-  prepareImport(Buffer.from(file), { dryRun, createdBy: "Admin", timeZone: "UTC", databaseUrl: env.DATABASE_URL });
+const prepare = (file: string | Buffer, dryRun = false, overwrite = false) =>
+  prepareImport(Buffer.from(file), {
+    dryRun,
+    overwrite,
+    createdBy: "Admin",
+    timeZone: "UTC",
+    databaseUrl: env.DATABASE_URL,
+  });
 const exported = (): Promise<Buffer> => buffer(exportCatalog(sql, "http://shop.test"));
 
-async function importFile(file: string | Buffer) {
-  const prepared = await prepare(file);
+async function importFile(file: string | Buffer, { overwrite = false } = {}) {
+  const prepared = await prepare(file, false, overwrite);
   while (await advanceImport(stores, log));
   const { status, error, done, total } = await getImport(sql, Number(prepared.id));
   expect({ status, error, done }).toEqual({ status: "done", error: null, done: total });
@@ -129,7 +139,8 @@ describe("formats", () => {
         stock: 6,
         picture: picture("hat-small"),
       },
-      { sku: "WC-44", slug: "rain-hat", options: ["Large", "Any"], price: 2200, stock: null },
+      { sku: "WC-44-RED", slug: "rain-hat", options: ["Large", "Red"], price: 2200, stock: null },
+      { sku: "WC-44-BLUE", options: ["Large", "Blue"] },
       { sku: "TWINE", options: [], price: 425, stock: 0, archived: false },
       { sku: "SEEDS", archived: true },
       { sku: "LABELS", archived: true },
@@ -216,6 +227,301 @@ describe("formats", () => {
     await expect(prepare(fixture("woocommerce").replaceAll("id:42", "id:99"))).rejects.toThrow("Row 2: “WC-44”");
     await importFile(fixture("woocommerce"));
     await expectNoChange(fixture("woocommerce").replace(/^\d+(?=,)/gm, "$&.0"));
+  });
+});
+
+describe("what other shops write", () => {
+  const WOO =
+    "ID,Type,SKU,Name,Published,In stock?,Stock,Regular price,Parent,Attribute 1 name,Attribute 1 value(s),Attribute 2 name,Attribute 2 value(s)";
+  const woo = (...rows: string[]): string => [WOO, ...rows].join("\n");
+  const stocks = async () => (await variants()).map(({ sku, options, stock }) => [sku, options.join("/"), stock]);
+  const reasonsOf = async (file: string) => (await importFile(file)).skipped.map(({ reason }) => reason);
+
+  test("a stock on WooCommerce's parent is divided among the variations that have none", async () => {
+    const file = woo(
+      '7,variable,MAT,Mat,1,1,5,,,Weave,"Flat, Loop, Rib, Twill"',
+      "8,variation,F,,1,1,,9,MAT,Weave,Flat",
+      "9,variation,L,,1,1,parent,9,MAT,Weave,Loop",
+      "10,variation,R,,1,1,40,9,MAT,Weave,Rib",
+      "11,variation,T,,1,0,,9,MAT,Weave,Twill",
+    );
+    expect(await reasonsOf(file)).toEqual(["has one stock of 5, which is divided among 2 variants"]);
+    expect((await variants()).map(({ stock }) => stock)).toEqual([3, 2, 40, 0]);
+    await expectNoChange(file);
+  });
+
+  test("a variation in any size becomes one for each size that no other has, and replaces an undivided one", async () => {
+    await importFile(woo("1,variable,G,Glove,1,1,,,,Hide,Goat", "2,variation,GOAT,,1,1,7,30,G,Hide,Goat"));
+    const file = woo(
+      '1,variable,G,Glove,1,1,,,,Hide,Goat,Size,"7, 8, 9"',
+      "2,variation,GOAT,,1,1,7,30,G,Hide,Goat,Size,",
+      "3,variation,BIG,,1,1,1,35,G,Hide,Goat,Size,9",
+    );
+    expect(await reasonsOf(file)).toEqual([
+      "is sold in any Size, so it becomes 2 variants, which divide its stock of 7",
+    ]);
+    expect(await stocks()).toEqual([
+      ["GOAT-7", "Goat/7", 4],
+      ["GOAT-8", "Goat/8", 3],
+      ["BIG", "Goat/9", 1],
+    ]);
+    await expectNoChange(file);
+  });
+
+  test("a variation's value keeps its comma, and its -1 hides it only while its parent is a draft", async () => {
+    const file = (published: number) =>
+      woo(
+        `1,variable,CAN,Can,${published},1,,,,Size,"1\\,5 l, Tall\\, thin, 9 l"`,
+        '2,variation,A,,-1,1,1,5,CAN,Size,"1\\,5 l"',
+        '3,variation,B,,-1,1,1,5,CAN,Size,"Tall, thin"',
+        "4,variation,C,,0,1,1,5,CAN,Size,9 l",
+      );
+    const shown = async () => (await variants()).flatMap(({ options, archived }) => (archived ? [] : options));
+    await importFile(file(-1));
+    expect(await shown()).toEqual([]);
+    await importFile(file(1));
+    expect(await shown()).toEqual(["1,5 l", "Tall, thin"]);
+  });
+
+  test("WooCommerce's stored prices are rounded, and its entities decoded", async () => {
+    const unsure = "3,simple,C,C,WAHR,VRAI,1,8.265";
+    await expect(prepare(woo(unsure))).rejects.toThrow("is ambiguous");
+    const file = woo("1,simple,A,Nuts &amp; bolts <M4> &#8211; tin,1,1,1,4.1322", "2,simple,B,B,FALSCH,1,1,.5", unsure);
+    expect(await reasonsOf(file)).toEqual(["is rounded to 4.13", expect.any(String), "is rounded to 8.27"]);
+    expect(await variants()).toMatchObject([
+      { name: "Nuts & bolts <M4> – tin", price: 413 },
+      { price: 50, archived: true },
+      { price: 827, archived: false },
+    ]);
+  });
+
+  test("Shopify's count without a tracker is listed, and not used", async () => {
+    const file = "Handle,Title,SKU,Inventory tracker,Inventory quantity,Price\nrake,Rake,RAKE,,12,20";
+    expect(await reasonsOf(file)).toEqual(["has no inventory tracker, so its count of 12 is not used"]);
+    expect(await variant("RAKE")).toMatchObject({ stock: null });
+    await expectNoChange(file);
+  });
+
+  test.each([
+    ["Barn,Stall", ["4,3"]],
+    ["Barn,Stall,Van", ["9,-2,not stocked"]],
+    ["Location,Unavailable,Committed,Available,On hand", ["Barn,1,2,4,7", "Stall,0,0,3,3"]],
+    [
+      "Location,Committed (not editable),Available (not editable),On hand (current),On hand (new)",
+      ["Barn,2,1,3,6", "Stall,0,3,3,", "Van,not stocked,not stocked,not stocked,"],
+    ],
+  ])("what Shopify tracks without a count is sold out until an inventory file with %s", async (columns, rows) => {
+    const products =
+      "Handle,Title,Option1 Name,Option1 Value,SKU,Inventory tracker,Price\nhoe,Hoe,Size,S,HOE,shopify,9\nhoe,,,L,,shopify,9";
+    expect(await reasonsOf(products)).toEqual(Array(2).fill(expect.stringContaining("sold out")));
+    expect(await variants()).toMatchObject([{ stock: 0 }, { stock: 0 }]);
+    const lines = ["hoe,Old name,Size,S,HOE", "hoe,Old name,Size,L,"].flatMap((key) =>
+      rows.map((row) => `${key},,,${row}`),
+    );
+    await importFile([`Handle,Title,Option1 Name,Option1 Value,SKU,HS Code,COO,${columns}`, ...lines].join("\n"));
+    expect(await variants()).toMatchObject(Array(2).fill({ name: "Hoe", stock: 7 }));
+    await expectNoChange(products);
+  });
+
+  test("a description of little but line breaks is read in one pass", () => {
+    for (const tag of ["", "<b></b>"]) expect(descriptionText(`a${tag}${"\n".repeat(199_000)}b`)).toBe("a\n\nb");
+  });
+});
+
+describe("an edited export", () => {
+  type Row = Record<string, string>;
+  const BASELINE = "As exported (do not edit)";
+  let rows: Row[];
+  const row = (sku: string): Row => rows.find((cells) => cells["Variant SKU"] === sku) as Row;
+  const edit = (sku: string, cells: Row): Row => Object.assign(row(sku), cells);
+  const file = (without: string[] = []): string =>
+    Papa.unparse(rows, { columns: Object.keys(rows[0] as Row).filter((heading) => !without.includes(heading)) });
+  async function exportAgain(): Promise<void> {
+    rows = Papa.parse<Row>((await exported()).toString(), { header: true, skipEmptyLines: true }).data;
+  }
+  const active = async () => (await variants()).flatMap(({ sku, archived }) => (archived ? [] : sku));
+  const gallery = async () => (await product("boot"))?.gallery?.map(([url]: string[]) => url) ?? [];
+  const endSale = () => sql`UPDATE sale_prices SET ends_at = now()`;
+
+  beforeEach(async () => {
+    await importFile(
+      [
+        "Handle,Title,Type,Option1 Name,Option1 Value,SKU,Inventory quantity,Price,Image Src,Variant Image,Status",
+        `boot,Boot,Shoes,Size,8.5,B-1,5,40,${picture("a")},${picture("a")},active`,
+        `boot,,,,9,B-2,5,40,${picture("b")},,`,
+        `boot,,,,10,B-3,5,40,${picture("c")},,`,
+        `boot,,,,,,,,${picture("d")},,`,
+        "lace,Lace,Shoes,Title,Default Title,00123,,2,,,archived",
+      ].join("\n"),
+    );
+    await sql`INSERT INTO products (sku, name, category_id, price, stock) SELECT 'WAX', 'Wax', min(id), 600, NULL FROM categories`;
+    await importFile(`SKU,Image\nWAX,${picture("wax")}`);
+    await sql`
+      INSERT INTO sale_prices (product_id, price, starts_at, ends_at, job_id)
+      SELECT id, 3000, now() - interval '1 day', '2090-01-01Z', 7 FROM products WHERE sku = 'B-2'`;
+    await exportAgain();
+  });
+
+  test("changes its edits and nothing else, whatever has happened in the shop since", async () => {
+    await endSale();
+    await sql`UPDATE products SET stock = 1, description = 'Newer', position = -position WHERE sku LIKE 'B-%'`;
+    await sql`UPDATE products SET archived = NOT archived, price = price + 1, options = '{11}' WHERE sku = 'B-3'`;
+    await sql`UPDATE products SET sku = 'POLISH', name = 'Polish' WHERE sku = 'WAX'`;
+    await sql`UPDATE product_groups SET slug = 'welly', name = 'Welly', option_names = '{UK}' WHERE slug = 'boot'`;
+    await sql`DELETE FROM wanted_pictures WHERE position = 1 OR product_id > 0`;
+    await sql`UPDATE categories SET name = 'Footwear'`;
+    await expectNoChange(file());
+
+    const before = await variants();
+    edit("B-1", { "Variant Price": "44" });
+    const { examples, stale, clashes, skipped } = await importFile(file());
+    expect(await variants()).toEqual(
+      before.map((old) => (old.sku === "B-1" ? { ...old, list: 4400, price: 4400 } : old)),
+    );
+    expect(examples).toMatchObject([{ changes: ["price"], price: 4400, before: { price: 4000, stock: 1 } }]);
+    expect(stale).toContainEqual({
+      row: 2,
+      value: "B-1",
+      reason: "has had its stock changed since the export, from 5 to 1",
+    });
+    expect([clashes, skipped]).toEqual([[], []]);
+    await expectNoChange(file());
+  });
+
+  test("an edit of a value that has also changed in the shop needs consent", async () => {
+    edit("B-1", { "Variant Inventory Qty": "20", "Body (HTML)": "Dry feet" });
+    await importFile(file());
+    await expectNoChange(file());
+    await sql`UPDATE products SET stock = 18 WHERE sku = 'B-1'`;
+    const before = await versions();
+    const message = expect.stringContaining("from 5 to 18; the file says 20");
+    await expect(prepare(file())).rejects.toMatchObject({
+      status: 409,
+      message,
+      fields: { preview: { clashCount: 1 } },
+    });
+    expect([await advanceImport(stores, log), await versions()]).toEqual([false, before]);
+    await importFile(file(), { overwrite: true });
+    expect(await variant("B-1")).toMatchObject({ stock: 20 });
+  });
+
+  test("a new sale price keeps the sale's end, and does not restart a sale that has ended", async () => {
+    edit("B-2", { "Variant Price": "35" });
+    await importFile(file(["Variant Compare At Price"]));
+    expect(await variant("B-2")).toMatchObject({ list: 4000, price: 3500 });
+    expect(await sql`SELECT ends_at FROM sale_prices WHERE ends_at > now()`).toEqual([
+      { endsAt: new Date("2090-01-01Z") },
+    ]);
+    await endSale();
+    expect(await importFile(file())).toMatchObject({ updated: 0, skipped: [{ value: "B-2" }] });
+  });
+
+  test.each<[string, string, Row, object]>([
+    ["a count for an uncounted product", "WAX", { "Variant Inventory Qty": "6" }, { stock: 6 }],
+    ["an emptied tracker", "B-1", { "Variant Inventory Tracker": "" }, { stock: null }],
+    ["Status alone", "'00123", { Status: "active" }, { archived: false }],
+    ["Published alone", "'00123", { Published: "WAHR" }, { archived: false }],
+    ["one variant's Status", "B-2", { Status: "archived" }, { archived: true }],
+    ["an ended sale", "B-2", { "Variant Price": "40", "Variant Compare At Price": "" }, { price: 4000 }],
+    ["a cleared variant picture", "B-1", { "Variant Image": "" }, { picture: null }],
+    ["a cleared only picture", "WAX", { "Image Src": "" }, { picture: null }],
+    ["a new SKU and name", "WAX", { "Variant SKU": "DUBBIN", Title: "Dubbin" }, { sku: "DUBBIN", name: "Dubbin" }],
+    ["a SKU in another case", "B-3", { "Variant SKU": "b-3" }, { sku: "b-3" }],
+    ["an option's value", "B-3", { "Option1 Value": "10,5" }, { options: ["10,5"] }],
+  ])("%s is applied", async (_, sku, cells, changed) => {
+    const before = await variants();
+    edit(sku, cells);
+    expect(await importFile(file())).toMatchObject({ created: 0, updated: 1 });
+    expect(await variants()).toEqual(
+      before.map((old) => (old.sku === sku.replace("'", "") ? { ...old, ...changed } : old)),
+    );
+    await expectNoChange(file());
+  });
+
+  test.each<[string, Row]>([
+    ["B-1", { Title: "" }],
+    ["B-1", { Type: "" }],
+    ["B-1", { "Variant SKU": "" }],
+    ["B-2", { "Variant Price": "" }],
+    ["B-1", { "Variant Inventory Qty": "" }],
+    ["B-1", { "Variant Compare At Price": "39" }],
+    ["B-1", { "Image Src": "a.jpg" }],
+    ["B-2", { Title: "Tall boot" }],
+  ])("%s's %j cannot be applied, and is listed", async (sku, cells) => {
+    edit(sku, cells);
+    expect(await importFile(file())).toMatchObject({ created: 0, updated: 0, skipped: { 0: expect.anything() } });
+  });
+
+  test("sorting it, deleting rows or any one column, or saving it as a workbook is no edit", async () => {
+    for (const heading of Object.keys(row("B-1")).slice(0, -1)) {
+      expect([heading, (await prepare(file([heading]), true)).examples]).toEqual([heading, []]);
+    }
+    // As LibreOffice saves it: numbers become numbers, and a guarding apostrophe stays.
+    const cells = Papa.parse<string[]>(file()).data.map((line) => line.map((cell) => Number(cell) || cell));
+    expect(cells.flat()).toEqual(expect.arrayContaining(["'00123", "'8.5"]));
+    for (const table of [cells, cells.map((line) => line.slice(0, -1))])
+      await expectNoChange(await buffer(writeWorkbook(Array(table[0]?.length).fill(9), slices(table))));
+    rows.reverse();
+    await expectNoChange(file());
+    rows = [row("B-2")];
+    await expectNoChange(file());
+  });
+
+  test("it can be cut down to a few columns, or be sent as a price file", async () => {
+    await sql`UPDATE products SET stock = 1`;
+    edit("B-3", { "Variant Price": "41" });
+    const few = Papa.unparse(rows, { columns: ["Variant SKU", "Variant Price", "Variant Inventory Qty", BASELINE] });
+    expect((await importFile(few)).examples).toMatchObject([{ sku: "B-3", changes: ["price"] }]);
+    const report = new Report();
+    expect([(await readPriceFile(Buffer.from(file()), "UTC", report)).length, report.faults]).toEqual([5, []]);
+  });
+
+  test("a gallery loses the pictures that were cleared, and keeps those whose rows were deleted", async () => {
+    const whole = [...rows];
+    rows = [edit("B-2", { "Image Src": picture("e") }), edit("B-3", { "Image Src": "" })];
+    await importFile(file());
+    expect(await gallery()).toEqual(["a", "e", "d"].map(picture));
+    await expectNoChange(file());
+    await exportAgain();
+    expect(rows).toHaveLength(whole.length - 1);
+    for (const cells of rows) cells["Image Src"] = "";
+    await importFile(file());
+    expect(await gallery()).toEqual([]);
+  });
+
+  test("a copied row adds a variant, and a row that may be either is refused", async () => {
+    const copy = { ...row("B-3"), "Variant SKU": "B-4", "Option1 Value": "11" };
+    rows.splice(2, 0, copy);
+    expect(await importFile(file())).toMatchObject({ created: 1 });
+    expect(await active()).toEqual(["B-1", "B-2", "B-4", "B-3", "WAX"]);
+    await expectNoChange(file());
+    rows = [{ ...copy, "Variant SKU": "B-5" }];
+    await expect(prepare(file())).rejects.toThrow("has the “As exported” cell of B-3");
+    rows = [{ ...copy, "Variant SKU": "WAX", "Option1 Value": "10" }];
+    await expect(prepare(file())).rejects.toThrow("“WAX” is the SKU of another variant");
+  });
+
+  test.each<[string, (status: string) => Promise<string>]>([
+    ["an export", (Status) => exportAgain().then(() => edit("B-1", { Status }) && file())],
+    ["a status alone", async (status) => `Handle,Status\nboot,${status}`],
+  ])("hiding and showing a product with %s leaves its removed variant off sale", async (_, withStatus) => {
+    await sql`UPDATE products SET archived = true WHERE sku = 'B-2'`;
+    for (const _ of ["once", "again"]) await importFile(await withStatus("draft"));
+    expect(await active()).toEqual(["WAX"]);
+    await importFile(await withStatus("active"));
+    expect(await active()).toEqual(["B-1", "B-3", "WAX"]);
+  });
+
+  test("without its baselines, as the previous release wrote it, every cell counts", async () => {
+    await expectNoChange(file([BASELINE]));
+    await sql`UPDATE products SET stock = 1 WHERE sku = 'B-1'`;
+    edit("'00123", { Status: "active" });
+    edit("WAX", { "Variant SKU": "DUBBIN", "Variant Inventory Qty": "6" });
+    expect(await importFile(file([BASELINE]))).toMatchObject({
+      created: 0,
+      skipped: [{ value: "00123", reason: "is active but not published, so it stays archived" }],
+    });
+    expect([await variant("B-1"), await variant("DUBBIN")]).toMatchObject([{ stock: 5 }, { stock: 6 }]);
   });
 });
 
@@ -338,6 +644,14 @@ describe("batches", () => {
     ]);
   });
 
+  test("a batch of the feed reads only its own products in a shop without pictures", async () => {
+    await importFile(many);
+    await sql`ANALYZE`;
+    const plan = JSON.stringify(await sql`EXPLAIN (ANALYZE, COSTS off) ${loadItems(sql, "en", 0)}`);
+    const repeats = Array.from(plan.matchAll(/loops=(\d+)/g), ([, count]) => Number(count));
+    expect(Math.max(...repeats)).toBeLessThan(BATCH_SIZE / 2);
+  });
+
   test("stock that is sold between the plan and its batch stays sold", async () => {
     await importFile("SKU,Name,Price,Stock\nA,A,1,5");
     await prepare("SKU,Name,Price,Stock\nA,A,2,5");
@@ -373,6 +687,8 @@ describe("export", () => {
     "<b>",
     "&amp;",
     "007",
+    "10 AM",
+    "true",
     "12",
     "é",
     "đ",
@@ -434,7 +750,7 @@ describe("export", () => {
       }
       const file = await exported();
       const cells = Papa.parse<string[]>(file.toString()).data.flat();
-      expect(cells.filter((cell) => /^\s*[=+\-@]|^0\d+$/.test(cell))).toEqual([]);
+      expect(cells.filter((cell) => /^\s*[=+\-@]|^(?:0\d+|10 AM|true)$/.test(cell))).toEqual([]);
       await expectNoChange(file);
 
       const onSale = async () =>

@@ -2,7 +2,7 @@
 
 import { type ReactNode, useRef, useState } from "react";
 import { useAction } from "@/components/admin/action";
-import { callAdmin } from "@/components/admin/call";
+import { type ApiError, callAdmin } from "@/components/admin/call";
 import { PreviewSection } from "@/components/admin/jobs/preview-section";
 import { Scripted } from "@/components/admin/scripted";
 import type { ImportPreview } from "@/lib/admin/imports/types";
@@ -23,10 +23,16 @@ export function NewImport({ currency }: { currency: string }): ReactNode {
     setPreviewed({ file, preview: await callAdmin("/api/admin/imports?dryRun=1", { body: file }) });
   }
 
-  async function start(file: File): Promise<void> {
-    const { id } = await callAdmin<{ id: number }>(`/api/admin/imports?${new URLSearchParams({ name: file.name })}`, {
-      body: file,
-    });
+  async function start(file: File, overwrite: boolean): Promise<void> {
+    const query = new URLSearchParams({ name: file.name, overwrite: overwrite ? "1" : "0" });
+    const { id } = await callAdmin<{ id: number }>(`/api/admin/imports?${query}`, { body: file }).catch(
+      (refusal: ApiError) => {
+        const preview = refusal.problem?.preview as ImportPreview | undefined;
+        if (!preview) throw refusal;
+        setPreviewed({ file, preview });
+        throw new Error("The shop has changed since the preview, so nothing was applied. Check the new preview.");
+      },
+    );
     setPreviewed(null);
     location.assign(`/admin/imports/${id}`);
   }
@@ -63,7 +69,11 @@ export function NewImport({ currency }: { currency: string }): ReactNode {
         promise="You will see what is new and what changes. Nothing is applied until you start the import."
       >
         {previewed && (
-          <PreviewPanel preview={previewed.preview} busy={busy} onStart={() => run(() => start(previewed.file))} />
+          <PreviewPanel
+            preview={previewed.preview}
+            busy={busy}
+            onStart={(overwrite) => run(() => start(previewed.file, overwrite))}
+          />
         )}
       </PreviewSection>
     </div>

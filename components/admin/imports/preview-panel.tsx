@@ -1,37 +1,20 @@
-import { type ReactNode, useEffect, useRef } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { RemarksTable } from "@/components/admin/jobs/remarks-table";
-import { Rows } from "@/components/admin/jobs/rows";
 import type { ImportPreview } from "@/lib/admin/imports/types";
-import { describeCounts } from "@/lib/admin/imports/wording";
+import { describeCounts, REMARK_TITLES } from "@/lib/admin/imports/wording";
 import { countOf } from "@/lib/admin/jobs/wording";
-import { formatMoney } from "@/lib/pricing/money";
+import { ChangesTable } from "./changes-table";
 
 interface Props {
   preview: ImportPreview;
   busy: boolean;
-  onStart(): void;
+  onStart(overwrite: boolean): void;
 }
 
-const CHANGES: Record<string, string> = {
-  categoryId: "category",
-  groupId: "product",
-  optionNames: "option names",
-  slug: "address",
-  position: "order",
-  archived: "status",
-  sku: "SKU",
-};
-
-const HEAD = (
-  <>
-    <th>Variant</th>
-    <th className="number">Price</th>
-    <th className="number">Stock</th>
-  </>
-);
-
 export function PreviewPanel({ preview, busy, onStart }: Props): ReactNode {
-  const { created, updated, skipped, skippedCount, unusedColumns, examples } = preview;
+  const { created, updated, skipped, skippedCount, clashes, clashCount, stale, staleCount, unusedColumns, examples } =
+    preview;
+  const [overwrite, setOverwrite] = useState(false);
   const total = created + updated;
   const heading = useRef<HTMLHeadingElement>(null);
   // Focus scrolls a phone to the preview, and has a screen reader announce it.
@@ -49,32 +32,43 @@ export function PreviewPanel({ preview, busy, onStart }: Props): ReactNode {
           <p className="free-text">{unusedColumns.join(", ")}</p>
         </details>
       )}
+      {clashCount > 0 && (
+        <>
+          <p className="notice warn">Some of what you edited has also changed in the shop since the export.</p>
+          <RemarksTable label={REMARK_TITLES.clashes} remarks={clashes} total={clashCount} />
+        </>
+      )}
       {skippedCount > 0 && (
         <details open={skippedCount <= 10}>
-          <summary>Skipped or archived: {skippedCount}</summary>
-          <RemarksTable label="Skipped or archived" remarks={skipped} total={skippedCount} />
+          <summary>
+            {REMARK_TITLES.skipped}: {skippedCount}
+          </summary>
+          <RemarksTable label={REMARK_TITLES.skipped} remarks={skipped} total={skippedCount} />
+        </details>
+      )}
+      {staleCount > 0 && (
+        <details open={total === 0}>
+          <summary>
+            {REMARK_TITLES.stale}: {staleCount}
+          </summary>
+          <RemarksTable label={REMARK_TITLES.stale} remarks={stale} total={staleCount} />
         </details>
       )}
       {total > 0 && (
         <>
-          <Rows label="Changes" head={HEAD} total={total}>
-            {examples.map(({ sku, name, options, price, salePrice, stock, changes }) => (
-              <tr key={sku}>
-                <td className="free-text">
-                  {[name, ...options].join(", ")}
-                  <small>
-                    {sku}: {changes.map((change) => CHANGES[change] ?? change).join(", ")}
-                  </small>
-                </td>
-                <td className="number">
-                  {formatMoney(price, "en")}
-                  {salePrice && <small>Sale: {formatMoney(salePrice, "en")}</small>}
-                </td>
-                <td className="number">{stock ?? "Not counted"}</td>
-              </tr>
-            ))}
-          </Rows>
-          <button className="button primary" type="button" disabled={busy} onClick={onStart}>
+          <ChangesTable variants={examples} total={total} />
+          {clashCount > 0 && (
+            <label className="check">
+              <input type="checkbox" checked={overwrite} onChange={(event) => setOverwrite(event.target.checked)} />
+              Overwrite the newer values with the file's
+            </label>
+          )}
+          <button
+            className="button primary"
+            type="button"
+            disabled={busy || (clashCount > 0 && !overwrite)}
+            onClick={() => onStart(overwrite)}
+          >
             {busy ? "Starting…" : "Start the import"}
           </button>
         </>

@@ -10,7 +10,10 @@ import type { Batch } from "./types";
 export async function applyBatch(tx: Transaction, batch: Batch): Promise<void> {
   const json = (rows: object[]) => tx`${JSON.stringify(rows)}::text::jsonb`;
   const ids = batch.products.map(({ id }) => id);
-  await lockProducts(tx, tx`SELECT unnest(${ids}::integer[])`);
+  await lockProducts(
+    tx,
+    tx`SELECT unnest(${ids}::integer[]) UNION SELECT id FROM products WHERE group_id = ANY(${batch.hiddenGroupIds}::integer[])`,
+  );
 
   if (batch.newCategories.length > 0) await orm(tx).insert(categories).values(batch.newCategories);
   if (batch.groups.length > 0) {
@@ -24,6 +27,9 @@ export async function applyBatch(tx: Transaction, batch: Batch): Promise<void> {
     await tx`
       INSERT INTO product_groups (id, slug, name, option_names)
       SELECT * FROM jsonb_to_recordset(${json(batch.newGroups)}) AS new (id integer, slug text, name text, "optionNames" text[])`;
+  }
+  if (batch.hiddenGroupIds.length > 0) {
+    await tx`UPDATE products SET archived_alone = archived WHERE group_id = ANY(${batch.hiddenGroupIds}) AND archived_alone <> archived`;
   }
   if (ids.length > 0) {
     // A patch names its columns as the code does, and null is a value that it can set.

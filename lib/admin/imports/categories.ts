@@ -23,7 +23,7 @@ export class Categories {
     this.#ids = new Map(
       (["slug", "nameVi", "name"] as const).flatMap((column) => rows.map((row) => [nameKey(row[column]), row.id])),
     );
-    this.#names = new Map(rows.map(({ id, name }) => [id, nameKey(name)]));
+    this.#names = new Map(rows.map(({ id, name }) => [id, name]));
     this.#slugs = new Set(rows.map(({ slug }) => slug));
   }
 
@@ -38,7 +38,11 @@ export class Categories {
   /** Of two categories with one name, it is the one that the product is in. */
   find(name: string, presentId?: number): number | undefined {
     const key = nameKey(name);
-    return this.#names.get(presentId) === key ? presentId : this.#ids.get(key);
+    return nameKey(this.#names.get(presentId) ?? "") === key ? presentId : this.#ids.get(key);
+  }
+
+  nameOf(id: number): string | undefined {
+    return this.#names.get(id);
   }
 
   add(name: string, id: number): number {
@@ -49,6 +53,7 @@ export class Categories {
     for (let n = 2; this.#slugs.has(slug); n++) slug = `${base}-${n}`;
     this.#slugs.add(slug);
     this.#ids.set(nameKey(name), id);
+    this.#names.set(id, name);
     this.added.push({ id, slug, name });
     return id;
   }

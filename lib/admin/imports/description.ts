@@ -17,15 +17,25 @@ const htmlToText = compile({
   ],
 });
 
+/** WordPress stores no tags for paragraphs, and means the line breaks in its text, except within a list or a table. */
+function withLineBreaks(html: string): string {
+  // A run of white space is taken whole, since a look past it from each of its line breaks would be quadratic.
+  return html.replace(/(\s+)(<\/?(?:li|ul|ol|t[rdhb]))?/g, (whole, space: string, tag) =>
+    tag ? whole : space.split("\n", 3).join("<br>"),
+  );
+}
+
 /** A file's description as the shop keeps it: plain text, with its paragraphs and lists. */
 export function descriptionText(cell: string): string {
-  // WordPress stores no tags for paragraphs, and means the line breaks in its text.
-  const html = BLOCK.test(cell) ? cell : cell.replace(/\n(?!\s*<\/?(?:li|ul|ol|t[rdhb]))/g, "<br>");
-  return (HTML.test(cell) ? htmlToText(html) : cell)
+  return (HTML.test(cell) ? htmlToText(BLOCK.test(cell) ? cell : withLineBreaks(cell)) : cell)
     .replace(/(?![\n\t])[\p{Cc}\p{Cs}]/gu, "")
     .replace(/(?<![^\S\n])[^\S\n]+$/gm, "")
     .replace(/\n{3,}/g, "\n\n")
     .trim();
+}
+
+export function decodeEntities(text: string): string {
+  return text.replace(/&#?\w+;/g, (entity) => htmlToText(entity) || " ");
 }
 
 export function descriptionHtml(text: string): string {

@@ -1,6 +1,6 @@
 import { describePlace, excerpt, type Place, type Report, Unreadable } from "../price-files/report";
 import { foldSku } from "../price-files/text";
-import { digest, idInHandle, nameKey } from "./names";
+import { digest, idInHandle, oneLine, optionsKey } from "./names";
 import { isKnownByName, type Stored, type StoredGroup, slugChoices } from "./stored";
 import type { Item, ProductRow, Variant } from "./types";
 
@@ -24,8 +24,6 @@ export interface Match {
   /** The groups that its products move out of. */
   vacated: StoredGroup[];
 }
-
-export const optionsKey = (options: string[]): string => options.map(nameKey).join("\n");
 
 /** Matches the items of one file, and remembers what each has taken, so that no two take the same. */
 export class Matcher {
@@ -66,8 +64,9 @@ export class Matcher {
     if (group) this.#claimedGroups.add(group.id);
     if (handle) for (const home of homes) if (home !== handled) this.#checkMove(item, pairs, home);
 
+    const needsGallery = item.pictures.length > 1 || item.pictures[0]?.alt;
     const needsGroup =
-      pairs.some(({ product }) => product?.groupId !== null) || item.optionNames?.length || item.pictures.length > 1;
+      pairs.some(({ product }) => product?.groupId !== null) || item.optionNames?.length || needsGallery;
     return {
       // Option names say nothing without a variant to give them values.
       item: pairs.length > 0 ? item : { ...item, optionNames: undefined },
@@ -83,11 +82,16 @@ export class Matcher {
     return !this.#claims.has(id) && !this.#skus.has(foldSku(sku));
   }
 
-  /** By SKU; else by handle and option values; else by the SKU that an earlier import gave it; else by its name. */
+  /** By its export; else by SKU; else by handle and option values; else by the SKU that an earlier import gave it; else by its name. */
   #find(item: Item, variant: Variant, byOptions: Map<string, ProductRow>, stored: Stored): ProductRow | undefined {
     const bySku = stored.product(variant.sku);
-    if (bySku) return bySku;
+    const exported = stored.product(variant.presentSku);
+    if (exported && bySku && exported !== bySku) throw new Unreadable(bySku.sku, "is the SKU of another variant");
+    if (exported ?? bySku) return exported ?? bySku;
     const guesses = [byOptions.get(optionsKey(variant.options ?? [])), stored.product(variant.generatedSku)];
+    // An export without baselines still has the id in its handle. The name shows that it is this shop's.
+    const standIn = stored.productsById.get(idInHandle(item.handle));
+    if (standIn?.groupId === null && oneLine(standIn.name) === item.name) guesses.push(standIn);
     if (isKnownByName(item) && !guesses.some(Boolean)) {
       const [sku, other] = this.skusByName.get(item.name) ?? [];
       if (other) throw new Unreadable(item.name ?? "", "is the name of several products; add a SKU column");
@@ -109,10 +113,8 @@ export class Matcher {
     if (!product && !item.name && byOptions.size === 0) {
       throw new Unreadable(label, "is not in the shop, and a new product needs a name: its own, or its parent's");
     }
-    let sku =
-      product && (!variant.sku || stored.product(variant.sku))
-        ? product.sku
-        : (variant.sku ?? variant.generatedSku ?? "");
+    const keepsSku = product && (!variant.sku || (!variant.presentSku && stored.product(variant.sku)));
+    let sku = keepsSku ? product.sku : (variant.sku ?? variant.generatedSku ?? "");
     if (!product && !variant.sku) while (this.#skus.has(foldSku(sku))) sku += "-2";
     for (const key of sku === product?.sku ? [product.id] : [foldSku(sku), product?.id ?? []].flat()) {
       const earlier = this.#claims.get(key);

@@ -11,6 +11,8 @@ export function nameKey(text: string): string {
   return oneLine(text).normalize().toLowerCase();
 }
 
+export const optionsKey = (options: string[]): string => options.map(nameKey).join("\n");
+
 /** A handle stays as it is, unless a URL cannot hold it, or it would be read as a product's id. */
 export function slugOfHandle(handle: string): string {
   return /^(?:\d+|\.+)$/.test(handle) ? slugOf(handle, "item") : handle.replace(/[/?#%\s]+/g, "-");
@@ -28,6 +30,6 @@ export function generateSku(parts: string[]): string {
 
 /** An export calls a product that has no slug `product-42`, and repeats the id if that is some other product's slug. */
 export function idInHandle(handle: string | undefined): number | undefined {
-  const id = /^product-(\d+)(?:-\1)?$/.exec(handle ?? "")?.[1];
+  const id = /^product-(\d{1,9})(?:-\1)?$/.exec(handle ?? "")?.[1];
   return id ? Number(id) : undefined;
 }

@@ -1,14 +1,16 @@
 import { type Report, Unreadable } from "../price-files/report";
 import { type Categories, DEFAULT_CATEGORY } from "./categories";
 import { descriptionHtml, descriptionText } from "./description";
+import { NOT_PUBLISHED } from "./formats/shopify";
 import type { Match, Pair } from "./match";
 import { oneLine } from "./names";
 import { checkOptions, keepsOptions, positionsOf } from "./plan-options";
 import { planSale } from "./plan-sales";
-import type { Stored } from "./stored";
+import { stockAfter } from "./stock";
+import { type Stored, salePriceOf } from "./stored";
 import type { Batch, GroupRow, Item, Outcome, ProductRow } from "./types";
 
-interface Planning {
+export interface Planning {
   batch: Batch;
   stored: Stored;
   report: Report;
@@ -50,10 +52,6 @@ function sharedOf(
   };
 }
 
-function stockOf({ variant: { stock }, product }: Pair): number | null | undefined {
-  return stock === "some" ? product?.stock || null : stock;
-}
-
 /** Adds to the batch whatever makes the shop agree with an item. */
 export function planItem(match: Match, planning: Planning): Outcome[] {
   const { item, pairs, group, slug } = match;
@@ -91,7 +89,9 @@ export function planItem(match: Match, planning: Planning): Outcome[] {
     const patch = differences(product, wanted);
     const changes = Object.keys(patch);
     if (changes.length > 0) batch.products.push({ id: product.id, ...patch });
-    return { row: { ...product, ...patch }, changes: [...new Set([...changes, ...groupChanges])] };
+    const row = { ...product, ...patch };
+    const salePrice = salePriceOf(row, stored, planning.now);
+    return { row, salePrice, group: target, changes: [...new Set([...changes, ...groupChanges])] };
   }
 
   function create({ variant, sku }: Pair, wanted: Partial<ProductRow>): Outcome {
@@ -102,13 +102,14 @@ export function planItem(match: Match, planning: Planning): Outcome[] {
       price: variant.price ?? 0,
       stock: null,
       archived: false,
+      archivedAlone: false,
       groupId: null,
       options: [],
       position: 0,
     };
     const row = { ...blank, ...differences<ProductRow>(blank, wanted) };
     batch.newProducts.push(row);
-    return { row, changes: ["new"] };
+    return { row, group: target, changes: ["new"] };
   }
 
   const groupId = target?.id ?? null;
@@ -123,33 +124,40 @@ export function planItem(match: Match, planning: Planning): Outcome[] {
       options,
       archived,
       groupId,
-      stock: stockOf(pair),
+      stock: stockAfter(variant.stock, product?.stock),
       position: isOneOfSeveral ? undefined : positions[index],
     };
     const outcome = product
       ? update(product, { ...(product.groupId === groupId ? edited : shared), ...wanted })
       : create(pair, wanted);
     if (hidden && !product?.archived) report.skip(variant, outcome.row.sku, `${hidden}, so it is archived`);
+    else if (hidden === NOT_PUBLISHED) report.skip(variant, outcome.row.sku, `${hidden}, so it stays archived`);
+    if (variant.stock === "counted" && typeof product?.stock !== "number") {
+      report.skip(variant, outcome.row.sku, "has its stock tracked but no count, so it is sold out until it gets one");
+    }
     const sales = stored.sales.get(outcome.row.id) ?? [];
     const saleChanges = report.attempt(variant, () => planSale(variant, outcome.row, sales, planning));
     if (saleChanges && product) outcome.changes.push("sale");
     if (saleChanges) outcome.salePrice = variant.sale?.price;
-    const url = variant.picture ?? (isOneOfSeveral || !target ? item.pictures[0]?.url : undefined);
-    if (url) batch.variantPictures.push({ productId: outcome.row.id, url });
+    const url = variant.picture || ((isOneOfSeveral || !target) && item.pictures[0]?.url) || variant.picture;
+    if (url !== undefined) batch.variantPictures.push({ productId: outcome.row.id, url });
     return outcome;
   });
   if (isOneOfSeveral) return outcomes;
 
   const fit = keepsOptions(group?.optionNames ?? [], optionNames);
-  // A status reaches the variants that the file leaves out if it hides the product, or if it is all that the file gives.
-  const isRestored = item.hidden === false && pairs.length === 0 && lead?.archived;
-  const archived = item.hidden || isRestored ? Boolean(item.hidden) : undefined;
+  // A status reaches the variants that the file leaves out if it hides the product, is all that the file gives, or is an edit.
+  const isRestored = item.hidden === false && (pairs.length === 0 || item.isEdit) && lead?.archived;
+  if (item.hidden && group && lead?.archived === false) batch.hiddenGroupIds.push(group.id);
   for (const product of match.leftovers) {
     if (!fit) report.skip(item, product.sku, "does not fit its product's new options, so it is archived");
+    const staysRemoved = product.archivedAlone && !lead?.archivedAlone;
+    const archived = item.hidden ? true : isRestored ? staysRemoved : undefined;
     const outcome = update(product, fit ? { ...edited, archived } : { archived: true, groupId: null, options: [] });
     outcomes.push({ ...outcome, isLeftover: pairs.length > 0 });
   }
   if (target) checkOptions(outcomes, match, target, report);
-  if (target && item.pictures.length > 0) batch.galleries.push({ groupId: target.id, pictures: item.pictures });
+  if (target && (item.pictures.length > 0 || item.clearsPictures))
+    batch.galleries.push({ groupId: target.id, pictures: item.pictures });
   return outcomes;
 }

@@ -1,6 +1,6 @@
 import { describePlace, type Report } from "../price-files/report";
-import { type Match, optionsKey } from "./match";
-import { nameKey } from "./names";
+import type { Match } from "./match";
+import { nameKey, optionsKey } from "./names";
 import type { GroupRow, Outcome } from "./types";
 
 /** Whether option values that were given for the old names still hold. A renamed option keeps them, and a moved one does not. */
@@ -9,19 +9,22 @@ export function keepsOptions(before: string[], after: string[]): boolean {
   return old.length === after.length && after.every((name, index) => [index, -1].includes(old.indexOf(nameKey(name))));
 }
 
+export function isInOrder(places: { position: number; id: number }[]): boolean {
+  return places.every((place, index) => {
+    const before = places[index - 1];
+    return !before || (before.position - place.position || before.id - place.id) < 0;
+  });
+}
+
 /** Each variant's position. The file's order is taken if it lists them all; else new variants go last. */
-export function positionsOf({ pairs, group, leftovers }: Match): (number | undefined)[] {
+export function positionsOf({ item, pairs, group, leftovers }: Match): (number | undefined)[] {
   const members = group?.members ?? [];
   let next = members.reduce((last, { position }) => Math.max(last, position + 1), 0);
   const places = pairs.map(({ product }) =>
     product?.groupId === (group?.id ?? null) ? product : { position: next++, id: 0 },
   );
-  const isInOrder = places.every((place, index) => {
-    const before = places[index - 1];
-    return !before || (before.position - place.position || before.id - place.id) < 0;
-  });
-  const isWhole = leftovers.every(({ archived }) => archived);
-  return places.map(({ position }, index) => (isWhole && !isInOrder ? index : position));
+  const isReordered = !item.keepsOrder && leftovers.every(({ archived }) => archived) && !isInOrder(places);
+  return places.map(({ position }, index) => (isReordered ? index : position));
 }
 
 /** Every variant that joins a group or changes its options needs a value for each option, and a combination of its own. */
@@ -38,7 +41,7 @@ export function checkOptions(
   }
   for (const [index, { variant }] of pairs.entries()) {
     const { row, changes } = outcomes[index] as Outcome;
-    if (!changes.some((change) => ["new", "options", "groupId"].includes(change))) continue;
+    if (!changes.some((change) => ["new", "options", "optionNames", "groupId"].includes(change))) continue;
     const [first, last] = row.archived ? [] : (indexes.get(optionsKey(row.options)) ?? []);
     const twin = index === first ? (last !== undefined && !pairs[last] ? last : undefined) : first;
     if (row.options.length !== optionNames.length || row.options.includes("")) {

@@ -25,7 +25,10 @@ export function planSale(
     throw new Unreadable(toDecimal(sale.price), `is a sale price above the list price, ${formatMoney(price, "en")}`);
   }
   if (isOver) report.skip(variant, sku, "has a sale that has already ended; no sale is made");
-  const wanted = sale && !isOver && sale.price < price ? sale : null;
+  // A new price for a running sale leaves its end as it is.
+  const replaced = stored.find((other) => other.price === variant.replacedSalePrice && +other.startsAt <= now);
+  const endsAt = sale && +sale.endsAt !== +OPEN_END ? sale.endsAt : (replaced?.endsAt ?? OPEN_END);
+  const wanted = sale && !isOver && sale.price < price ? { ...sale, endsAt } : null;
 
   // A file without dates only says what the product costs now. A running sale at that price keeps its own end.
   const sales = datesSales ? stored : stored.filter(({ startsAt }) => +startsAt <= now);
@@ -34,7 +37,7 @@ export function planSale(
     wanted && sales.find((other) => (datesSales ? isSameSale(other, wanted, now) : other.price === wanted.price));
   const others = sales.filter((other) => other !== kept);
   // A nightly import must not end a campaign that the admin has set up here.
-  const ended = others.filter(({ jobId, endsAt }) => jobId === null || +endsAt === +OPEN_END);
+  const ended = others.filter((other) => other === replaced || other.jobId === null || +other.endsAt === +OPEN_END);
   const staying = others.find((other) => !ended.includes(other) && other.price < (wanted?.price ?? price));
   if (staying) report.skip(variant, sku, `keeps the sale of price job ${staying.jobId}; cancel that job to end it`);
 

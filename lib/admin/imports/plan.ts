@@ -3,6 +3,8 @@ import { LISTED } from "../jobs/types";
 import { changedGalleries, changedVariantPictures } from "../pictures/queue";
 import type { Report } from "../price-files/report";
 import { Categories, DEFAULT_CATEGORY } from "./categories";
+import { exampleOf } from "./examples";
+import { keepEdits } from "./keep-edits";
 import { Matcher } from "./match";
 import { planItem } from "./plan-item";
 import { isKnownByName, loadStored, reserveIds, skusByName } from "./stored";
@@ -10,7 +12,6 @@ import { Batch, type ImportPreview, type Item, type Outcome } from "./types";
 
 /** Variants in one transaction. A checkout waits for one batch at most. */
 export const BATCH_SIZE = 1000;
-const EXAMPLES = 100;
 
 /** Keeps a batch for the worker. Batch 0 holds the new categories, and comes last. */
 type SaveBatch = (number: number, variants: number, batch: Batch) => Promise<unknown>;
@@ -56,7 +57,7 @@ async function keepChangedPictures(sql: Queryable, batch: Batch, outcomes: Outco
 /** Compares a file's items with the shop, a batch at a time. Without `save` it is a dry run, and writes nothing. */
 export async function planImport(
   sql: Queryable,
-  items: Item[],
+  inFile: Item[],
   report: Report,
   save?: SaveBatch,
 ): Promise<ImportPreview> {
@@ -67,6 +68,7 @@ export async function planImport(
   }
 
   const [{ now }] = await sql<[{ now: Date }]>`SELECT clock_timestamp() AS now`;
+  const { items, clashes, stale } = await keepEdits(sql, inFile, report);
   const named = items.filter(isKnownByName);
   const namesakes = await skusByName(
     sql,
@@ -108,15 +110,22 @@ export async function planImport(
     preview.created += batch.newProducts.length;
     preview.updated += changed.length - batch.newProducts.length;
     preview.unchanged += outcomes.filter(({ changes, isLeftover }) => changes.length === 0 && !isLeftover).length;
-    for (const { row, changes, salePrice } of changed.slice(0, EXAMPLES - preview.examples.length)) {
-      const { sku, name, options, price, stock } = row;
-      preview.examples.push({ sku, name, options, price, salePrice, stock, changes });
-    }
+    const listed = changed.slice(0, LISTED - preview.examples.length);
+    preview.examples.push(...listed.map((outcome) => exampleOf(outcome, planning)));
     if (changed.length > 0 && report.faults.length === 0) await save?.(++number, changed.length, batch);
   }
   report.refuseIfFaulty();
   // A new category makes every page stale, so they all come at once.
   if (categories.added.length > 0) await save?.(0, 0, { ...new Batch(), newCategories: categories.added });
   const skipped = report.skipped.toSorted((a, b) => a.row - b.row).slice(0, LISTED);
-  return { ...preview, skipped, skippedCount: report.skipped.length, unusedColumns: [...report.unusedColumns] };
+  return {
+    ...preview,
+    skipped,
+    skippedCount: report.skipped.length,
+    clashes: clashes.slice(0, LISTED),
+    clashCount: clashes.length,
+    stale: stale.slice(0, LISTED),
+    staleCount: stale.length,
+    unusedColumns: [...report.unusedColumns],
+  };
 }

@@ -3,11 +3,12 @@ import { eq } from "drizzle-orm";
 import { connect, type Transaction } from "@/db/client";
 import { onlyRow, orm } from "@/db/orm";
 import { Problem } from "@/lib/platform/http/problem";
-import { excerpt, Report } from "../price-files/report";
+import { countOf } from "../jobs/wording";
+import { describePlace, excerpt, Report } from "../price-files/report";
 import { readCatalogFile } from "./formats/read";
 import { planImport } from "./plan";
 import { catalogImportBatches, catalogImports } from "./schema";
-import type { ImportOptions, Item, PreparedImport } from "./types";
+import type { ImportOptions, ImportPreview, Item, PreparedImport } from "./types";
 
 /** Well within the minute that an edge waits for an answer. */
 const PATIENCE_MS = 30_000;
@@ -23,12 +24,21 @@ async function awaitTurn(tx: Transaction): Promise<void> {
   throw new Problem(409, "Another import is still running. Nothing was applied. Try again when it is done.");
 }
 
+function refuseClashes(preview: ImportPreview): void {
+  const [clash] = preview.clashes;
+  if (!clash) return;
+  const example = `“${clash.value}” in ${describePlace(clash)} ${clash.reason}`;
+  const advice = "Export again, or allow it with overwrite=1 or --overwrite.";
+  const values = countOf(preview.clashCount, "newer value");
+  throw new Problem(409, `The file would overwrite ${values}: ${example}. Nothing was applied. ${advice}`, { preview });
+}
+
 /** One transaction stores the whole plan, so a bad row anywhere leaves nothing behind. */
 async function storePlan(
   tx: Transaction,
   items: Item[],
   report: Report,
-  { name = "", createdBy }: ImportOptions,
+  { name = "", createdBy, overwrite }: ImportOptions,
 ): Promise<PreparedImport> {
   await awaitTurn(tx);
   const { id } = onlyRow(
@@ -42,6 +52,7 @@ async function storePlan(
       .insert(catalogImportBatches)
       .values({ importId: id, number, variants, changes: JSON.stringify(batch) }),
   );
+  if (!overwrite) refuseClashes(preview);
   const { created, updated, unchanged, skipped, skippedCount } = preview;
   const progress = {
     total: created + updated + unchanged,

@@ -19,10 +19,17 @@ export interface StoredGroup extends GroupRow {
 export interface Stored {
   /** An exact match, or else one that differs only in case or in unseen ways. */
   product(sku: string | undefined): ProductRow | undefined;
+  productsById: Map<number | undefined, ProductRow>;
   groupsById: Map<number | null, StoredGroup>;
   groupsBySlug: Map<string | undefined, StoredGroup>;
   /** Sales that have not ended, by product. */
   sales: Map<number, StoredSale[]>;
+}
+
+/** The lowest of a variant's sales that have begun, if it is below the list price. */
+export function salePriceOf({ id, price }: ProductRow, { sales }: Stored, now: number): number | undefined {
+  const running = sales.get(id)?.filter((sale) => +sale.startsAt <= now && sale.price < price) ?? [];
+  return running.length > 0 ? Math.min(...running.map((sale) => sale.price)) : undefined;
 }
 
 /** The slugs that an item without a handle would get, in order of choice. */
@@ -33,7 +40,9 @@ export function slugChoices({ name = "", variants: [first] }: Item): string[] {
 
 export async function loadStored(sql: Queryable, items: Item[], otherSkus: string[]): Promise<Stored> {
   const skus = items.flatMap(({ variants }) =>
-    variants.flatMap(({ sku, generatedSku }) => [sku ?? [], generatedSku ?? []].flat()),
+    variants.flatMap(({ sku, generatedSku, presentSku }) =>
+      [sku ?? [], generatedSku ?? [], presentSku === sku ? [] : (presentSku ?? [])].flat(),
+    ),
   );
   const slugs = items.flatMap((item) => item.handle ?? slugChoices(item));
   const named = await sql<{ id: number; groupId: number | null }[]>`
@@ -46,10 +55,14 @@ export async function loadStored(sql: Queryable, items: Item[], otherSkus: strin
   const groupRows = await sql<GroupRow[]>`
     SELECT id, slug, name, option_names FROM product_groups
     WHERE slug = ANY(${slugs}::text[]) OR id = ANY(${named.flatMap(({ groupId }) => groupId ?? [])}::integer[])`;
+  const loneIds = [
+    ...named.flatMap(({ id, groupId }) => (groupId ? [] : id)),
+    ...items.flatMap(({ handle }) => idInHandle(handle) ?? []),
+  ];
   const products = await sql<ProductRow[]>`
-    SELECT id, sku, name, description, category_id, price, stock, archived, group_id, options, position FROM products
-    WHERE id = ANY(${named.flatMap(({ id, groupId }) => (groupId ? [] : id))}::integer[]) OR group_id = ANY(${groupRows.map(({ id }) => id)}::integer[])
-    ORDER BY archived, position, id`;
+    SELECT id, sku, name, description, category_id, price, stock, archived, group_id, options, position, archived_alone FROM products
+    WHERE id = ANY(${loneIds}::integer[]) OR group_id = ANY(${groupRows.map(({ id }) => id)}::integer[])
+    ORDER BY archived, archived AND archived_alone, position, id`;
   const ids = products.map(({ id }) => id);
   const saleRows = await orm(sql)
     .select()
@@ -65,6 +78,7 @@ export async function loadStored(sql: Queryable, items: Item[], otherSkus: strin
   const byFold = new Map(products.map((product) => [foldSku(product.sku), product]));
   return {
     product: (sku) => (sku === undefined ? undefined : (bySku.get(sku) ?? byFold.get(foldSku(sku)))),
+    productsById: new Map(products.map((product) => [product.id, product])),
     groupsById,
     groupsBySlug: new Map(groups.map((group) => [group.slug, group])),
     sales,

@@ -2,6 +2,7 @@ import type { products } from "@/db/schema/catalog";
 import type { Gallery, VariantPicture } from "../pictures/queue";
 import type { FileSale } from "../price-files/read";
 import type { Place, Remark } from "../price-files/report";
+import type { Baseline } from "./baseline";
 import type { catalogImports } from "./schema";
 
 /** Why a file keeps something from shoppers, as in “is a draft”. False puts it on sale. */
@@ -12,15 +13,22 @@ export interface Variant extends Place {
   sku?: string;
   /** The SKU that it gets without one. It is the same in every import, so it also finds the variant again. */
   generatedSku?: string;
+  /** Only in a row of an export. */
+  exported?: Baseline;
+  /** The SKU that the variant has now, if the row was exported from this shop. */
+  presentSku?: string;
   options?: string[];
   price?: number;
   sale?: FileSale | null;
+  /** The price of the running sale that an export's row edits. */
+  replacedSalePrice?: number;
   /** The file has columns for a sale's dates, and so also speaks for sales that have yet to start. */
   datesSales: boolean;
-  /** Null is not counted. "some" is in stock, and keeps any count that the shop has. */
-  stock?: number | null | "some";
+  /** Null is not counted. "some" and "counted" keep any count that the shop has, and else are uncounted and sold out. */
+  stock?: number | null | "some" | "counted";
   hidden?: Hidden;
-  picture?: string;
+  /** Null takes its own picture away. */
+  picture?: string | null;
 }
 
 /** What a file says of one product and its variants. */
@@ -32,9 +40,16 @@ export interface Item extends Place {
   category?: string;
   optionNames?: string[];
   hidden?: Hidden;
-  /** None leaves the gallery alone. */
+  /** None leaves the gallery alone, unless `clearsPictures` is set. */
   pictures: Gallery["pictures"];
+  clearsPictures?: boolean;
+  /** In an export: the checksums of the URLs that its rows held, and whether any of their picture cells was edited. */
+  exportedPictures?: { urls: Set<number>; isEdited: boolean };
   variants: Variant[];
+  /** The order of `variants` says nothing. */
+  keepsOrder?: boolean;
+  /** It holds only what was edited in this shop's export. */
+  isEdit?: boolean;
 }
 
 export type ProductRow = Omit<typeof products.$inferSelect, "descriptionVi" | "nameEn" | "pictureId" | "createdAt">;
@@ -50,8 +65,9 @@ export interface GroupRow {
 export interface Outcome {
   row: ProductRow;
   changes: string[];
-  /** The price of a sale that it is to get. */
+  /** The price of the sale that it is to have. */
   salePrice?: number;
+  group?: GroupRow;
   /** The file does not name it, so it counts only if it changes. */
   isLeftover?: boolean;
 }
@@ -66,6 +82,8 @@ export class Batch {
   groups: Patch<GroupRow>[] = [];
   /** Groups that lose a product, and go if that was their last. */
   vacatedGroupIds: number[] = [];
+  /** Groups that go off sale as a whole. */
+  hiddenGroupIds: number[] = [];
   newProducts: ProductRow[] = [];
   products: Patch<ProductRow>[] = [];
   endedSaleIds: number[] = [];
@@ -76,6 +94,8 @@ export class Batch {
 
 export interface ImportOptions {
   dryRun: boolean;
+  /** Edits in an export may overwrite values that are newer than the export. */
+  overwrite?: boolean;
   /** The file's name, for the history. */
   name?: string;
   createdBy: string;
@@ -83,10 +103,18 @@ export interface ImportOptions {
   databaseUrl: string;
 }
 
-interface ChangedVariant extends Pick<ProductRow, "sku" | "name" | "options" | "price" | "stock"> {
+export interface VariantValues extends Pick<ProductRow, "sku" | "name" | "options" | "price" | "stock" | "archived"> {
   salePrice?: number;
+  category?: string;
+  slug?: string;
+  optionNames: string[];
+}
+
+export interface ChangedVariant extends VariantValues {
   /** “new”, or what changes. */
   changes: string[];
+  /** What the shop has now, unless the variant is new. */
+  before?: VariantValues;
 }
 
 /** What an import would do. Its counts are of variants, and its lists hold only the first entries. */
@@ -96,6 +124,12 @@ export interface ImportPreview {
   unchanged: number;
   skipped: Remark[];
   skippedCount: number;
+  /** Edits in an export of values that have also changed in the shop. They need `overwrite`. */
+  clashes: Remark[];
+  clashCount: number;
+  /** Unedited values of an export that have changed in the shop, which keeps its own. */
+  stale: Remark[];
+  staleCount: number;
   unusedColumns: string[];
   examples: ChangedVariant[];
 }

@@ -9,3 +9,9 @@ export function describeCounts({
 }: Pick<ImportPreview, "created" | "updated" | "unchanged">): string {
   return `${formatNumber(created, "en")} new, ${formatNumber(updated, "en")} updated, ${formatNumber(unchanged, "en")} unchanged`;
 }
+
+export const REMARK_TITLES = {
+  skipped: "Skipped, archived or adjusted",
+  clashes: "Changed both in the file and in the shop",
+  stale: "Changed only in the shop, and kept",
+};

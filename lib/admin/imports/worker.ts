@@ -5,9 +5,11 @@ import { expr, orm } from "@/db/orm";
 import { rootCause } from "@/lib/platform/http/failure";
 import type { Log } from "@/lib/platform/log";
 import type { Stores } from "@/lib/platform/stores";
+import { analyzeCatalog } from "../analyze";
 import { HOPELESS } from "../jobs/worker";
 import { applyBatch } from "./apply";
 import { catalogImportBatches, catalogImports } from "./schema";
+import { Batch } from "./types";
 
 const POLL_MS = 500;
 
@@ -27,21 +29,13 @@ async function applyNext(tx: Transaction, id: number): Promise<number | "finishe
     WHERE import_id = ${id} AND number = (SELECT min(number) FROM catalog_import_batches WHERE import_id = ${id})
     RETURNING number, variants, changes`;
   if (!next) return "finished";
-  await applyBatch(tx, JSON.parse(next.changes));
+  // The previous build may have planned it, with fewer kinds of change.
+  await applyBatch(tx, { ...new Batch(), ...JSON.parse(next.changes) });
   await orm(tx)
     .update(catalogImports)
     .set({ done: expr`${catalogImports.done} + ${next.variants}` })
     .where(mine);
   return next.number;
-}
-
-/** Plans that were made for an empty shop scan whole tables, and autovacuum may take a minute to notice that it has filled. */
-async function analyzeIfGrown({ writer }: Stores): Promise<void> {
-  const grown = await writer<{ name: string }[]>`
-    SELECT relname AS name FROM pg_class
-    WHERE oid = ANY('{products, product_groups, product_index, search_words, sale_prices, picture_sources, wanted_pictures}'::regclass[])
-      AND pg_relation_size(oid) / 8192 > 8 * relpages::bigint + 4`;
-  for (const { name } of grown) await writer`ANALYZE (SKIP_LOCKED) ${writer(name)}`;
 }
 
 /** Moves the running import on by one batch, and says whether it did. An outage throws, and the loop tries again. */
@@ -58,7 +52,7 @@ export async function advanceImport(stores: Stores, log: Log): Promise<boolean> 
     const step = await stores.write((tx) => applyNext(tx, id));
     // `write` has waited for the caches, so no request can see what a finished import replaced.
     if (step === "finished") await orm(stores.writer).update(catalogImports).set({ status: "done" }).where(mine);
-    if (typeof step === "number") await analyzeIfGrown(stores);
+    if (typeof step === "number") await analyzeCatalog(stores.writer);
     return step !== "taken";
   } catch (error) {
     const { code, message } = rootCause(error);

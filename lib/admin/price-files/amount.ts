@@ -30,7 +30,8 @@ export function readAmount(cell: string): number {
     );
   if (cell.length + decimals <= 10 && /^\d+$/.test(cell)) return Number(cell) * 10 ** decimals;
 
-  const text = withoutOwnSign(tidy(cell).toLowerCase()).replace(/ ?[.,]-$/, "");
+  const written = tidy(cell).replace(/^(\p{Sc}?)(?=[.,]\d)/u, (sign) => `${sign}0`);
+  const text = withoutOwnSign(written.toLowerCase()).replace(/ ?[.,]-$/, "");
   if (foreignSign(cell)) refuse(`is not in ${code}, the shop's only currency`);
   if (/^[-−(] ?\p{Sc}?\d|\d-$/u.test(text)) refuse("is negative; a price is above zero");
   const [, first, rest = "", exponent] = /^(\d)(?:[.,](\d+))?e\+?(\d+)$/.exec(text) ?? [];

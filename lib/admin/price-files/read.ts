@@ -8,6 +8,7 @@ import { type DateReader, dateReader } from "./dates";
 import { MAX_KEY_LENGTH } from "./limits";
 import { type Line, readLines } from "./lines";
 import { type Place, type Report, Unreadable } from "./report";
+import { isCatalogBaseline } from "./three-way";
 
 type PriceLine = Line<Role>;
 
@@ -65,7 +66,7 @@ function entryOf(line: PriceLine, readDate: DateReader, report: Report): Entry |
     return null;
   }
   const [price, salePrice] = amountsOf(line);
-  const baseline = line.baseline ? readBaseline(key, line.baseline) : undefined;
+  const baseline = line.baseline && !isCatalogBaseline(line.baseline) ? readBaseline(key, line.baseline) : undefined;
   if (price === null && salePrice === null && !baseline?.sale) {
     report.skip(line, key, "has no price");
     return null;

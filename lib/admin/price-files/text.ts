@@ -23,9 +23,16 @@ export function foldSku(sku: string): string {
   return tidy(sku).toUpperCase();
 }
 
-// What a spreadsheet would run as a formula, or turn into a number or a date (00123, 1E5, 1-2, MAR1).
-const ACTIVE =
-  /^'*(?:\s*[=+\-@＝＋－＠]|[\t\r\n]|\d[\d\s.,:/e%+-]*$|(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)[ -]?\d+$)/i;
+const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)";
+/** What a spreadsheet would run as a formula, or turn into a number, a date or a truth value. */
+const ACTIVE_FORMS = [
+  String.raw`\s*[=+\-@＝＋－＠]|[\t\r\n]`,
+  // 00123, .5, 1E5, 1-2, $5, 10 AM, 1 May
+  String.raw`[$€£.]?\d[\d\s.,:/e%+-]*(?:[$€£₫]|[ap]m|${MONTH}[\d -]*)?$`,
+  String.raw`${MONTH}[ -]?\d[\d, ]*$`,
+  "(?:true|false)$",
+];
+const ACTIVE = new RegExp(`^'*(?:${ACTIVE_FORMS.join("|")})`, "i");
 
 // Where Excel expects semicolons, it starts a new cell or row here, quoted or not.
 const SPLIT_OFF = /(?<=[;\r\n])(?='*[ "]*[=+\-@])/g;

@@ -21,6 +21,13 @@ export function unpackBaseline(key: string, cell: string): number[] | undefined 
   return packBaseline(key, values) === cell.trim() ? values : undefined;
 }
 
+/** A price file's baselines have their SKU as the key, in capitals. */
+export const CATALOG_KEY = "catalogue";
+
+export function isCatalogBaseline(cell: string | undefined): boolean {
+  return Boolean(cell && unpackBaseline(CATALOG_KEY, cell));
+}
+
 /**
  * - "same": the shop has the file's value already.
  * - "stale": only the shop has changed since the export, so its value stays.

@@ -5,7 +5,7 @@ import { ImportProgress } from "@/components/admin/imports/progress";
 import { RemarksTable } from "@/components/admin/jobs/remarks-table";
 import { FetchedPictures } from "@/components/admin/pictures/fetched";
 import { getImport } from "@/lib/admin/imports/queries";
-import { describeCounts } from "@/lib/admin/imports/wording";
+import { describeCounts, REMARK_TITLES } from "@/lib/admin/imports/wording";
 import { readFetchStatus } from "@/lib/admin/pictures/status";
 import { services } from "@/lib/origin/services";
 import { parseId } from "@/lib/platform/http/parse";
@@ -36,8 +36,8 @@ export default async function ImportPage({ params }: { params: Promise<{ id: str
       )}
       {skippedCount > 0 && (
         <section className="panel stack">
-          <h2>Skipped or archived</h2>
-          <RemarksTable label="Skipped or archived" remarks={skipped} total={skippedCount} />
+          <h2>{REMARK_TITLES.skipped}</h2>
+          <RemarksTable label={REMARK_TITLES.skipped} remarks={skipped} total={skippedCount} />
         </section>
       )}
     </div>

@@ -4,8 +4,9 @@ import { getImport, latestImports } from "@/lib/admin/imports/queries";
 import { services } from "@/lib/origin/services";
 import { parseInput } from "@/lib/platform/http/parse";
 
+const flag = z.stringbool("must be 1 or 0").default(false);
 // Strict, because a misspelt dryRun would otherwise change the catalogue.
-const query = z.strictObject({ dryRun: z.stringbool("must be 1 or 0").default(false), name: z.string().optional() });
+const query = z.strictObject({ dryRun: flag, overwrite: flag, name: z.string().optional() });
 
 export const GET = adminApi(async () => Response.json({ imports: await latestImports(services().sql) }));
 

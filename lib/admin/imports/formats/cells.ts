@@ -17,6 +17,9 @@ export interface Reading {
 
 const YES = /^(?:true|yes|y|1|continue|notify|co|(?:on )?backorder|pre ?order|in ?stock|available|con(?: hang)?)$/;
 const NO = /^(?:false|no|n|0|deny|khong|out ?of ?stock|sold out|het(?: hang)?)$/;
+/** A spreadsheet saves TRUE and FALSE in its own language. These are as `plainWords` spells them. */
+const TRUE = /^(?:wahr|vrai|verdade[ri]+o|vero|waar|sa(?:nt|nd|nn)|tosi|pra[vw]da|igaz|dogru|истина|dung|ja|oui|si)$/;
+const FALSE = /^(?:fals(?:ch|o|kt?)|faux|onwaar|usann|epatosi|fałsz|nepravda|hamis|yanlıs|ложь|sai|nein|non)$/;
 const UNCOUNTED = /^(?:unlimited|not tracked|untracked|not counted|khong gioi han)$/;
 const COUNT = /^([-−])?(\d+|[1-9]\d{0,2}(?:[., '’]\d{3})+)(?:[.,]00?)?$/;
 
@@ -40,7 +43,8 @@ export function readCategory(path: string | undefined): string | undefined {
 export function readFlag(cell: string | undefined): boolean | undefined {
   if (!cell) return undefined;
   const word = /\d/.test(cell) ? String(Number(cell)) : plainWords(cell);
-  if (YES.test(word) || NO.test(word)) return YES.test(word);
+  if (YES.test(word) || TRUE.test(word)) return true;
+  if (NO.test(word) || FALSE.test(word)) return false;
   throw new Unreadable(cell, "is neither yes nor no; write TRUE or FALSE");
 }
 

@@ -1,12 +1,12 @@
 import { PRICE_FILE, PRICE_HEADINGS, Vocabulary } from "../../price-files/columns";
-import { MAX_CATALOG_BYTES, MAX_CATALOG_ROWS } from "../../price-files/limits";
+import { MAX_CATALOG_BYTES, MAX_CATALOG_ROWS, MAX_COLUMNS } from "../../price-files/limits";
 import type { Line } from "../../price-files/lines";
 import type { Layout } from "../../price-files/sheet";
+import { plainWords } from "../../price-files/text";
 
 /** Shopify's older and newer headings, WooCommerce's, a Merchant feed's, and those that people type. */
 const HEADINGS = {
   ...PRICE_HEADINGS,
-  baseline: [],
   handle: ["handle, url handle"],
   name: [
     "name, product name, item name, ten, ten san pham, ten sp, ten hang, ten hang hoa",
@@ -38,12 +38,50 @@ const HEADINGS = {
   variantImage: ["variant image, variant image url"],
 };
 
+/** Shopify's older headings, which it still imports, and which most other programs expect. */
+export const EXPORT_HEADINGS = [
+  "Handle",
+  "Title",
+  "Body (HTML)",
+  "Type",
+  "Published",
+  "Option1 Name",
+  "Option1 Value",
+  "Option2 Name",
+  "Option2 Value",
+  "Option3 Name",
+  "Option3 Value",
+  "Variant SKU",
+  "Variant Inventory Tracker",
+  "Variant Inventory Qty",
+  "Variant Inventory Policy",
+  "Variant Fulfillment Service",
+  "Variant Price",
+  "Variant Compare At Price",
+  "Image Src",
+  "Image Position",
+  "Image Alt Text",
+  "Variant Image",
+  "Status",
+] as const;
+
+/** Of Shopify's inventory file, by their `plainWords`. */
+const INVENTORY_ROLES: Record<string, InventoryRole> = {
+  available: "available0",
+  "on hand": "onHand",
+  "on hand current": "onHand",
+  "on hand new": "newOnHand",
+  committed: "committed",
+  unavailable: "unavailable",
+};
+
 /** Shopify has three options. WooCommerce numbers all of a product's attributes, and any of them can be an option. */
 export const OPTION_NUMBERS = [1, 2, 3] as const;
 export const ATTRIBUTE_NUMBERS: number[] = Array.from({ length: 50 }, (_, index) => index + 1);
 
 type Numbered = `${"option" | "attribute"}${"Name" | "Value"}${number}`;
-type Role = keyof typeof HEADINGS | Numbered;
+type InventoryRole = "onHand" | "newOnHand" | "committed" | "unavailable" | `available${number}`;
+type Role = keyof typeof HEADINGS | Numbered | InventoryRole;
 export type CatalogLine = Line<Role>;
 
 const NUMBERED: Record<Numbered, string[]> = Object.fromEntries([
@@ -57,8 +95,29 @@ const NUMBERED: Record<Numbered, string[]> = Object.fromEntries([
   ]),
 ]);
 
-const CATALOG = new Vocabulary<Role>({ ...HEADINGS, ...NUMBERED });
+const CATALOG = new Vocabulary<keyof typeof HEADINGS | Numbered>({ ...HEADINGS, ...NUMBERED });
 const KEYS = ["name", "handle", "sku", "id"] as const;
+
+type Columns = Partial<Record<Role, number>>;
+
+/** Shopify's inventory file has a row for each location, or else a column for each after “COO”. */
+function inventoryColumns(cells: readonly string[]): Columns | undefined {
+  const words = cells.map((cell) => plainWords(cell).replace(/ not editable$/, ""));
+  const roles = CATALOG.rolesIn(cells);
+  const coo = words.indexOf("coo");
+  if (!roles.has("handle") || roles.has("price") || (coo < 0 && !words.includes("location"))) return undefined;
+  let counts = words.flatMap((word, at) => (Object.hasOwn(INVENTORY_ROLES, word) ? [[INVENTORY_ROLES[word], at]] : []));
+  if (counts.length === 0 && coo >= 0) counts = words.slice(coo + 1).map((_, n) => [`available${n}`, coo + 1 + n]);
+  if (counts.length === 0) return undefined;
+  const keys = cells.map((cell) => (/^(?:handle|sku|optionValue)/.test(CATALOG.find(cell)?.role ?? "") ? cell : ""));
+  return { ...CATALOG.columnsOf(keys), ...Object.fromEntries(counts) };
+}
+
+function readHeader(cells: readonly string[]): Columns {
+  // An export without its baselines is still the shop's own, and reads as one whose every row was added.
+  const isExport = EXPORT_HEADINGS.every((heading, at) => cells[at] === heading);
+  return inventoryColumns(cells) ?? { ...(isExport && { baseline: MAX_COLUMNS }), ...CATALOG.columnsOf(cells) };
+}
 
 export const CATALOG_FILE: Layout<Role> = {
   maxBytes: MAX_CATALOG_BYTES,
@@ -77,5 +136,5 @@ export const CATALOG_FILE: Layout<Role> = {
     const roles = CATALOG.rolesIn(cells);
     return roles.size > 1 && KEYS.some((key) => roles.has(key));
   },
-  readHeader: (cells) => CATALOG.columnsOf(cells),
+  readHeader,
 };

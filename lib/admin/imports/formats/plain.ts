@@ -1,4 +1,5 @@
 import { plainWords } from "../../price-files/text";
+import { BASELINE_HEADING } from "../../price-files/three-way";
 import { generateSku } from "../names";
 import type { Hidden, Item } from "../types";
 import {
@@ -26,6 +27,7 @@ function hiddenOf({ status, published }: CatalogLine): Hidden | undefined {
 
 function itemOf(line: CatalogLine, reading: Reading): Item | undefined {
   const { report } = reading;
+  if (line.baseline) report.leaveUnused(BASELINE_HEADING);
   const name = readText(line.name);
   const sku = line.sku ?? line.id;
   if (!name && !sku) return void report.skip(line, line.price ?? "", "has no name and no SKU");

@@ -2,11 +2,12 @@ import { isOwnCurrency } from "../../price-files/currency-signs";
 import { readLines } from "../../price-files/lines";
 import { saleDateReader } from "../../price-files/read";
 import type { Report } from "../../price-files/report";
-import { plainWords } from "../../price-files/text";
+import { plainWords, unguardCell } from "../../price-files/text";
 import type { Item } from "../types";
 import { CATALOG_FILE, type CatalogLine } from "./columns";
 import { readPlain } from "./plain";
 import { isShopify, readShopify } from "./shopify";
+import { isShopifyInventory, readShopifyInventory } from "./shopify-inventory";
 import { isWooCommerce, readWooCommerce } from "./woocommerce";
 
 const TOTAL = /^(?:(?:grand |sub ?)?totals?|sum|tong(?: cong)?|cong)$/;
@@ -21,16 +22,29 @@ function isProductRow(line: CatalogLine, report: Report): boolean {
   return !isTotal;
 }
 
+/** The first that fits a row reads it. The sheets of one workbook may differ in format. */
+const FORMATS = [
+  { fits: isShopifyInventory, read: readShopifyInventory },
+  { fits: isShopify, read: readShopify },
+  { fits: isWooCommerce, read: readWooCommerce },
+  { fits: () => true, read: readPlain },
+];
+
+/** A CSV export that is saved as a workbook keeps the apostrophes that guarded cells such as 00123. */
+function unguard(line: CatalogLine): CatalogLine {
+  if (line.sheet === undefined) return line;
+  const cells = Object.entries(line).map(([role, cell]) => [role, typeof cell === "string" ? unguardCell(cell) : cell]);
+  return { ...Object.fromEntries(cells), sheet: line.sheet };
+}
+
 /** Reads a catalogue of any format. Rows that are skipped or faulty go to `report`. */
 export async function readCatalogFile(file: Buffer, timeZone: string, report: Report): Promise<Item[]> {
-  const lines = (await readLines(file, CATALOG_FILE, report)).filter((line) => isProductRow(line, report));
+  const lines = (await readLines(file, CATALOG_FILE, report)).map(unguard).filter((line) => isProductRow(line, report));
   const reading = { report, readDate: saleDateReader(lines, timeZone) };
-  // The sheets of one workbook may differ in format.
-  const formatOf = (line: CatalogLine) =>
-    isShopify(line) ? readShopify : isWooCommerce(line) ? readWooCommerce : readPlain;
-  return [readShopify, readWooCommerce, readPlain].flatMap((read) =>
-    read(
-      lines.filter((line) => formatOf(line) === read),
+  const formats = lines.map((line) => FORMATS.find(({ fits }) => fits(line)));
+  return FORMATS.flatMap((format) =>
+    format.read(
+      lines.filter((_, at) => formats[at] === format),
       reading,
     ),
   );

@@ -1,4 +1,6 @@
-import { Unreadable } from "../../price-files/report";
+import { type Report, Unreadable } from "../../price-files/report";
+import { isCatalogBaseline } from "../../price-files/three-way";
+import { UNCOUNTED } from "../baseline";
 import { generateSku, nameKey, oneLine, slugOfHandle } from "../names";
 import type { Hidden, Item, Variant } from "../types";
 import {
@@ -13,6 +15,7 @@ import {
   readVariant,
 } from "./cells";
 import { type CatalogLine, OPTION_NUMBERS } from "./columns";
+import { type ExportLine, listLostEdits, picturesAsExported, withBaseline } from "./own-export";
 
 const STATUSES: Record<string, Hidden> = {
   active: false,
@@ -21,22 +24,25 @@ const STATUSES: Record<string, Hidden> = {
   unlisted: "is unlisted",
 };
 
+export const NOT_PUBLISHED = "is active but not published";
+
 export function isShopify(line: CatalogLine): boolean {
-  return (line.handle ?? line.optionValue1) !== undefined;
+  return (line.handle ?? line.optionValue1) !== undefined || isCatalogBaseline(line.baseline);
 }
 
-function hiddenOf({ status, published }: CatalogLine): Hidden | undefined {
+function hiddenOf({ status, published, exported }: ExportLine): Hidden | undefined {
   const word = status?.trim().toLowerCase();
   if (word && !Object.hasOwn(STATUSES, word))
     throw new Unreadable(word, "is no status; write active, draft or archived");
-  return firstReason(
-    word ? STATUSES[word] : undefined,
-    published ? !readFlag(published) && "is not published" : undefined,
-  );
+  const byStatus = word ? STATUSES[word] : undefined;
+  const unpublished = byStatus === false ? NOT_PUBLISHED : "is not published";
+  const reasons = [byStatus, published ? !readFlag(published) && unpublished : undefined];
+  // An export hides a product in both columns, and an edit of either shows it.
+  return exported?.hidden && reasons.includes(false) ? false : firstReason(...reasons);
 }
 
 /** A product without options has the one option “Title”, whose value is “Default Title”. */
-function optionsOf(line: CatalogLine): string[] | undefined {
+export function optionsOf(line: CatalogLine): string[] | undefined {
   if (line.optionValue1 === undefined) return undefined;
   const values = OPTION_NUMBERS.map((n) => readText(line[`optionValue${n}`]) ?? "");
   while (values.at(-1) === "") values.pop();
@@ -55,15 +61,23 @@ function optionNamesOf(first: CatalogLine, variants: Variant[]): string[] | unde
 }
 
 /** Stock is not counted without a tracker, nor where the shop goes on selling at zero. */
-function stockOf(line: CatalogLine): Variant["stock"] {
+function stockOf(line: ExportLine, report: Report): Variant["stock"] {
   const count = readStock(line.stock, { mayBeOversold: true });
-  return line.tracker === "" || readFlag(line.backorders) ? null : count;
+  const isOwn = line.baseline !== undefined;
+  const exported = line.exported?.stock ?? UNCOUNTED;
+  // The shop's own export has no count where it does not count, so there somebody has typed it.
+  const isTracked = line.tracker !== "" || (isOwn && exported === UNCOUNTED && count !== undefined);
+  if (isTracked && !readFlag(line.backorders)) return count === undefined && line.tracker ? "counted" : count;
+  const isLost = typeof count === "number" && (isOwn ? count !== exported : count > 0 && !isTracked);
+  const cause = isTracked ? "goes on selling at zero" : "has no inventory tracker";
+  if (isLost) report.skip(line, line.sku || line.handle || "", `${cause}, so its count of ${count} is not used`);
+  return null;
 }
 
 /** Only the first row of a product has its title, description and option names. Later ones add a variant, a picture or both. */
-function itemOf(lines: CatalogLine[], reading: Reading): Item | undefined {
+function itemOf(lines: ExportLine[], reading: Reading): Item | undefined {
   const { report } = reading;
-  const first = lines.find((line) => line.name) ?? lines.find((line) => line.optionName1) ?? (lines[0] as CatalogLine);
+  const first = lines.find((line) => line.name) ?? lines.find((line) => line.optionName1) ?? (lines[0] as ExportLine);
   const name = readText(first.name);
   const handle = readText(first.handle);
   if (readFlag(first.giftCard))
@@ -76,11 +90,15 @@ function itemOf(lines: CatalogLine[], reading: Reading): Item | undefined {
       const url = readPictureUrl(line, line.images, report);
       const position = Number(line.imagePosition) || pictures.size + 1;
       if (url && !pictures.has(url)) pictures.set(url, { url, position, alt: line.imageAlt && oneLine(line.imageAlt) });
+      const isOwn = line.baseline !== undefined;
+      if (isOwn) listLostEdits(line, first, report);
       if (!(line.optionValue1 || line.sku || line.price || line.stock)) return;
-      const variant = readVariant(line, reading, hidden);
+      const variant = readVariant(line, reading, (isOwn ? hiddenOf(line) : undefined) ?? hidden);
+      variant.exported = line.exported?.id ? line.exported : undefined;
       variant.options = optionsOf(line);
-      variant.stock = stockOf(line);
-      variant.picture = readPictureUrl(line, line.variantImage, report);
+      variant.stock = stockOf(line, report);
+      const isCleared = line.variantImage === "" && line.exported?.picture;
+      variant.picture = isCleared ? null : readPictureUrl(line, line.variantImage, report);
       variants.push(variant);
     });
   }
@@ -89,6 +107,7 @@ function itemOf(lines: CatalogLine[], reading: Reading): Item | undefined {
     if (!optionNames && variant.options?.length === 0) variant.options = undefined;
     if (!variant.sku) variant.generatedSku = generateSku([handle ?? name ?? "", ...(variant.options ?? [])]);
   }
+  const gallery = [...pictures.values()].sort((a, b) => a.position - b.position).map(({ url, alt }) => ({ url, alt }));
   return {
     sheet: first.sheet,
     row: first.row,
@@ -98,17 +117,21 @@ function itemOf(lines: CatalogLine[], reading: Reading): Item | undefined {
     category: readText(first.category || first.type) ?? readCategory(first.taxonomy),
     optionNames,
     hidden,
-    pictures: [...pictures.values()].sort((a, b) => a.position - b.position).map(({ url, alt }) => ({ url, alt })),
+    pictures: gallery,
+    exportedPictures: first.baseline === undefined ? undefined : picturesAsExported(lines, gallery),
     variants,
   };
 }
 
 /** A product's rows share a handle, wherever they stand. Without handles, they share a title or follow the row that has it. */
 export function readShopify(lines: CatalogLine[], reading: Reading): Item[] {
-  const products = new Map<string, CatalogLine[]>();
+  const products = new Map<string, ExportLine[]>();
   let key = "";
-  for (const line of lines) {
+  for (const row of lines) {
+    const line = reading.report.attempt(row, () => withBaseline(row));
+    if (!line) continue;
     if (line.handle) key = slugOfHandle(oneLine(line.handle));
+    else if (line.exported?.id) key = ` #${line.exported.handle}`;
     else if (line.name) key = ` ${nameKey(line.name)}`;
     else if (line.handle === "" && !key.startsWith(" ")) {
       reading.report.skip(line, line.sku || line.price || "", "has no handle and no title");
