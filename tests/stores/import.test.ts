@@ -512,6 +512,14 @@ describe("an edited export", () => {
     expect(await active()).toEqual(["B-1", "B-3", "WAX"]);
   });
 
+  test("archived variants may lack option values until they are shown", async () => {
+    await sql`UPDATE products SET archived = true, options = '{""}' WHERE sku LIKE 'B-%'`;
+    await exportAgain();
+    await expectNoChange(file());
+    edit("B-1", { Status: "active" });
+    await expect(prepare(file())).rejects.toThrow("needs one value for each option");
+  });
+
   test("without its baselines, as the previous release wrote it, every cell counts", async () => {
     await expectNoChange(file([BASELINE]));
     await sql`UPDATE products SET stock = 1 WHERE sku = 'B-1'`;

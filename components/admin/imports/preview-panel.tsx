@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
+import { OverwriteCheck } from "@/components/admin/jobs/overwrite-check";
 import { RemarksTable } from "@/components/admin/jobs/remarks-table";
 import type { ImportPreview } from "@/lib/admin/imports/types";
 import { describeCounts, REMARK_TITLES } from "@/lib/admin/imports/wording";
@@ -57,12 +58,7 @@ export function PreviewPanel({ preview, busy, onStart }: Props): ReactNode {
       {total > 0 && (
         <>
           <ChangesTable variants={examples} total={total} />
-          {clashCount > 0 && (
-            <label className="check">
-              <input type="checkbox" checked={overwrite} onChange={(event) => setOverwrite(event.target.checked)} />
-              Overwrite the newer values with the file's
-            </label>
-          )}
+          {clashCount > 0 && <OverwriteCheck checked={overwrite} onChange={setOverwrite} />}
           <button
             className="button primary"
             type="button"

@@ -3,6 +3,7 @@ import type { Preview, Serialized } from "@/lib/admin/jobs/types";
 import { countOf } from "@/lib/admin/jobs/wording";
 import { formatDateTime } from "@/lib/platform/i18n/format";
 import { ChangesTable } from "./changes-table";
+import { OverwriteCheck } from "./overwrite-check";
 import { RemarksTable } from "./remarks-table";
 
 interface Props {
@@ -79,12 +80,7 @@ export function PreviewPanel({ preview, timeZone, busy, onMore, onStart }: Props
               to change prices by more than half
             </label>
           )}
-          {clashCount > 0 && (
-            <label className="check">
-              <input type="checkbox" checked={overwrite} onChange={(event) => setOverwrite(event.target.checked)} />
-              Overwrite the newer values with the file's
-            </label>
-          )}
+          {clashCount > 0 && <OverwriteCheck checked={overwrite} onChange={setOverwrite} />}
           <button
             className="button primary"
             type="button"

@@ -22,7 +22,7 @@ export const UNCOUNTED = -1;
 
 /** A spreadsheet may change a text's spacing, which is no edit. */
 export function checksum(...texts: string[]): number {
-  return crc32(texts.map(oneLine).join("\n"));
+  return crc32(texts.map(oneLine).join("\n").trimEnd());
 }
 
 /** The shop's own pictures are the same on any host. */

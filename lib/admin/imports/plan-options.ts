@@ -27,7 +27,9 @@ export function positionsOf({ item, pairs, group, leftovers }: Match): (number |
   return places.map(({ position }, index) => (isReordered ? index : position));
 }
 
-/** Every variant that joins a group or changes its options needs a value for each option, and a combination of its own. */
+const CHECKED = ["new", "options", "optionNames", "groupId", "archived"];
+
+/** A variant that goes on sale, joins a group or changes its options needs a value for each option, and a combination of its own. */
 export function checkOptions(
   outcomes: Outcome[],
   { pairs }: Match,
@@ -41,8 +43,8 @@ export function checkOptions(
   }
   for (const [index, { variant }] of pairs.entries()) {
     const { row, changes } = outcomes[index] as Outcome;
-    if (!changes.some((change) => ["new", "options", "optionNames", "groupId"].includes(change))) continue;
-    const [first, last] = row.archived ? [] : (indexes.get(optionsKey(row.options)) ?? []);
+    if (row.archived || !changes.some((change) => CHECKED.includes(change))) continue;
+    const [first, last] = indexes.get(optionsKey(row.options)) ?? [];
     const twin = index === first ? (last !== undefined && !pairs[last] ? last : undefined) : first;
     if (row.options.length !== optionNames.length || row.options.includes("")) {
       const needed =

@@ -55,6 +55,8 @@ function optionNamesOf(first: CatalogLine, variants: Variant[]): string[] | unde
   // Older exports give such a product its own title as the value.
   if (variant && !second && names.join() === "Title" && variant.options?.join() === readText(first.name))
     variant.options = [];
+  // The shop's own archived variants may have no values for their product's options.
+  if (first.baseline && !first.optionValue1 && names.length > 0 && names.join() !== "Title") return names;
   if (variants.length > 0 && variants.every(({ options }) => options?.length === 0))
     return names.length > 0 ? [] : undefined;
   return names.length > 0 && variant?.options ? names : undefined;
