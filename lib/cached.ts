@@ -44,6 +44,7 @@ export const CACHE_CONFIG: CacheConfig = defineConfig({
       { tags: [tags.product("{id}"), tags.group("{groupId}")], ignore: ["price", "stock", "createdAt"] },
       // NOTIFY takes a server-wide lock at commit, which would line checkouts up. A new price notifies through `offers`.
       { tags: [tags.price("{id}")], columns: ["price", "stock", "archived"], purge: false, notify: false },
+      { tags: [tags.assortment], columns: ["categoryId", "archived"] },
       {
         tags: [tags.listings("{categoryId}"), tags.listings("all")],
         columns: LISTED,
@@ -91,7 +92,7 @@ export function cachedPrices(cache: Cache, sql: Sql): PriceSource {
   return {
     timelines: cache.family<number, Timeline>({ version: 2, key: tags.price, load }),
     groups: cache.family<number, GroupTimeline>({
-      version: 1,
+      version: 2,
       key: tags.group,
       variant: () => "prices",
       tags: (_, variants) => variants?.map(({ id }) => tags.price(id)) ?? [],
@@ -149,9 +150,12 @@ export function cachedCatalog(cache: Pick<Cache, "family">, sql: Sql): CachedCat
     });
   const records = { en: productsIn("en"), vi: productsIn("vi") };
   const slugs = family<string, SlugRecord>({
-    version: 2,
+    version: 3,
     key: tags.slug,
-    tags: (_, record) => (record ? [tags.group(record.groupId)] : []),
+    tags: (slug, record) => [
+      ...(record ? [tags.group(record.groupId)] : []),
+      ...(/^\d+$/.test(slug) ? [tags.product(Number(slug))] : []),
+    ],
     load: (wanted) => loadSlugs(sql, wanted),
   });
   const slugMoves = family<SlugOwner, SlugMove[]>({
@@ -174,16 +178,17 @@ export function cachedCatalog(cache: Pick<Cache, "family">, sql: Sql): CachedCat
     ...loadOneByOne<"all", number[]>(() => loadFeaturedIds(sql)),
   });
   const covers = family<"all", Cover[]>({
-    version: 1,
-    key: tags.listings,
+    version: 2,
+    key: () => tags.assortment,
     variant: () => "covers",
     ...loadOneByOne<"all", Cover[]>(() => loadCovers(sql)),
   });
   // A block holds ids alone, because a listing's tag is not invalidated when a product's picture changes.
   const blocks = family<Block, Slice>({
-    version: 2,
+    version: 3,
     key: (block) => (dependsOnOffers(block) ? tags.offers(block.scope) : tags.listings(block.scope)),
-    variant: ({ sort, band, sale, stock, offset }) => [sort, band, sale, stock, offset].join(),
+    variant: ({ sort, byEnglishName, band, sale, stock, offset }) =>
+      [sort, byEnglishName, band, sale, stock, offset].join(),
     validUntil: ({ validUntil }) => validUntil,
     ...loadOneByOne((block: Block) => loadBlock(sql, block)),
   });

@@ -10,6 +10,7 @@ export function paintPrices(
   dataId: string,
   withOffer: (jsonLd: string, price: Price | undefined) => string,
   tagOf: (price: Price) => string,
+  productPath: string,
 ): (state: PriceState) => void {
   function fill(slot: Element, lines: PriceLine[]): void {
     // Most polls change nothing, and must not disturb a selection or a screen reader.
@@ -27,10 +28,16 @@ export function paintPrices(
     if (data) data.textContent = withOffer(data.textContent, price);
   }
 
+  /** A group's card opens the variant whose price it shows. */
+  function pointCard(slot: Element, { id, group }: Price): void {
+    const link = slot.parentElement?.querySelector<HTMLElement>("a[data-first]");
+    link?.setAttribute("href", (group?.first && link.dataset.first) || productPath + id);
+  }
+
   return (state) => {
     if (typeof state === "string") markOffer(undefined);
     document.getElementById("price-failure")?.toggleAttribute("hidden", state !== "failed");
-    for (const slot of document.querySelectorAll<HTMLElement>("[data-price]")) {
+    for (const slot of document.querySelectorAll<HTMLElement>(".price[data-price]")) {
       if (typeof state === "string") {
         fill(slot, state === "failed" ? [["span", "muted", words.failed]] : []);
         continue;
@@ -38,6 +45,7 @@ export function paintPrices(
       const price = state.find((price) => tagOf(price) === slot.dataset.price);
       const detailed = slot.classList.contains("detailed");
       fill(slot, linesOf(price, detailed));
+      if (price?.group) pointCard(slot, price);
       if (!detailed) continue;
       document.getElementById("buy")?.toggleAttribute("disabled", !price || price.stock === 0);
       markOffer(price);

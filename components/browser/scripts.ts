@@ -7,7 +7,7 @@ import { pathTo, ROUTES, type Route } from "@/lib/routes";
 import { PRODUCT_DATA_ID, withOffer } from "@/lib/seo/offer";
 import { countCart } from "./count-cart";
 import { call, inline, scriptJson } from "./inline";
-import { keepQuery } from "./keep-query";
+import { keepTyped } from "./keep-typed";
 import { keyTaps } from "./key-taps";
 import { markIntent } from "./mark-intent";
 import { paintPrices } from "./paint-prices";
@@ -15,6 +15,8 @@ import { pollDelay } from "./poll-delay";
 import { slideGallery } from "./slide-gallery";
 import { suggest } from "./suggest";
 import { watchPrices } from "./watch-prices";
+
+const LANGUAGE_LINK = ".masthead [hreflang]";
 
 function shopScript(locale: Locale): string {
   const words = PRICES[locale];
@@ -25,6 +27,7 @@ function shopScript(locale: Locale): string {
     PRODUCT_DATA_ID,
     inline(withOffer),
     inline(tagOf),
+    pathTo("product", locale),
   );
   return [
     call(watchPrices, pathTo("prices", "en"), paint, call(pollDelay), inline(priceQuery), inline(tagOf)),
@@ -32,7 +35,8 @@ function shopScript(locale: Locale): string {
     call(keyTaps),
     call(slideGallery),
     call(suggest, pathTo("suggestions", locale), pathTo("product", locale), locale === "en"),
-    call(keepQuery),
+    call(keepTyped, "#search", LANGUAGE_LINK),
+    call(keepTyped, ".buy [name=quantity]", `${LANGUAGE_LINK}, .picker a`),
     call(markIntent),
   ]
     .map(({ source }) => source)

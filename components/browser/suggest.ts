@@ -16,10 +16,10 @@ export function suggest(endpoint: string, productPath: string, inEnglish: boolea
   }
 
   function show(cards: Card[]): void {
-    options = cards.map(({ id, name, nameEn, slug, picture }) => {
+    options = cards.map(({ id, name, nameEn, slug, picture, variant }) => {
       const option = document.createElement("a");
-      const href = productPath + encodeURIComponent(slug ?? id);
-      const label = inEnglish && nameEn ? `${name} · ${nameEn}` : name;
+      const href = productPath + encodeURIComponent(variant === undefined ? (slug ?? id) : id);
+      const label = [name, inEnglish && nameEn, variant].filter(Boolean).join(" · ");
       Object.assign(option, { id: `suggestion-${id}`, href, role: "option", tabIndex: -1 });
       option.append(Object.assign(new Image(40, 40), { src: picture.small, alt: "", className: "thumb" }), label);
       return option;

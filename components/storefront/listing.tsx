@@ -82,7 +82,13 @@ function Results({ place, listing, empty }: Props): ReactNode {
     <>
       <ListingControls place={place} query={query} />
       {cards.length > 0 ? (
-        <CardGrid cards={cards} locale={locale} eager={4} filter={filterOf(place, listing)} />
+        <CardGrid
+          cards={cards}
+          locale={locale}
+          eager={4}
+          filter={filterOf(place, listing)}
+          narrowed={isFiltered(query) || place.route === "sale"}
+        />
       ) : (
         <Nothing
           {...t.noMatch}

@@ -100,6 +100,7 @@ export const productIndex = pgTable("product_index", {
   gist: text().notNull(),
   nameAccented: text().notNull(),
   gistAccented: text().notNull(),
+  nameEn: text(),
 });
 
 export const searchWords = pgTable("search_words", {

@@ -1,4 +1,4 @@
-import { and, eq, not } from "drizzle-orm";
+import { and, eq, not, type SQL } from "drizzle-orm";
 import type { Fragment } from "postgres";
 import type { Queryable } from "@/db/client";
 import { expr, isAnyOf, orm } from "@/db/orm";
@@ -31,9 +31,9 @@ export function picturedProducts(sql: Queryable): Fragment {
     )`;
 }
 
-/** A card shows the picture that its page opens with, which in a group is the first variant's. */
-const IS_CARD_PICTURE = expr`${pictures.id} = coalesce(
-  CASE WHEN ${products.groupId} IS NULL THEN ${products.pictureId} ELSE (
+/** A group's card shows the picture of its first variant. */
+const isCardPicture = (standsAlone: SQL): SQL => expr`${pictures.id} = coalesce(
+  CASE WHEN ${products.groupId} IS NULL OR ${standsAlone} THEN ${products.pictureId} ELSE (
     SELECT sibling.picture_id FROM products sibling WHERE sibling.group_id = ${products.groupId} AND NOT sibling.archived
     ORDER BY sibling.position, sibling.id LIMIT 1
   ) END,
@@ -41,18 +41,24 @@ const IS_CARD_PICTURE = expr`${pictures.id} = coalesce(
   ${categories.pictureId}
 )`;
 
-/** Straight from PostgreSQL. Unknown and archived products are left out. A variant gives its group's card. */
-export async function loadCards(sql: Queryable, ids: number[]): Promise<Map<number, CardRecord>> {
-  const { id, name, nameEn, categoryId, groupId, archived } = products;
+/**
+ * Straight from PostgreSQL. Unknown and archived products are left out. A variant gives its group's card, unless it has
+ * `sku`, folded as in the index.
+ */
+export async function loadCards(sql: Queryable, ids: number[], sku?: string): Promise<Map<number, CardRecord>> {
+  const { id, name, nameEn, categoryId, groupId, options, archived } = products;
+  const isNamed = sku
+    ? expr<boolean>`${id} IN (SELECT id FROM product_index WHERE sku = ${sku})`
+    : expr<boolean>`false`;
   const rows = await orm(sql)
-    .select({ id, own: { name, nameEn }, categoryId, picture: PICTURE, group: productGroups })
+    .select({ id, own: { name, nameEn }, categoryId, options, isNamed, picture: PICTURE, group: productGroups })
     .from(products)
     .innerJoin(categories, eq(categories.id, categoryId))
-    .innerJoin(pictures, IS_CARD_PICTURE)
+    .innerJoin(pictures, isCardPicture(isNamed))
     .leftJoin(productGroups, eq(productGroups.id, groupId))
     .where(and(isAnyOf(id, ids), not(archived)));
   return new Map(
-    rows.map(({ id, own, categoryId, picture, group }) => {
+    rows.map(({ id, own, categoryId, options, isNamed, picture, group }) => {
       const hasOptions = group !== null && group.optionNames.length > 0;
       const { name, nameEn } = hasOptions ? group : own;
       const card: Card = {
@@ -62,6 +68,7 @@ export async function loadCards(sql: Queryable, ids: number[]): Promise<Map<numb
         slug: group?.slug ?? null,
         picture,
         group: group && { id: group.id, hasOptions },
+        ...(hasOptions && isNamed && { variant: options.filter(Boolean).join(" / ") }),
       };
       return [id, { card, categoryId }];
     }),

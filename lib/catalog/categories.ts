@@ -29,16 +29,17 @@ export async function loadCategories(sql: Queryable, locale: Locale): Promise<Ca
   return rows.map(({ id, ...link }) => ({ id, link }));
 }
 
-/** The product whose picture stands for a category that has none. */
+/** A category's first product. An empty category has no cover. */
 export interface Cover {
   categoryId: number;
   productId: number;
+  /** The category has no picture, so this product's stands for it. */
+  lendsPicture: boolean;
 }
 
 export async function loadCovers(sql: Queryable): Promise<Cover[]> {
   const rows = await sql<Cover[]>`
-    SELECT c.id AS category_id, first.id AS product_id
-    FROM categories c, LATERAL (SELECT id FROM products WHERE category_id = c.id AND NOT archived ORDER BY category_id, id LIMIT 1) AS first
-    WHERE c.picture_id = ${PLACEHOLDER_PICTURE_ID}`;
+    SELECT c.id AS category_id, first.id AS product_id, c.picture_id = ${PLACEHOLDER_PICTURE_ID} AS lends_picture
+    FROM categories c, LATERAL (SELECT id FROM products WHERE category_id = c.id AND NOT archived ORDER BY category_id, id LIMIT 1) AS first`;
   return [...rows];
 }

@@ -1,5 +1,6 @@
 import { parseId, quote } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
+import type { Locale } from "@/lib/platform/i18n/locale";
 import { priceBands } from "./bands";
 import type { ListingQuery, Sort } from "./views";
 
@@ -12,9 +13,11 @@ export type Selection = Omit<ListingQuery, "page">;
 
 export const UNFILTERED: Selection = { sort: null, band: null, sale: false, stock: false };
 
-export function parseListingQuery(query: URLSearchParams): ListingQuery {
+export function parseListingQuery(query: URLSearchParams, locale?: Locale): ListingQuery {
+  const sort = oneOf(query, "sort", SORTS);
   return {
-    sort: oneOf(query, "sort", SORTS),
+    sort,
+    ...(sort === "name" && locale === "en" && { byEnglishName: true }),
     band: oneOf(query, "band", Object.keys(priceBands())),
     sale: oneOf(query, "sale", ["0", "1"]) === "1",
     stock: oneOf(query, "stock", ["0", "1"]) === "1",

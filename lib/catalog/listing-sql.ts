@@ -10,9 +10,11 @@ export interface Source {
   rank: Fragment;
   /** Says that one variant stands for its whole group, so that filters and prices take its siblings into account. */
   findsGroups?: boolean;
+  /** A variant with this SKU, folded as in the index, is listed as a product of its own. */
+  sku?: string;
 }
 
-/** A run of a listing's cards. A group is named by one of its variants' ids. */
+/** A run of a listing's cards. A group is named by a variant that passes the filters. */
 export interface Slice {
   ids: number[];
   /** In the whole listing. */
@@ -36,13 +38,14 @@ interface Order {
   ties: Fragment;
 }
 
-function orderOf(sql: Queryable, sort: Selection["sort"], rank: Fragment, price: Fragment): Order {
+function orderOf(sql: Queryable, { sort, byEnglishName }: Selection, rank: Fragment, price: Fragment): Order {
   const [up, down] = [sql`ASC`, sql`DESC`];
+  const name = byEnglishName ? sql`coalesce(s.name_en, s.name)` : sql`s.name`;
   // Each bucket's prices are about an eighth higher than the last one's.
   const byPrice = { place: price, bucket: sql`(ln(place) * 8)::integer`, ties: up };
   return {
     relevance: { place: rank, bucket: sql`(place << 18) + (id >> 13)`, direction: up, ties: up },
-    name: { place: sql`s.name`, bucket: sql`left(place, 3)`, direction: up, ties: up },
+    name: { place: name, bucket: sql`left(place, 3)`, direction: up, ties: up },
     newest: { place: sql`s.created_at`, bucket: sql`date_bin('7 days', place, 'epoch')`, direction: down, ties: down },
     "price-asc": { ...byPrice, direction: up },
     "price-desc": { ...byPrice, direction: down },
@@ -51,10 +54,11 @@ function orderOf(sql: Queryable, sort: Selection["sort"], rank: Fragment, price:
 
 /**
  * Filters, groups, counts and orders in one pass and one snapshot. The last page costs about what the first does. A
- * group is listed if one variant passes every filter, and its price is the lowest of those that do.
+ * group is listed if one variant passes every filter, and its price is the lowest of those that do. Those that
+ * are sold out count only if all are, as in `groupPriceAt`.
  */
 export async function selectSlice(sql: Queryable, source: Source, selection: Selection, range: Range): Promise<Slice> {
-  const { sort, band, sale, stock } = selection;
+  const { band, sale, stock } = selection;
   const priced = dependsOnPrices(selection);
   const when = (wanted: boolean | undefined, fragment: Fragment): Fragment => (wanted ? fragment : sql``);
   const [from, below] = priceBands()[band ?? ""] ?? [0, 0];
@@ -65,12 +69,18 @@ export async function selectSlice(sql: Queryable, source: Source, selection: Sel
     ${when(stock, sql`AND s.in_stock`)}
     ${when(band !== null, sql`AND ${price} >= ${from} AND ${price} < ${below}`)}
     ${when(sale, sql`AND sale.price < s.price`)}`;
-  const { place, bucket, direction, ties } = orderOf(sql, sort, source.rank, price);
+  const { place, bucket, direction, ties } = orderOf(sql, selection, source.rank, price);
 
   // A card shows the price of its whole group, so the variants that a search did not find must count here too.
   const widened = source.findsGroups && dependsOnOffers(selection);
+  const groupId = source.sku ? sql`CASE WHEN s.sku <> ${source.sku} THEN s.group_id END` : sql`s.group_id`;
+  // No other listing is invalidated when a variant sells out, so no other may look at the stock.
+  const lowest = (value: Fragment): Fragment =>
+    dependsOnOffers(selection)
+      ? sql`coalesce(min(${value}) FILTER (WHERE in_stock), min(${value}))`
+      : sql`min(${value})`;
   const siblings = sql`, LATERAL (
-    SELECT min(${priced ? price : sql`s.price`}) AS lowest FROM ${offers}
+    SELECT ${lowest(sql`s.id`)} AS id, ${lowest(priced ? price : sql`s.price`)} AS price FROM ${offers}
     WHERE s.group_id = grouped.group_id AND NOT s.archived AND ${fits} HAVING count(*) > 0
   ) AS siblings`;
 
@@ -79,19 +89,22 @@ export async function selectSlice(sql: Queryable, source: Source, selection: Sel
     WITH found AS MATERIALIZED (
       -- Variants have no bucket until they have been grouped.
       SELECT CASE WHEN group_id IS NULL THEN ${bucket} END AS bucket, array_agg(id) AS ids, array_agg(place) AS places,
-        array_agg(group_id) FILTER (WHERE group_id IS NOT NULL) AS group_ids
+        array_agg(group_id) FILTER (WHERE group_id IS NOT NULL) AS group_ids,
+        array_agg(in_stock) FILTER (WHERE group_id IS NOT NULL) AS stocked
       FROM (
-        SELECT s.id, s.group_id, ${place} AS place FROM ${offers}
-        WHERE NOT s.archived AND (${source.where}) AND (${fits} ${when(widened, sql`OR s.group_id IS NOT NULL`)})
+        SELECT s.id, ${groupId} AS group_id, s.in_stock, ${place} AS place FROM ${offers}
+        WHERE NOT s.archived AND (${source.where}) AND (${fits} ${when(widened, sql`OR ${groupId} IS NOT NULL`)})
         -- Keeps this a query of its own, so that parallel workers work out the places.
         OFFSET 0
       ) AS listed
       GROUP BY 1
     ),
     groups AS (
-      SELECT id, ${widened && place === price ? sql`lowest` : sql`place`} AS place FROM (
-        SELECT group_id, min(id) AS id, min(place) AS place
-        FROM (SELECT unnest(group_ids), unnest(ids), unnest(places) FROM found WHERE bucket IS NULL) AS v (group_id, id, place)
+      SELECT ${widened ? sql`siblings.id` : sql`id`}, ${widened && place === price ? sql`siblings.price` : sql`place`} AS place FROM (
+        SELECT group_id, ${lowest(sql`id`)} AS id, ${place === price ? lowest(sql`place`) : sql`min(place)`} AS place
+        FROM (
+          SELECT unnest(group_ids), unnest(stocked), unnest(ids), unnest(places) FROM found WHERE bucket IS NULL
+        ) AS v (group_id, in_stock, id, place)
         GROUP BY group_id
       ) AS grouped ${when(widened, siblings)}
     ),

@@ -93,12 +93,14 @@ function toRecord(row: Row): ProductRecord {
   };
 }
 
+/** A variant's id counts as a former slug of its group. */
 export async function loadSlugs(sql: Queryable, slugs: string[]): Promise<Map<string, SlugRecord>> {
   const rows = await sql<(SlugRecord & { asked: string })[]>`
     SELECT asked, slug, id AS group_id,
       (SELECT id FROM products WHERE group_id = g.id AND NOT archived ORDER BY position, id LIMIT 1) AS product_id
     FROM unnest(${slugs}::text[]) AS asked JOIN product_groups g ON g.id = coalesce(
       (SELECT id FROM product_groups WHERE slug = asked),
+      (SELECT group_id FROM products WHERE id = substring(asked FROM '^[0-9]{1,10}$')::bigint),
       (SELECT id FROM former_slugs WHERE owner = 'product_groups' AND slug = asked)
     )`;
   return new Map(rows.map(({ asked, ...record }) => [asked, record]));

@@ -20,6 +20,8 @@ export const tags = {
   slug: <Slug extends string>(slug: Slug) => `slug-${slug}` as const,
   /** On a category's listings and on its products' pages. */
   category: (categoryId: number): string => `category-${categoryId}`,
+  /** On pages that name the categories which have products. */
+  assortment: "assortment",
   /** On listings that depend only on which products there are and what they are called. */
   listings: <Id extends Scope | Column>(scope: Id) => `listings-${scope}` as const,
   /** On listings that also depend on prices, sales or being in stock. */

@@ -17,6 +17,8 @@ export interface Card {
   picture: Picture;
   /** A group without options only gives one product a slug and a gallery. */
   group: { id: number; hasOptions: boolean } | null;
+  /** On the card of one variant, which a search named by its SKU: its option values, such as `M / Red`. */
+  variant?: string;
 }
 
 /** `name` is in the page's language. */
@@ -37,6 +39,8 @@ export interface ListingQuery {
   sale: boolean;
   stock: boolean;
   page: number;
+  /** Set when the order is by name and the page is English. */
+  byEnglishName?: true;
 }
 
 export interface Listing {

@@ -4,16 +4,16 @@ import { isAnyOf, orm } from "@/db/orm";
 import { products } from "@/db/schema/catalog";
 import { loadTimelines, type Price, stepsOf } from "./timeline";
 
-/** The prices of a group's variants from now on. They are one value, so a card costs one read however many there are. */
+/** The prices of a group's variants from now on, in its order. They are one value, so a card costs one read. */
 export type GroupTimeline = { id: number; categoryId: number; steps: { from: number; price: Price }[] }[];
 
 export async function loadGroupTimelines(sql: Queryable, groupIds: number[]): Promise<Map<number, GroupTimeline>> {
-  const { id, groupId, categoryId, archived } = products;
+  const { id, groupId, categoryId, position, archived } = products;
   const variants = await orm(sql)
     .select({ id, groupId, categoryId })
     .from(products)
     .where(and(isAnyOf(groupId, groupIds), not(archived)))
-    .orderBy(id);
+    .orderBy(position, id);
   const timelines = await loadTimelines(
     sql,
     variants.map(({ id }) => id),
@@ -37,16 +37,22 @@ export interface VariantFilter {
   stock: boolean;
 }
 
+/** What can be bought comes before what is sold out, whatever their prices. */
+function isBetter(offer: Price, best: Price | undefined): boolean {
+  if (!best) return true;
+  return (offer.stock === 0) === (best.stock === 0) ? offer.price < best.price : best.stock === 0;
+}
+
 /**
- * What a group's card shows at a moment: the price of the cheapest variant that passes the filter. If none does, it is
- * the cheapest of all, from which an open listing can tell that it is out of date.
+ * What a group's card shows at a moment: the best offer among the variants that pass the filter. If none does, it is
+ * the best of all, from which an open listing can tell that it is out of date.
  */
 export function groupPriceAt(id: number, timeline: GroupTimeline, filter: VariantFilter, moment: number): Price {
   const { band, sale, stock } = filter;
-  let cheapest: Price | undefined;
-  let cheapestFit: Price | undefined;
+  let best: Price | undefined;
+  let bestFit: Price | undefined;
   let highest = 0;
-  let soldOut = true;
+  let highestInStock = 0;
   for (const { categoryId, steps } of timeline) {
     const offer = steps.findLast(({ from }) => from <= moment)?.price as Price;
     const { price } = offer;
@@ -55,11 +61,13 @@ export function groupPriceAt(id: number, timeline: GroupTimeline, filter: Varian
       (!band || (price >= band[0] && price < band[1])) &&
       (!sale || price < offer.listPrice) &&
       (!stock || offer.stock !== 0);
-    if (!cheapest || price < cheapest.price) cheapest = offer;
-    if (fits && (!cheapestFit || price < cheapestFit.price)) cheapestFit = offer;
+    if (isBetter(offer, best)) best = offer;
+    if (fits && isBetter(offer, bestFit)) bestFit = offer;
     highest = Math.max(highest, price);
-    soldOut &&= offer.stock === 0;
+    if (offer.stock !== 0) highestInStock = Math.max(highestInStock, price);
   }
-  const shown = (cheapestFit ?? cheapest) as Price;
-  return { ...shown, group: { id, from: highest > shown.price, soldOut } };
+  const shown = (bestFit ?? best) as Price;
+  const soldOut = shown.stock === 0;
+  const from = (soldOut ? highest : highestInStock) > shown.price;
+  return { ...shown, group: { id, from, soldOut, first: shown.id === timeline[0]?.id } };
 }

@@ -12,8 +12,11 @@ export interface Price {
   /** Null if nobody counts it. The product can then always be bought. */
   stock: number | null;
   saleEndsAt: string | null;
-  /** On the price that stands for a group. `from` says that another variant costs more, and `soldOut` that all are. */
-  group?: { id: number; from: boolean; soldOut: boolean };
+  /**
+   * On the price that stands for a group. `from` says that another variant costs more, `soldOut` that all which pass the
+   * filters are, and `first` that this is the variant which the group's own address shows.
+   */
+  group?: { id: number; from: boolean; soldOut: boolean; first: boolean };
   /** PostgreSQL could not be reached, so this is the last price that the cache saw. */
   unconfirmed?: true;
 }

@@ -7,7 +7,7 @@ import { workQueue } from "@/lib/platform/work-queue";
 /** What sitemaps and the feed are made from. */
 export interface CrawlSource {
   sql: Queryable;
-  catalog: Pick<Catalog, "categories" | "shop">;
+  catalog: Pick<Catalog, "categories" | "covers" | "shop">;
   publicUrl: string;
   queue<Result>(task: () => Promise<Result>): Promise<Result>;
 }

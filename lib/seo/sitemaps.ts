@@ -1,3 +1,4 @@
+import { shownCategories } from "@/lib/catalog/pages/page";
 import { canonicalParam, leadsItsGroup } from "@/lib/catalog/variants";
 import { Problem } from "@/lib/platform/http/problem";
 import type { Locale } from "@/lib/platform/i18n/locale";
@@ -48,7 +49,7 @@ export function sitemap(source: CrawlSource, file: string): Promise<string> {
 }
 
 async function pagesOf(source: CrawlSource): Promise<Address[]> {
-  const [categories, { pages }] = await Promise.all([source.catalog.categories("en"), source.catalog.shop()]);
+  const [categories, { pages }] = await Promise.all([shownCategories(source.catalog, "en"), source.catalog.shop()]);
   return [
     ["home"],
     ["sale"],

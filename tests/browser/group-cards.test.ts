@@ -3,7 +3,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { AISLE, closeAisle, openAisle, settled } from "../integration/catalog/aisle";
 import { expectAccessible, openPage } from "../support/browser";
 import { sql, viaEdge } from "../support/stack";
-import { setPricePoll } from "../support/storefront";
+import { setPricePoll, startSale } from "../support/storefront";
 
 // Groups 701 to 724 have a hundred variants each. Those of group 701 are 700001 to 700100, from ₫49,000 to ₫148,000.
 beforeAll(async () => {
@@ -42,7 +42,25 @@ test("a page of large groups shows live “from” prices that fit its filters, 
   await sql`UPDATE products SET stock = 0 WHERE id = 700002`;
   await firstCard(page).toBe("Áo 702Frock 702from ₫50,001");
   await page.getByRole("link", { name: "Áo 702" }).click();
-  await page.waitForURL(`**/products/${encodeURIComponent("áo-702")}`);
+  await page.waitForURL("/products/700102");
+});
+
+test("a card opens the variant whose price it shows, and a whole SKU opens its own", async () => {
+  const page = await openPage();
+  const link = (name: string) => expect.poll(() => page.getByRole("link", { name }).getAttribute("href"));
+  await setPricePoll(page, 1);
+  await startSale(700250, "1 h", 30_000);
+  await page.goto(AISLE.path);
+  await link("Áo 703").toBe("/products/700250");
+  await sql`UPDATE products SET stock = 0 WHERE id = 700250`;
+  await link("Áo 703").toBe(`/products/${encodeURIComponent("áo-703")}`);
+
+  await page.getByRole("combobox").fill("T-2345");
+  await page.getByRole("option", { name: "Áo 724 · Frock 724 · 45" }).click();
+  await page.waitForURL("/products/702346");
+  await page.goto("/search?q=T-2345");
+  await firstCard(page).toBe("Áo 724 – 45Frock 724₫94,023");
+  await link("Áo 724").toBe("/products/702346");
 });
 
 test("a group is sold out only when all its variants are, and a suggestion leads to it", async () => {

@@ -31,8 +31,10 @@ test.each([true, false])(
     const picture = () => page.locator(".gallery img").first().getAttribute("src");
     await page.goto(SHIRT);
     expect(await price.textContent()).toBe("₫150,000");
+    await page.getByLabel("Quantity").fill("3");
     await choose(page, /^XL/, 383);
     await choose(page, /brick/, 703);
+    if (javaScriptEnabled) await expect.poll(() => page.getByLabel("Quantity").inputValue()).toBe("3");
     expect([await chosen(page), await price.textContent()]).toEqual([["Gạch (brick)", "XL"], "₫165,000"]);
     expect(await picture()).toContain("tee-brick");
     expect(await page.locator(".product header").textContent()).toContain("CP-00703");

@@ -67,9 +67,10 @@ test("after any plain SQL, every listing has one card a group, in the order and 
     [loadSale, "", "offer.price < p.price", null],
     [loadSearch, "q=teal&", "key IN (SELECT key FROM keyed WHERE 'teal' = ANY(options))", null],
   ] as const;
+  const lowest = "coalesce(min(offer.price) FILTER (WHERE stock IS DISTINCT FROM 0), min(offer.price))";
   const views = [
     ["sort=name", "true", `min(search_fold(title) || ' ' COLLATE "C")`],
-    ["sort=price-asc", "true", "min(offer.price)"],
+    ["sort=price-asc", "true", lowest],
     ["sort=price-desc&stock=1", "stock IS DISTINCT FROM 0", "-min(offer.price)"],
     [
       "sort=price-asc&band=50k-200k&sale=1&stock=1",
@@ -84,10 +85,10 @@ test("after any plain SQL, every listing has one card a group, in the order and 
   ) {
     const expected = await sql.unsafe(`
       WITH keyed AS (
-        SELECT p.*, coalesce('g' || g.id, p.id::text) AS key, coalesce(g.name, p.name) AS title
+        SELECT p.*, coalesce('g' || g.id, p.id::text) AS key, coalesce(nullif(g.name_en, ''), g.name, p.name) AS title
         FROM products p LEFT JOIN product_groups g ON g.id = group_id AND option_names <> '{}' WHERE NOT archived
       )
-      SELECT key, min(offer.price) AS price, ${order} AS place, (SELECT bool_and(stock IS NOT DISTINCT FROM 0) FROM keyed WHERE key = p.key) AS sold_out
+      SELECT key, ${lowest} AS price, ${order} AS place, bool_and(stock IS NOT DISTINCT FROM 0) AS sold_out, array_agg(id) AS ids
       FROM keyed p, price_at(p.id, p.price, now()) offer WHERE ${scope} AND ${fits} GROUP BY key ORDER BY place`);
     const { cards, total } = (await load(shop.catalog, request(q + query, "c1"))).view.listing;
     const asked = parseListingQuery(new URLSearchParams(query));
@@ -108,6 +109,8 @@ test("after any plain SQL, every listing has one card a group, in the order and 
     expect(prices.map(({ price, group, stock }) => [price, group?.soldOut ?? stock === 0])).toEqual(
       rows.map((row) => [row?.price, row?.soldOut]),
     );
+    // Without scripts, a card in a filtered listing opens the variant that it names.
+    if (asked.stock) expect(cards.filter(({ id }, at) => !rows[at]?.ids.includes(id))).toEqual([]);
     const priceOrder = asked.sort === "name" ? 0 : asked.sort === "price-asc" ? 1 : -1;
     const claims = { ids: keys, total, onSale: filter.sale, inStock: asked.stock, band, priceOrder, validUntil: null };
     expect(isContradicted(claims, prices)).toBe(false);
@@ -157,6 +160,59 @@ test("a price is a “from” price only while another variant costs more, and f
     INSERT INTO sale_prices VALUES (DEFAULT, 2, 400, now() + interval '1 h', now() + interval '3 h')`);
   expect(await priceAt(Date.now())).toMatchObject([{ price: 500, group: { id: 1, from: false } }]);
   expect(await priceAt(Date.now() + 7_200_000)).toMatchObject([{ id: 2, price: 400, group: { from: true } }]);
+});
+
+test("a “from” price is one that can be paid, and orders the listing", async () => {
+  const card = async () => (await getGroupPrices(shop.prices, [1], UNFILTERED)).prices[0];
+  const cheapest = async () => (await inCategory("sort=price-asc"))[0]?.slug;
+  await change("UPDATE products SET price = 100 * id WHERE id <= 2; UPDATE products SET price = 150 WHERE id = 10");
+  expect([await card(), await cheapest()]).toMatchObject([{ price: 100, group: { first: true } }, "tee"]);
+  await change("UPDATE products SET stock = 0 WHERE id IN (1, 3)");
+  expect([await card(), await cheapest()]).toMatchObject([{ price: 200, group: { from: false, first: false } }, "mug"]);
+  await change("UPDATE products SET stock = 0 WHERE id = 2");
+  expect([await card(), await cheapest()]).toMatchObject([{ price: 100, group: { from: true, soldOut: true } }, "tee"]);
+});
+
+test("a whole SKU finds that variant, with its own picture, and no sibling gets it past a filter", async () => {
+  await change("UPDATE products SET picture_id = 2, stock = 0 WHERE id = 2");
+  const variant = { id: 2, variant: "ochre", picture: { small: "/img/category-2" } };
+  expect([(await found("sku-2")).cards, await shop.catalog.suggest("SKU 2")]).toMatchObject([[variant], [variant]]);
+  expect(await found("sku-2&stock=1")).toMatchObject({ total: 0 });
+});
+
+test("each language sorts by its own names", async () => {
+  await change("UPDATE products SET name_en = 'Beaker' WHERE id = 12");
+  const sorted = async (locale: "en" | "vi") =>
+    (await loadCategory(shop.catalog, { ...request("sort=name", "c1"), locale })).view.listing.cards.map(
+      ({ id }) => id,
+    );
+  expect(await sorted("en")).toEqual([12, 10, 11, 1, 4, 7]);
+  expect(await sorted("vi")).toEqual([1, 10, 11, 12, 4, 7]);
+});
+
+test("a removed variant's address leads to its group, for as long as that has a variant", async () => {
+  const open = (param: string) => loadProduct(shop.catalog, request("", param));
+  await expect(open("13")).rejects.toMatchObject({ status: 404 });
+  await change(`
+    INSERT INTO products (id, sku, name, category_id, price, group_id, archived) VALUES (13, 'OLD', 'Old', 1, 1, 1, true);
+    UPDATE products SET archived = true WHERE id IN (1, 11); DELETE FROM products WHERE id = 2`);
+  for (const id of ["1", "2", "13"])
+    await expect(open(id)).rejects.toMatchObject({ status: 307, to: { param: "tee" } });
+  await change("UPDATE products SET archived = true WHERE id = 3");
+  for (const id of ["1", "2", "11"]) await expect(open(id)).rejects.toMatchObject({ status: 404 });
+});
+
+test("a category is linked to only while it has a product", async () => {
+  async function linked() {
+    const pages = [await loadHome(shop.catalog, request()), await loadCategory(shop.catalog, request("", "c3"))];
+    for (const { tags } of pages) expect(tags).toContain("assortment");
+    return pages.map(({ view }) => view.categories.map(({ slug }) => slug).join());
+  }
+  expect(await linked()).toEqual(["c1", "c1"]);
+  await change("UPDATE products SET category_id = 2 WHERE id = 12");
+  expect(await linked()).toEqual(["c1,c2", "c1,c2"]);
+  await change("UPDATE products SET archived = true WHERE id = 12");
+  expect(await linked()).toEqual(["c1", "c1"]);
 });
 
 test("search finds a group once, by its names, an option value or a variant's SKU", async () => {

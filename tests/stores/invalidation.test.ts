@@ -67,7 +67,7 @@ test.each([
   [
     "a new category",
     "UPDATE products SET category_id = 2 WHERE id = 1",
-    ["listings-1", "listings-2", "listings-all", "offers-1", "offers-2", "offers-all", "product-1"],
+    ["assortment", "listings-1", "listings-2", "listings-all", "offers-1", "offers-2", "offers-all", "product-1"],
   ],
 ])("%s purges only what it must", async (_, statement, tags) => {
   await sql.unsafe(statement);

@@ -1,15 +1,15 @@
 import { cardTags } from "../cards";
 import { tags } from "../tags";
 import type { Card, CategoryLink } from "../views";
-import type { Catalog, Page, PageRequest } from "./page";
+import { type Catalog, type Page, type PageRequest, shownCategories } from "./page";
 
 export async function loadHome(
   catalog: Catalog,
   { locale }: PageRequest,
 ): Promise<Page<{ categories: CategoryLink[]; featured: Card[] }>> {
   const [categories, covers, ids] = await Promise.all([
-    catalog.categories(locale),
-    catalog.covers(),
+    shownCategories(catalog, locale),
+    catalog.covers().then((all) => all.filter(({ lendsPicture }) => lendsPicture)),
     catalog.featuredIds(),
   ]);
   const [featured, coverCards] = await Promise.all([
@@ -24,6 +24,6 @@ export async function loadHome(
       categories: categories.map(({ id, link }) => ({ ...link, picture: pictures.get(id) ?? link.picture })),
       featured,
     },
-    tags: [tags.listings("all"), ...new Set([...featured, ...coverCards].flatMap(cardTags))],
+    tags: [tags.listings("all"), tags.assortment, ...new Set([...featured, ...coverCards].flatMap(cardTags))],
   };
 }

@@ -4,7 +4,7 @@ import { parseSearchQuery } from "../search/query";
 import { socialImagePath } from "../social/path";
 import { type Scope, tags } from "../tags";
 import type { CategoryLink, Listing, Substitute } from "../views";
-import { type Catalog, Moved, missingSlug, type Page, type PageRequest } from "./page";
+import { type Catalog, Moved, missingSlug, type Page, type PageRequest, shownCategories } from "./page";
 
 interface CategoryView {
   category: CategoryLink;
@@ -14,24 +14,26 @@ interface CategoryView {
 }
 
 export async function loadCategory(catalog: Catalog, request: PageRequest): Promise<Page<CategoryView>> {
-  const query = parseListingQuery(request.query);
-  const categories = await catalog.categories(request.locale);
-  const found = categories.find(({ link }) => link.slug === request.param.toLowerCase());
+  const query = parseListingQuery(request.query, request.locale);
+  const found = (await catalog.categories(request.locale)).find(
+    ({ link }) => link.slug === request.param.toLowerCase(),
+  );
   if (!found) throw await missingSlug(catalog, "categories", request);
   const { id, link } = found;
   if (link.slug !== request.param) throw new Moved({ ...request, param: link.slug }, 308);
   const { ids, total, validUntil } = await catalog.listing(id, query);
   const listing = toListing(request, { query, categoryId: id, cards: await catalog.cards(ids), total, validUntil });
+  const categories = await shownCategories(catalog, request.locale);
   const socialImage = socialImagePath({ subject: `c${id}`, name: link.name, picture: link.picture.large });
   return {
     view: { category: link, categories: categories.map((category) => category.link), listing, socialImage },
-    tags: [tags.category(id), ...listingTags(id, query, listing)],
+    tags: [tags.category(id), tags.assortment, ...listingTags(id, query, listing)],
     validUntil,
   };
 }
 
 export async function loadSale(catalog: Catalog, request: PageRequest): Promise<Page<{ listing: Listing }>> {
-  const query = parseListingQuery(request.query);
+  const query = parseListingQuery(request.query, request.locale);
   const onSale = { ...query, sale: true };
   const { ids, total, validUntil } = await catalog.listing("all", onSale);
   const listing = toListing(request, { query, cards: await catalog.cards(ids), total, validUntil });
@@ -42,7 +44,7 @@ export async function loadSearch(
   catalog: Catalog,
   request: PageRequest,
 ): Promise<Page<{ q: string; substitute: Substitute | null; listing: Listing }>> {
-  const query = parseListingQuery(request.query);
+  const query = parseListingQuery(request.query, request.locale);
   const q = parseSearchQuery(request.query.get("q"));
   const { cards, total, validUntil, substitute } = await catalog.search(q, query);
   const listing = toListing(request, { query, cards, total, validUntil });

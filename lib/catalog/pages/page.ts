@@ -64,3 +64,13 @@ export async function missingSlug(catalog: Catalog, owner: SlugOwner, request: P
   if (param) return new Moved({ ...request, param }, 308);
   return new Problem(404, `There is no ${owner === "categories" ? "category" : "page"} ${quote(request.param)}.`);
 }
+
+/** The categories that the storefront links to: those that have a product. A page that shows them carries `tags.assortment`. */
+export async function shownCategories(
+  catalog: Pick<Catalog, "categories" | "covers">,
+  locale: Locale,
+): Promise<Category[]> {
+  const [categories, covers] = await Promise.all([catalog.categories(locale), catalog.covers()]);
+  const filled = new Set(covers.map(({ categoryId }) => categoryId));
+  return categories.filter(({ id }) => filled.has(id));
+}

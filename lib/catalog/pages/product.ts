@@ -14,7 +14,7 @@ export async function loadProduct(
   const { id, groupId, movedTo } = await findProduct(catalog, request.param);
   if (movedTo) throw new Moved({ ...request, param: encodeURIComponent(movedTo) }, 308);
   const record = await catalog.product(id, request.locale);
-  if (!record) throw new Problem(404, `There is no product ${id}.`);
+  if (!record) throw await missingProduct(catalog, request, id);
   const { categoryId, neighbours, ...details } = record;
   const related = (await catalog.cards(neighbours, categoryId)).slice(0, RELATED);
   // The two differ only if the product changed groups between the two reads.
@@ -29,6 +29,13 @@ export async function loadProduct(
     ],
     unshownTags: neighbours.filter((neighbour) => !related.some((card) => card.id === neighbour)).map(tags.product),
   };
+}
+
+/** A variant that was removed leads to what is left of its group. It may come back, so the redirect is not permanent. */
+async function missingProduct(catalog: Catalog, request: PageRequest, id: number): Promise<Error> {
+  const group = await catalog.slug(String(id));
+  if (group?.productId) return new Moved({ ...request, param: encodeURIComponent(group.slug) });
+  return new Problem(404, `There is no product ${id}.`);
 }
 
 /** The product that an address names. Digits are its id. Anything else is a group's slug, and names the first variant. */

@@ -42,6 +42,7 @@ export function matching(sql: Queryable, reading: Reading): Source {
     rank: sql`CASE WHEN s.sku = ${sku} THEN 0
       ELSE ${closeness} ${unlessAny(10, spelledAsTyped)} ${unlessAny(20, inNamedCategory)} END`,
     findsGroups: true,
+    sku,
   };
 }
 

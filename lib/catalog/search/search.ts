@@ -48,7 +48,7 @@ async function run(sql: Queryable, { q, selection, stillTyping, ...range }: Sear
     const { ids, ...slice } = await selectSlice(sql, source, selection, range);
     // A filter that leaves nothing must not turn the search into one for something else.
     if (slice.total === 0 && !(dependsOnOffers(selection) && (await findsAnything(sql, source)))) continue;
-    const records = await loadCards(sql, ids);
+    const records = await loadCards(sql, ids, source.sku);
     return { ...slice, substitute: reading.substitute, cards: ids.flatMap((id) => records.get(id)?.card ?? []) };
   }
   return NOTHING;

@@ -167,7 +167,7 @@ test("without any picture, a product shows the placeholder, which is immutable",
   expect((await viaEdge(socialImage)).status).toBe(200);
 });
 
-test("a category without a picture shows its first product's on the home page", async () => {
+test("a category without a picture shows its first product's on the home page, and an empty one is not shown", async () => {
   const tile = async () => new RegExp(`href="${AISLE.path}"><img src="(.*?)"`).exec(await textOf("/"))?.[1];
   const shows = (id: number) =>
     eventually(async () =>
@@ -177,6 +177,9 @@ test("a category without a picture shows its first product's on the home page", 
   await shows(2);
   await sql`UPDATE group_pictures SET picture_id = 4 WHERE group_id = ${GROUP} AND position = 0`;
   await shows(4);
+  expect(await textOf("/categories/hats")).toContain(AISLE.path);
   await sql`UPDATE products SET archived = true WHERE category_id = ${AISLE.id}`;
-  await shows(0);
+  for (const path of ["/", "/categories/hats"]) {
+    await eventually(async () => expect(await textOf(path)).not.toContain(AISLE.path));
+  }
 });
