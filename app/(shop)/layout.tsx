@@ -6,9 +6,9 @@ import { services } from "@/lib/origin/services";
 import { allowInlineScript, requestContext } from "@/lib/platform/http/request-context";
 
 export default function ShopLayout({ children }: { children: ReactNode }): ReactNode {
-  const { locale, url, view, problem } = requestContext();
-  // Only public pages have price tags, and the shells that Next.js renders while it builds have no settings.
-  const pricePoll = view ? services().settings.PRICE_POLL : undefined;
+  const { locale, url, route, view, problem } = requestContext();
+  // Only these pages watch prices, and the shells that Next.js renders while it builds have no settings.
+  const pricePoll = view || route === "cart" || route === "checkout" ? services().settings.PRICE_POLL : undefined;
   return (
     <ShopFrame locale={locale} url={url} pricePoll={pricePoll} allowScript={allowInlineScript}>
       {children}

@@ -1,7 +1,7 @@
 import { headers } from "next/headers";
 import type { ShopperPage } from "@/components/selling/shopper-page";
 import { type DraftName, NO_DRAFT, readDraft } from "@/lib/checkout/cart/draft";
-import { REASONS } from "@/lib/checkout/cart/refusal";
+import { REASONS, stopsCheckout } from "@/lib/checkout/cart/refusal";
 import { findShopper } from "@/lib/checkout/cart/shopper";
 import { services } from "@/lib/origin/services";
 import { queryParam } from "@/lib/platform/http/query";
@@ -14,12 +14,14 @@ export async function shopperPage(form: DraftName = "checkout"): Promise<Shopper
   const shopper = await findShopper(services().accounts, request);
   // An unsaved edit must not pass for the saved address, so it shows only on the way back from its own post.
   const isWanted = form === "checkout" || notice || queryParam("draft");
-  const { values, invalid } = isWanted ? readDraft(request, form, shopper) : NO_DRAFT;
+  const draft = isWanted ? readDraft(request, form, shopper) : NO_DRAFT;
+  // Back brings up the address of a refusal again. An order that was placed since has cleared that refusal's draft.
+  const isOutdated = (stopsCheckout(notice) || notice === "empty") && draft === NO_DRAFT;
   return {
     locale: requestContext().locale,
     shopper,
     takesCards: Boolean(services().cards),
-    notice,
-    draft: { values, invalid: notice === "invalid" ? invalid : [] },
+    notice: isOutdated ? undefined : notice,
+    draft: { ...draft, invalid: notice === "invalid" ? draft.invalid : [] },
   };
 }

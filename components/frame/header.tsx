@@ -39,7 +39,7 @@ export function Header({ locale, url }: { locale: Locale; url: string }): ReactN
               {""}
             </span>
           </a>
-          {other && isPrivate && <DefaultButton />}
+          {isPrivate && <DefaultButton />}
           {other && (
             <LanguageLink href={translateUrl(url, other)} hrefLang={other} lang={other}>
               <b>{other.toUpperCase()}</b>

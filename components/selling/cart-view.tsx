@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { entryUrl } from "@/lib/accounts/next-page";
 import { isShort } from "@/lib/checkout/cart/read";
-import type { Reason } from "@/lib/checkout/cart/refusal";
+import { stopsCheckout } from "@/lib/checkout/cart/refusal";
 import { encodeLines } from "@/lib/checkout/cart/shown-lines";
 import { initialChoice } from "@/lib/checkout/delivery/destination";
 import { DELIVERY } from "@/lib/checkout/delivery/parts";
@@ -15,16 +15,15 @@ import { CheckoutFields, type CheckoutPage } from "./checkout-fields";
 import { DraftForm } from "./draft-form";
 import { DRAFT_ACTION, DraftButton, DraftLink } from "./draft-link";
 import { Notice } from "./form";
+import { LivePrices } from "./live-prices";
 import { Total } from "./totals";
 
-const STOPS_CHECKOUT: (Reason | undefined)[] = ["total", "lines", "stock"];
-
-/** The whole cart is one form, so no button loses what was typed beside another. */
+/** The whole cart is one form, so no button loses what was typed beside another. Enter updates it, and never orders. */
 export function CartView(props: CheckoutPage): ReactNode {
   const { locale, notice, cart, zones, draft, shopper } = props;
   const t = CART[locale];
   // After a checkout that was stopped, its fields are here with what was typed, one press from the new total.
-  const stopped = STOPS_CHECKOUT.includes(notice) || Boolean(draft.values.stopped);
+  const stopped = stopsCheckout(notice) || Boolean(draft.values.stopped);
   return (
     <>
       <h1>{t.cart}</h1>
@@ -36,7 +35,7 @@ export function CartView(props: CheckoutPage): ReactNode {
       )}
       <DraftForm
         className="with-side"
-        action={stopped ? "/api/checkout" : DRAFT_ACTION}
+        action={DRAFT_ACTION}
         draft="checkout"
         locale={locale}
         send={{ expectedLines: encodeLines(cart.lines), ...(stopped && { stopped: "true" }) }}
@@ -58,6 +57,7 @@ export function CartView(props: CheckoutPage): ReactNode {
           </DraftLink>
         </div>
       </DraftForm>
+      <LivePrices locale={locale} cart={cart} path={pathTo("cart", locale)} />
     </>
   );
 }

@@ -8,6 +8,7 @@ import { CheckoutFields, type CheckoutPage } from "./checkout-fields";
 import { DraftForm } from "./draft-form";
 import { DraftLink } from "./draft-link";
 import { Notice } from "./form";
+import { LivePrices } from "./live-prices";
 import { ReceiptLines } from "./receipt";
 import { Total } from "./totals";
 
@@ -37,6 +38,7 @@ export function CheckoutView(props: CheckoutPage): ReactNode {
           )}
         </DraftForm>
       </div>
+      <LivePrices locale={locale} cart={cart} path={pathTo("checkout", locale)} />
     </>
   );
 }

@@ -96,7 +96,7 @@ export function PlaceOrder(): ReactNode {
         {zone && <Totals locale={locale} quote={quote} />}
         {!isKnown && <p className="muted">{DELIVERY[locale].countryFirst}</p>}
       </div>
-      <button className="button primary" type="submit" suppressHydrationWarning>
+      <button className="button primary" type="submit" formAction="/api/checkout" suppressHydrationWarning>
         {isKnown ? `${placeOrder} · ${formatMoney(quote.total, locale)}` : placeOrder}
       </button>
     </>

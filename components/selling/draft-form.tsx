@@ -1,6 +1,6 @@
 import type { ComponentProps, ReactNode } from "react";
 import { call } from "@/components/browser/inline";
-import type { DraftName } from "@/lib/checkout/cart/draft";
+import { type DraftName, UNSENT } from "@/lib/checkout/cart/draft";
 import { allowInlineScript } from "@/lib/platform/http/request-context";
 import { DRAFT_ACTION, DRAFT_FORM } from "./draft-link";
 import { PostForm } from "./form";
@@ -35,12 +35,27 @@ function keepDraft(id: string, action: string, everyExit: boolean): void {
   addEventListener("pagehide", () => unsent && everyExit && navigator.sendBeacon(action, new FormData(form)));
 }
 
+/** Writes the delivery details to a cookie as they are typed, in the form that `readDraft` reads. It too runs from the HTML. */
+function keepUnsent(id: string, { cookie, seconds, fields }: typeof UNSENT): void {
+  const form = document.getElementById(id) as HTMLFormElement;
+  form.addEventListener("input", () => {
+    const typed = Object.fromEntries(new FormData(form));
+    if (!("address" in typed)) return;
+    const values = Object.fromEntries(fields.map((name) => [name, typed[name]]));
+    const json = new TextEncoder().encode(JSON.stringify({ values, invalid: [], userId: typed.userId }));
+    const secure = location.protocol === "https:" ? "; Secure" : "";
+    // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API would finish after a reload had begun.
+    document.cookie = `${cookie}=${btoa(String.fromCharCode(...json))}; Max-Age=${seconds}; Path=/; SameSite=Lax${secure}`;
+  });
+}
+
 /** A form whose typed values outlast leaving it: checkout's by any way out, and the account's by a `DraftLink`. */
 export function DraftForm({ draft, send, ...form }: ComponentProps<typeof PostForm> & { draft: DraftName }): ReactNode {
   return (
     <>
       <PostForm id={DRAFT_FORM} send={{ ...send, draft }} {...form} />
       <script>{allowInlineScript(call(keepDraft, DRAFT_FORM, DRAFT_ACTION, draft === "checkout").source)}</script>
+      {draft === "checkout" && <script>{allowInlineScript(call(keepUnsent, DRAFT_FORM, UNSENT).source)}</script>}
     </>
   );
 }

@@ -43,6 +43,28 @@ export function GuestOrdersView(props: OrderListProps): ReactNode {
   );
 }
 
+/** What signing out asks in a browser that holds guest orders. `sessions` says which ones the shopper chose to end. */
+export function SignOutQuestion({ sessions, ...list }: OrderListProps & { sessions: string }): ReactNode {
+  const t = ORDERS[list.locale];
+  return (
+    <PostForm className="narrow panel stack" action="/api/account/sign-out" locale={list.locale} send={{ sessions }}>
+      <h1>{t.beforeSignOut}</h1>
+      <p>{t.guestOrdersLeft}</p>
+      <OrderList {...list} />
+      <button className="button primary" type="submit" name="guestOrders" value="claim">
+        {t.claimAll}
+      </button>
+      <button className="button" type="submit" name="guestOrders" value="forget">
+        {t.forgetAll}
+      </button>
+      <p className="muted small">{t.forgetText}</p>
+      <button className="button quiet" type="submit" name="guestOrders" value="keep">
+        {t.leaveAll}
+      </button>
+    </PostForm>
+  );
+}
+
 /** The step that moves a guest's order into an account. `email` is that of whoever is signed in. */
 export function ClaimOrder({ locale, id, email }: { locale: Locale; id: number; email?: string }): ReactNode {
   const t = ORDERS[locale];

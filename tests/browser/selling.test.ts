@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { expectAccessible, openPage } from "../support/browser";
 import { breakOrders, DELIVERY, endSessions, newAccount, stockOf } from "../support/selling";
 import { sql, stack } from "../support/stack";
-import { addProduct } from "../support/storefront";
+import { addProduct, reprice, setPricePoll } from "../support/storefront";
 import { Visitor } from "../support/visitor";
 
 const shows = (page: Page, text: string | RegExp) => page.getByText(text).first().waitFor();
@@ -193,9 +193,84 @@ test("checkout orders only the lines, prices and quantities that it showed", asy
 
   await page.getByLabel("Quantity: Test hat").fill("3");
   await press(page, /Place order/);
+  await shows(page, "Place order · ₫600,000");
+  await Promise.all([page.waitForEvent("load"), page.getByLabel("Quantity: Test hat").press("Enter")]);
+  expect([new URL(page.url()).pathname, await stockOf(hat)]).toEqual(["/cart", 50]);
   await press(page, "Place order · ₫600,000");
   await shows(page, "Your order is placed");
   expect([await stockOf(lantern), await stockOf(hat)]).toEqual([50, 47]);
+
+  await page.goBack();
+  await shows(page, "Your last order");
+  await page.goBack();
+  await page.waitForURL("/cart?notice=total");
+  await shows(page, "Your last order");
+  expect(await page.innerText("main")).not.toContain("not placed");
+});
+
+test("an open cart follows its prices, and checkout offers to, in English names too", async () => {
+  const id = await addProduct({ name: "Đèn thử" });
+  await sql`UPDATE products SET name_en = 'Trial lamp' WHERE id = ${id}`;
+  const page = await openPage();
+  await setPricePoll(page, 1);
+  await addToCart(page, `/products/${id}`);
+  await reprice(id, 180_000);
+  await shows(page, "₫180,000 each");
+  await shows(page, "Price changed: was ₫200,000");
+
+  await press(page, "Checkout");
+  await type(page, DELIVERY);
+  await reprice(id, 170_000);
+  await press(page, "Show the new total");
+  await shows(page, "Price changed: was ₫180,000");
+  await shows(page, "Trial lamp");
+  await press(page, "Place order · ₫170,000");
+  await shows(page, "Your order is placed");
+  await sql`UPDATE products SET name_en = 'Renamed' WHERE id = ${id}`;
+  await page.reload();
+  await shows(page, "Trial lamp");
+});
+
+test("a reload keeps what was typed at checkout, a cleared field too, until the order is placed", async () => {
+  const [id, account] = [await addProduct(), newAccount()];
+  const gift = { name: "Người nhận quà", phone: "0987 654 321", address: "9 Gift Lane\nHuế" };
+  const page = await openPage();
+  await addToCart(page, `/products/${id}`);
+  await page.goto("/checkout");
+  await type(page, gift);
+  await page.reload();
+  expect(await typed(page)).toEqual(Object.values(gift));
+
+  await page.request.post("/api/account/register", { data: account });
+  await page.request.post("/api/account/address", { data: DELIVERY });
+  await page.reload();
+  await type(page, { ...gift, email: "" });
+  await page.reload();
+  expect([...(await typed(page)), await page.inputValue("#email")]).toEqual([...Object.values(gift), ""]);
+  await press(page, /Place order/);
+  await shows(page, "Your order is placed");
+  await addToCart(page, `/products/${id}`);
+  await page.goto("/checkout");
+  expect(await typed(page)).toEqual(Object.values(DELIVERY));
+});
+
+test("a guest who orders and registers is asked about the order at sign-out", async () => {
+  const [page, account] = [await openPage({ viewport: { width: 320, height: 740 } }), newAccount()];
+  await addToCart(page, `/products/${await addProduct()}`);
+  const placed = await page.request.post("/api/checkout", {
+    data: { ...DELIVERY, expectedTotal: 200_000, idempotencyKey: "key" },
+  });
+  const order = `/api/orders/${(await placed.json()).id}`;
+  await page.request.post("/api/account/register", { data: account });
+  await page.goto("/account");
+  await press(page, /^Sign out$/);
+  await shows(page, "Before you sign out");
+  await expectAccessible(page);
+  await press(page, "Add them to my account and sign out");
+  await page.waitForURL("/");
+  expect((await page.request.get(order)).status()).toBe(404);
+  await page.request.post("/api/account/sign-in", { data: account });
+  expect((await page.request.get(order)).status()).toBe(200);
 });
 
 test("a double tap on Add to cart adds one, and Back and another tap add a second", async () => {

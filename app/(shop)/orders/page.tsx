@@ -2,12 +2,12 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { shopperPage } from "@/app/_handlers/shopper-page";
 import { currentShop } from "@/components/frame/current-shop";
-import { GuestOrdersView } from "@/components/selling/guest-orders";
+import { GuestOrdersView, SignOutQuestion } from "@/components/selling/guest-orders";
 import { PrivatePage, privateMetadata } from "@/components/selling/private-page";
 import { guestOwners } from "@/lib/checkout/orders/guest";
 import { listOrders } from "@/lib/checkout/orders/read";
 import { services } from "@/lib/origin/services";
-import { beforeParam } from "@/lib/platform/http/query";
+import { beforeParam, queryParam } from "@/lib/platform/http/query";
 import { requestContext } from "@/lib/platform/http/request-context";
 import { ORDERS } from "@/lib/platform/i18n/cart";
 
@@ -17,9 +17,11 @@ export default async function GuestOrdersPage(): Promise<ReactNode> {
   const { sql } = services();
   const { locale, shopper } = await shopperPage();
   const history = await listOrders(sql, guestOwners(shopper), beforeParam());
+  const list = { locale, history, timeZone: currentShop().timeZone };
+  const sessions = shopper.session && history.orders.length > 0 && queryParam("signOut");
   return (
     <PrivatePage>
-      <GuestOrdersView locale={locale} history={history} timeZone={currentShop().timeZone} />
+      {sessions ? <SignOutQuestion {...list} sessions={sessions} /> : <GuestOrdersView {...list} />}
     </PrivatePage>
   );
 }

@@ -5,12 +5,13 @@ import { PASSWORD_LENGTH } from "@/lib/accounts/realms";
 import { sendAddressCheck } from "@/lib/accounts/recovery";
 import { findSession, type Session, signOut } from "@/lib/accounts/sessions";
 import { COUNT_COOKIE, countCookie } from "@/lib/checkout/cart/count";
-import { clearDraft, DRAFT_COOKIES } from "@/lib/checkout/cart/draft";
+import { clearDraft, NO_DRAFT, readDraft } from "@/lib/checkout/cart/draft";
 import { mergeCarts } from "@/lib/checkout/cart/edit";
 import { MAX_LENGTH } from "@/lib/checkout/cart/limits";
 import { readCart } from "@/lib/checkout/cart/read";
 import { refusal } from "@/lib/checkout/cart/refusal";
 import { guestOwner, ownerOf, type Shopper, VISITOR_COOKIE } from "@/lib/checkout/cart/shopper";
+import { adoptsDraft } from "@/lib/checkout/orders/address";
 import { hasGuestOrder } from "@/lib/checkout/orders/guest";
 import { services } from "@/lib/origin/services";
 import { clearCookie } from "@/lib/platform/http/cookies";
@@ -45,20 +46,26 @@ export async function welcome(
   if (isNew) await sendAddressCheck(services().accounts, session, headers, locale);
   if (guest.token) await mergeCarts(services().writer, guestOwner(guest.token), ownerOf(shopper));
   const count = countCookie(services().settings, shopper, await readCart(services().sql, ownerOf(shopper)));
+  const next = parseNextPage(body.next);
+  const typed = readDraft(request.headers, "checkout", { session: null });
+  const isStrangers = typed !== NO_DRAFT && !(await adoptsDraft(services().sql, session, typed, next === "checkout"));
+  const drafts = isStrangers ? (["account", "checkout"] as const) : (["account"] as const);
   return reply(request, {
-    next: nextPagePath(parseNextPage(body.next), locale),
+    next: nextPagePath(next, locale),
     json: { name, email },
     status: isNew ? 201 : 200,
-    cookies: [...cookies, count, clearDraft(services().settings, "account")],
+    cookies: [...cookies, count, ...drafts.flatMap((name) => clearDraft(services().settings, name))],
   });
 }
 
 /** Ends the session. The cookies that it returns leave nothing of the account for the next person at the browser. */
 export async function leave({ request, shopper }: Submission): Promise<string[]> {
-  const forgotten = [COUNT_COOKIE, ...Object.values(DRAFT_COOKIES)];
+  const { settings } = services();
+  const forgotten = [COUNT_COOKIE];
   // The visitor cookie is a guest's only way to their orders, and that guest may be someone else.
   if (!(await hasGuestOrder(services().sql, shopper))) forgotten.push(VISITOR_COOKIE);
-  const cleared = forgotten.map((name) => clearCookie(services().settings, name));
+  const cleared = forgotten.map((name) => clearCookie(settings, name));
+  cleared.push(...clearDraft(settings, "account"), ...clearDraft(settings, "checkout"));
   return [...(await signOut(services().accounts, "shopper", request.headers)), ...cleared];
 }
 

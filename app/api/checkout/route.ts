@@ -39,7 +39,7 @@ async function submit({ request, body, locale, shopper }: Submission): Promise<R
   if (asked.payment === "card") requireCards(services());
   const { order, cart } = await checkOut(services().write, services().log, shopper, asked);
   const { settings } = services();
-  const cookies = [countCookie(settings, shopper, cart), clearDraft(settings, "checkout")];
+  const cookies = [countCookie(settings, shopper, cart), ...clearDraft(settings, "checkout")];
   // A form that the browser's Back brought up again has the order's key, and may now ask for cash.
   return goOnToPay({ request, locale }, order, body.payment === "cash" ? "cash" : order.payment, {
     status: 201,

@@ -8,9 +8,11 @@ import type { Shopper } from "./shopper";
  * A draft is what a shopper typed into a form that was refused or left. It is a cookie, since URLs get logged and shared.
  * Checkout has one to itself, so that a sign-in or an edit on the account page cannot replace it.
  */
-export const DRAFT_COOKIES = { checkout: "draft", account: "account_draft" } as const;
+const DRAFT_COOKIES = { checkout: "draft", account: "account_draft" } as const;
 export type DraftName = keyof typeof DRAFT_COOKIES;
 const DRAFT_SECONDS = 3600;
+/** What has been typed at checkout since its form was last sent. The page writes it, because a reload waits for no request. */
+const UNSENT_COOKIE = "draft_unsent";
 
 /** Cut short, since a cookie holds 4 kB. Browsers stop typing at the same lengths. */
 const kept = (max: number): z.ZodType<string | undefined, string | undefined> =>
@@ -44,6 +46,9 @@ const schema = z.object({
 
 export type Draft = z.output<typeof schema>;
 
+/** What a page needs to know to write the unsent cookie. */
+export const UNSENT = { cookie: UNSENT_COOKIE, seconds: DRAFT_SECONDS, fields: Object.keys(values.shape) };
+
 export const NO_DRAFT: Draft = { values: {}, invalid: [] };
 
 /** Returns no cookie for a form with no such fields, so that an earlier draft stays. */
@@ -58,13 +63,17 @@ export function draftCookies(
   const draft = schema.parse({ values: form, invalid, userId: form.userId ?? session?.user.id });
   if (Object.keys(draft.values).length === 0) return [];
   const value = Buffer.from(JSON.stringify(draft)).toString("base64url");
-  return [setCookie(settings, { name: DRAFT_COOKIES[name], value, maxAge: DRAFT_SECONDS })];
+  return [
+    setCookie(settings, { name: DRAFT_COOKIES[name], value, maxAge: DRAFT_SECONDS }),
+    ...clearUnsent(settings, name),
+  ];
 }
 
-/** A guest's draft follows them through a sign-in. One typed in an account is shown to that account alone. */
+/** A draft that was typed in an account is shown to that account alone. */
 export function readDraft(headers: Headers, name: DraftName, { session }: Pick<Shopper, "session">): Draft {
   try {
-    const json = Buffer.from(readCookie(headers, DRAFT_COOKIES[name]) ?? "", "base64url").toString();
+    const unsent = name === "checkout" ? readCookie(headers, UNSENT_COOKIE) : undefined;
+    const json = Buffer.from(unsent || readCookie(headers, DRAFT_COOKIES[name]) || "", "base64url").toString();
     const draft = schema.parse(JSON.parse(json));
     return draft.userId && draft.userId !== session?.user.id ? NO_DRAFT : draft;
   } catch {
@@ -72,6 +81,10 @@ export function readDraft(headers: Headers, name: DraftName, { session }: Pick<S
   }
 }
 
-export function clearDraft(settings: Settings, name: DraftName): string {
-  return clearCookie(settings, DRAFT_COOKIES[name]);
+export function clearDraft(settings: Settings, name: DraftName): string[] {
+  return [clearCookie(settings, DRAFT_COOKIES[name]), ...clearUnsent(settings, name)];
+}
+
+function clearUnsent(settings: Settings, name: DraftName): string[] {
+  return name === "checkout" ? [clearCookie(settings, UNSENT_COOKIE)] : [];
 }

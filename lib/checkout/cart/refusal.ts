@@ -23,6 +23,11 @@ export const REASONS = [
 
 export type Reason = (typeof REASONS)[number];
 
+/** The refusals that stop an order until the shopper has seen the cart again. */
+export function stopsCheckout(reason: Reason | undefined): boolean {
+  return reason === "total" || reason === "lines" || reason === "stock";
+}
+
 export function refusal(status: number, reason: Reason, detail: string, fields: object = {}): Problem {
   return new Problem(status, detail, { reason, ...fields });
 }

@@ -34,6 +34,11 @@ export function claimOrder(writer: Sql, shopper: Shopper, session: Session, id: 
   });
 }
 
+/** Moves all of this browser's guest orders into the account, and returns their number. */
+export function claimGuestOrders(writer: Sql, shopper: Shopper, { user }: Session): Promise<number> {
+  return transaction(writer, (tx) => moveOrders(tx, accountOwner(user.id), tx`owner = ANY(${guestOwners(shopper)})`));
+}
+
 /** The guest orders that were placed with an account's address. It learns nothing of them until that is verified. */
 export async function countOrdersByEmail(sql: Queryable, user: Session["user"]): Promise<number> {
   if (!user.emailVerified) return 0;

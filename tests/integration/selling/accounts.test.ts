@@ -79,6 +79,35 @@ test("a guest's order stays with the browser, and is not handed to whoever signs
   await problemOf(browser.fetch(`/api/orders/${order.id}`), 404);
 });
 
+test.each([
+  ["forget", 404],
+  ["keep", 200],
+])("a sign-out form asks about guest orders, and does as told: %s", async (guestOrders, status) => {
+  const browser = await shopperWith([[await addProduct(), 1]]);
+  const id = await placeOrder(browser);
+  await browser.postJson("/api/account/register", newAccount());
+  const asked = await browser.postForm("/api/account/sign-out", { sessions: "all" });
+  expect(asked.headers.get("location")).toBe("/orders?signOut=all");
+  await browser.postForm("/api/account/sign-out", { guestOrders });
+  await problemOf(browser.fetch("/api/account"), 401);
+  expect((await browser.fetch(`/api/orders/${id}`)).status).toBe(status);
+});
+
+test("a guest's typed details follow a sign-in only if they are that shopper's", async () => {
+  const [id, account] = [await addProduct(), newAccount()];
+  const owner = new Visitor(stack.edgeUrl);
+  await owner.postJson("/api/account/register", account);
+  async function follows(next: string, email = "guest@example.com") {
+    const browser = await shopperWith([[id, 1]]);
+    await browser.postForm("/api/draft", { ...DELIVERY, address: "Abandoned Alley", email });
+    await browser.postForm("/api/account/sign-in", { ...account, next });
+    return (await (await browser.fetch("/checkout")).text()).includes("Abandoned Alley");
+  }
+  expect([await follows("account"), await follows("checkout")]).toEqual([false, true]);
+  await owner.postJson("/api/account/address", DELIVERY);
+  expect([await follows("checkout"), await follows("account", account.email.toUpperCase())]).toEqual([false, true]);
+});
+
 test("a claimed order is the account's for good, even if the account has used its key", async () => {
   const [id, account] = [await addProduct(), newAccount()];
   const [phone, browser] = [await shopperWith([[id, 1]]), await shopperWith([[id, 1]])];

@@ -15,7 +15,7 @@ export const POST = shopperApi(
     const address = parseInput(delivery, body);
     await saveAddress(services().sql, session, address);
     // Checkout starts with this address from now on, and not with one that was typed before it.
-    const cookies = [clearDraft(services().settings, "account"), clearDraft(services().settings, "checkout")];
+    const cookies = [...clearDraft(services().settings, "account"), ...clearDraft(services().settings, "checkout")];
     return reply(request, { next: `${pathTo("account", locale)}?saved=1`, json: address, cookies });
   },
 );
