@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { createJiti } from "jiti";
 import { type CacheConfig, defineConfig } from "./config.ts";
 
 const CONFIG_FILES = ["ts", "mts", "js", "mjs"].map((ending) => `cache.config.${ending}`);
 
-/** The configuration file of the working directory, if it has one. */
-export const findConfigFile = (): string | undefined => CONFIG_FILES.find(existsSync);
+/** The folder's configuration file, if it has one. */
+export const findConfigFile = (folder = "."): string | undefined =>
+  CONFIG_FILES.map((name) => join(folder, name)).find(existsSync);
 
 export async function loadConfig(file = findConfigFile() ?? "cache.config.ts"): Promise<CacheConfig> {
   if (!existsSync(file)) throw new Error(`There is no ${file} here. Name the file with --config`);

@@ -1,14 +1,14 @@
-/**
- * A soft invalidation lets a value be served while it is loaded again. It travels in the feed as an ordinary tag,
- * `~stale<seconds>:<tag>`. There are only these few allowances, so that a reader can look up each of them.
- */
-export const STALE_SECONDS = [604_800, 86_400, 3600, 60];
+// A soft invalidation lets a value be served while it is loaded again. It travels in the feed as an ordinary tag,
+// `~stale<time>:<tag>`, where the time is when that allowance ends.
+const STALE_TAG = /^~stale(\d+):(.*)/s;
 
-/** The tag that lets values be served stale for `seconds`, rounded down. Under a minute, it is the plain tag. */
-export function staleTag(tag: string, seconds: number): string {
-  const allowance = STALE_SECONDS.find((each) => each <= seconds);
-  return allowance ? `~stale${allowance}:${tag}` : tag;
+export const staleTag = (tag: string, until: number): string =>
+  `~stale${Math.floor(Math.min(until, Number.MAX_SAFE_INTEGER))}:${tag}`;
+
+export function parseStaleTag(text: string): { tag: string; until: number } | undefined {
+  const [, until, tag] = STALE_TAG.exec(text) ?? [];
+  return tag === undefined ? undefined : { tag, until: Number(until) };
 }
 
 /** An edge knows only the tag itself. */
-export const plainTag = (tag: string): string => tag.replace(/^~stale\d+:/, "");
+export const plainTag = (tag: string): string => parseStaleTag(tag)?.tag ?? tag;

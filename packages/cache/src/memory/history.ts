@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import { EVERYTHING } from "../config.ts";
+import { parseStaleTag } from "../stale-tags.ts";
 
 /** A place in the sequence of invalidations. A value's stamp is the place that its process had reached before the load. */
 export interface Stamp {
@@ -12,6 +13,21 @@ export interface Stamp {
 const GENERATION_BYTES = 8_000_000;
 const BYTES_A_TAG = 64;
 
+class Generation {
+  /** The position of each tag's latest invalidation. */
+  readonly hard = new Map<string, number>();
+  /** The same for soft invalidations, with the time until which they let old values be served. */
+  readonly soft = new Map<string, { position: number; until: number }>();
+  bytes = 0;
+
+  add(tag: string, position: number): void {
+    const stale = parseStaleTag(tag);
+    if (!(stale ? this.soft.has(stale.tag) : this.hard.has(tag))) this.bytes += tag.length + BYTES_A_TAG;
+    if (stale) this.soft.set(stale.tag, { position, until: stale.until });
+    else this.hard.set(tag, position);
+  }
+}
+
 /**
  * When each tag was last invalidated, as far as this process has followed the feed. Every cached value is judged here,
  * whether it comes from memory or from Redis, so an invalidation never has to find the values that carry its tag.
@@ -23,9 +39,8 @@ export class TagHistory implements Stamp {
   position = 0;
   /** Nothing is known about the invalidations up to here, so older values are misses. */
   #floor = 0;
-  #recent = new Map<string, number>();
-  #recentBytes = 0;
-  #older = new Map<string, number>();
+  #recent = new Generation();
+  #older = new Generation();
   #olderUntil = 0;
 
   /** The epoch changes with the feed in Redis, and with the epoch that the database keeps. */
@@ -37,9 +52,8 @@ export class TagHistory implements Stamp {
   /** Goes on from `position`, and treats every tag as invalidated there. */
   skipTo(position: number): void {
     this.position = this.#floor = this.#olderUntil = position;
-    this.#recent = new Map();
-    this.#older = new Map();
-    this.#recentBytes = 0;
+    this.#recent = new Generation();
+    this.#older = new Generation();
   }
 
   /** Takes the next invalidation of the sequence. */
@@ -49,27 +63,31 @@ export class TagHistory implements Stamp {
       this.skipTo(position);
       return;
     }
-    for (const tag of tags) {
-      if (!this.#recent.has(tag)) this.#recentBytes += tag.length + BYTES_A_TAG;
-      this.#recent.set(tag, position);
-    }
-    if (this.#recentBytes < GENERATION_BYTES) return;
+    for (const tag of tags) this.#recent.add(tag, position);
+    if (this.#recent.bytes < GENERATION_BYTES) return;
     this.#floor = this.#olderUntil;
     this.#older = this.#recent;
     this.#olderUntil = position;
-    this.#recent = new Map();
-    this.#recentBytes = 0;
+    this.#recent = new Generation();
   }
 
-  /** The position of the latest invalidation that may have touched any of the tags. */
-  lastChange(tags: readonly string[]): number {
+  /**
+   * The position of the latest invalidation that may have touched any of the tags. A soft one counts if its allowance
+   * has run out by `time`: so none does by default, and all do at `Infinity`.
+   */
+  lastChange(tags: readonly string[], time = 0): number {
+    const [recent, older] = [this.#recent, this.#older];
     let last = this.#floor;
-    for (const tag of tags) last = Math.max(last, this.#recent.get(tag) ?? this.#older.get(tag) ?? 0);
+    for (const tag of tags) {
+      last = Math.max(last, recent.hard.get(tag) ?? older.hard.get(tag) ?? 0);
+      const soft = time ? (recent.soft.get(tag) ?? older.soft.get(tag)) : undefined;
+      if (soft && soft.until <= time) last = Math.max(last, soft.position);
+    }
     return last;
   }
 
   /** Whether none of the value's tags has been invalidated since its load began. */
-  isCurrent({ epoch, position, tags }: Stamp & { tags: readonly string[] }): boolean {
-    return epoch === this.epoch && (position >= this.position || position >= this.lastChange(tags));
+  isCurrent({ epoch, position, tags }: Stamp & { tags: readonly string[] }, time = 0): boolean {
+    return epoch === this.epoch && (position >= this.position || position >= this.lastChange(tags, time));
   }
 }

@@ -1,6 +1,5 @@
 import type { Stamp, TagHistory } from "../memory/history.ts";
 import type { Entry } from "../read/entry.ts";
-import { STALE_SECONDS, staleTag } from "../stale-tags.ts";
 import { bothSpellings } from "./tags.ts";
 
 /** What a reader asks of a value, beyond the value's own tags. */
@@ -18,9 +17,6 @@ export const tagsOf = (entry: Entry | undefined, { tags = [], softTags = [] }: D
   ...bothSpellings([...tags, ...softTags]),
 ];
 
-export const withStaleTags = (tags: readonly string[], allowances = STALE_SECONDS): string[] =>
-  tags.concat(...allowances.map((seconds) => tags.map((tag) => staleTag(tag, seconds))));
-
 export function isDue(entry: Entry, { revalidate }: Demand, now: number): boolean {
   return now >= (revalidate ? entry.loadedAt + revalidate * 1000 : entry.expiresAt - entry.refreshWindow);
 }
@@ -37,7 +33,7 @@ export function untouchedIn(history: TagHistory): IsUntouched {
     const { epoch, position } = history;
     let known = touches.get(tags);
     if (known?.position !== position || known.epoch !== epoch) {
-      known = { epoch, position, last: history.lastChange(withStaleTags(bothSpellings(tags))) };
+      known = { epoch, position, last: history.lastChange(bothSpellings(tags), Number.POSITIVE_INFINITY) };
       touches.set(tags, known);
     }
     return known.last;

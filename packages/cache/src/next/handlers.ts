@@ -1,50 +1,87 @@
+import { randomUUID } from "node:crypto";
 import { Cache } from "../cache.ts";
 import { DEFAULT_ALL_PAGES_TAG } from "../config.ts";
 import { optionsFromEnvironment } from "../environment.ts";
 import { CacheMetrics } from "../metrics.ts";
 import { CONSOLE_LOG } from "../options.ts";
+import { connectDatabase } from "../postgres/connect.ts";
+import { configuredEdges } from "../purge/edges.ts";
+import { staleTag } from "../stale-tags.ts";
 import { atMost } from "../util/wait.ts";
+import { readBuildNote } from "./build-note.ts";
+import { useCacheHandler as noUseCache } from "./bundled-handlers.ts";
+import { followDeploys } from "./deploys.ts";
+import { EdgeHeaders } from "./edge-headers.ts";
 import { incrementalHandler } from "./incremental-handler.ts";
-import { builtInUseCacheHandler, FileSystemCache } from "./internals.ts";
+import { isBuilding } from "./internals/config.ts";
+import { BuildOutput, FileSystemCache, isPathTag } from "./internals/pages.ts";
+import { builtInUseCacheHandler, VERSION } from "./internals/requests.ts";
+import { Outage } from "./outage.ts";
+import { Prerendered } from "./prerendered.ts";
 import { watchResponses } from "./responses.ts";
-import { RUNTIME, shared } from "./runtime.ts";
-import { readOptions } from "./settings.ts";
+import { pathsInPostgres, pathsInRedis } from "./revalidated-paths.ts";
+import { RUNTIME, type Runtime, shared } from "./runtime.ts";
+import { readSettings } from "./settings.ts";
 import { createUseCacheHandler } from "./use-cache-handler.ts";
 import { Values } from "./values.ts";
 
 /** The first requests wait this long for the stores, so that a process which has just started does not stampede. */
 const START_MS = 2000;
-const BUILT_IN_BYTES = 50 * 2 ** 20;
+const HAS_USE_CACHE = VERSION >= 1600;
 
-const builtIn = () => ({
+const builtIn = async () => ({
   IncrementalCacheHandler: FileSystemCache,
-  useCacheHandler: builtInUseCacheHandler(BUILT_IN_BYTES),
+  useCacheHandler: HAS_USE_CACHE ? await builtInUseCacheHandler() : noUseCache,
 });
 
 async function start() {
-  if (process.env.NEXT_PHASE === "phase-production-build") return builtIn();
+  if (isBuilding()) return builtIn();
   const dev = process.env.NODE_ENV === "development";
-  const { database, ...options } = readOptions();
+  const { options, distDir } = readSettings();
   const environment = optionsFromEnvironment();
   if (dev && !environment.redis) {
     CONSOLE_LOG.warn({}, "REDIS_URL is not set, so Next.js's own cache is used, which does not follow the database");
     return builtIn();
   }
-  if (database === false) environment.database = undefined;
-  else if (options.config && !environment.database)
-    CONSOLE_LOG.warn({}, "DATABASE_URL is not set, so the rules of cache.config are not followed");
+  const database = options.database === false ? null : environment.database;
+  if (options.config && database === undefined)
+    throw new Error(
+      "DATABASE_URL is not set, so the rules of cache.config cannot be followed. Set it to the app's database",
+    );
 
+  const note = dev ? { id: randomUUID(), builtAt: Date.now() } : readBuildNote(distDir);
+  const { namespace = "cache", config: { allPagesTag = DEFAULT_ALL_PAGES_TAG } = {} } = options;
   const metrics = new CacheMetrics();
-  const cache = new Cache({ ...environment, ...options, observer: metrics });
-  shared[RUNTIME] = { cache, metrics };
-  const values = new Values(cache);
-  const allPagesTag = options.config?.allPagesTag ?? DEFAULT_ALL_PAGES_TAG;
+  const cache = new Cache({ ...environment, ...options, database, observer: metrics });
+  const sql = database ? connectDatabase(database, { max: 2, idle_timeout: 10 }) : undefined;
+  const outage = new Outage(sql, metrics);
+  const values = new Values(cache, outage);
+  const paths = sql
+    ? pathsInPostgres(sql, namespace, note.builtAt)
+    : pathsInRedis(cache, namespace, note.builtAt, () => values.stamp().epoch, CONSOLE_LOG);
+
+  const revalidate: Runtime["revalidate"] = async (tags, durations) => {
+    const allowanceMs = durations ? (durations.expire ?? Number.POSITIVE_INFINITY) * 1000 : 0;
+    // Whoever finds that the invalidation has removed a page must also find that the build's page is outdated.
+    if (tags.some(isPathTag)) await paths.add(tags.filter(isPathTag));
+    await cache.invalidate(allowanceMs > 0 ? tags.map((tag) => staleTag(tag, cache.now() + allowanceMs)) : tags);
+  };
+  shared[RUNTIME] = { cache, metrics, revalidate };
+
+  const edges = configuredEdges(environment.purge ?? {});
+  const edgeUrls = dev ? [] : edges.map(({ url }) => url);
+  const IncrementalCacheHandler = incrementalHandler({
+    ...{ values, outage, allPagesTag, revalidate },
+    buildId: note.id,
+    edgeHeaders: new EdgeHeaders(edges, allPagesTag),
+    prerendered: dev
+      ? undefined
+      : new Prerendered(new BuildOutput(distDir), note, paths, outage, values.context.isFresh),
+    isNewestBuild: followDeploys(cache, { buildId: note.id, namespace, edgeUrls, allPagesTag }, CONSOLE_LOG),
+  });
   watchResponses();
   await atMost(cache.ready(), START_MS);
-  return {
-    IncrementalCacheHandler: incrementalHandler(cache, values, { allPagesTag, dev }),
-    useCacheHandler: createUseCacheHandler(values, dev),
-  };
+  return { IncrementalCacheHandler, useCacheHandler: HAS_USE_CACHE ? createUseCacheHandler(values, dev) : noUseCache };
 }
 
 export const { IncrementalCacheHandler, useCacheHandler } = await start().catch((error: Error) => {

@@ -1,94 +1,152 @@
-import { randomUUID } from "node:crypto";
-import { readFileSync } from "node:fs";
-import type { OutgoingHttpHeaders } from "node:http";
-import { join } from "node:path";
-import type { Cache } from "../cache.ts";
+import type { ServerResponse } from "node:http";
 import { CACHE_CONTROL } from "../http/policy.ts";
-import { edgeTag, tagHeaders } from "../http/tags.ts";
 import type { Entry } from "../read/entry.ts";
-import { staleTag } from "../stale-tags.ts";
-import { buildShell } from "./build-shells.ts";
 import { compressOnce } from "./compressed-pages.ts";
 import type { Demand } from "./demand.ts";
+import type { EdgeHeaders } from "./edge-headers.ts";
 import {
+  announceLifetime,
+  type CacheControl,
   type CacheHandler,
   type CacheHandlerContext,
   type CacheHandlerValue,
-  isNested,
-  isOnDemand,
+  type Data,
+  EXPIRED,
+  type GetContext,
   nextNow,
   pathOf,
   pathTag,
-  TAGS_HEADER,
-} from "./internals.ts";
-import { withoutStamps } from "./lineage.ts";
-import { type EdgeHeaders, guardPage, holdUntil, responseByHeaders, withEdgeHeaders } from "./responses.ts";
+  type SetContext,
+} from "./internals/pages.ts";
+import { isNested, renderAfterMiss } from "./internals/requests.ts";
+import type { Outage } from "./outage.ts";
+import type { Prerendered } from "./prerendered.ts";
+import { beforeHeaders, holdUntil, responseByHeaders } from "./responses.ts";
+import type { Runtime } from "./runtime.ts";
 import { RequestScope } from "./scope.ts";
-import { bothSpellings, noteCommas, splitTags } from "./tags.ts";
+import { hasHeaders, listedTags, noteCommas } from "./tags.ts";
 import { storedIn, type Values } from "./values.ts";
 
-type Data = CacheHandlerValue["value"];
-type GetContext = Parameters<CacheHandler["get"]>[1];
-type SetContext = Parameters<CacheHandler["set"]>[2];
+export interface HandlerParts extends Pick<Runtime, "revalidate"> {
+  values: Values;
+  edgeHeaders: EdgeHeaders;
+  outage: Outage;
+  /** Absent under `next dev`. */
+  prerendered: Prerendered | undefined;
+  buildId: string;
+  allPagesTag: string;
+  isNewestBuild(): boolean;
+}
 
-interface Stored extends Pick<CacheHandlerValue, "value" | "cacheControl"> {
-  /** Only pages and route handlers have them. */
-  edge?: EdgeHeaders;
+interface Page {
+  value: Data;
+  cacheControl: CacheControl | undefined;
+  isFromBuild?: boolean;
+  /** The value with this process's headers for its edges. It is not stored. */
+  tagged?: Data;
+}
+
+const PAGES = Symbol("pages");
+
+interface Guarded {
+  /** Undefined stands for a page that could not be stored. */
+  [PAGES]: (Entry | undefined)[];
 }
 
 const FOREVER = Number.POSITIVE_INFINITY;
 const NO_DEMAND: Demand = {};
 
-/** The kinds whose stored headers Next.js sends. */
-const hasHeaders = (data: Data): data is Data & { headers: OutgoingHttpHeaders | undefined } =>
-  data?.kind === "APP_PAGE" || data?.kind === "APP_ROUTE";
+const unshared = (data: Data): Data =>
+  hasHeaders(data) ? { ...data, headers: { ...data.headers, "cache-control": CACHE_CONTROL.private } } : data;
 
-const unshared = (headers: OutgoingHttpHeaders | undefined) => ({ ...headers, "cache-control": CACHE_CONTROL.private });
+/** Next.js works out from a page's age whether to render it again, which has been decided here. */
+function answer(key: string, { value, cacheControl }: Page, shouldRefresh: boolean): CacheHandlerValue {
+  if (value?.kind === "IMAGE") return { value, lastModified: shouldRefresh ? 1 : Date.now() };
+  let ageMs = 0;
+  if (shouldRefresh) {
+    const revalidate = cacheControl?.revalidate || 1;
+    const expire = Number(cacheControl?.expire) > revalidate ? cacheControl?.expire : undefined;
+    [cacheControl, ageMs] = [{ revalidate, expire }, revalidate * 1000 + 1];
+  }
+  if (cacheControl) announceLifetime(key, cacheControl);
+  return { value, cacheControl, lastModified: nextNow() - ageMs };
+}
 
 /** Next.js's `cacheHandler`, for pages, route handlers, `fetch` and `unstable_cache`. It makes one for each request. */
-export function incrementalHandler(
-  cache: Cache,
-  values: Values,
-  { allPagesTag, dev }: { allPagesTag: string; dev: boolean },
-): new (
-  context: CacheHandlerContext,
-) => CacheHandler {
-  const allPagesKey = edgeTag(allPagesTag);
-  const isShareable = (entry: Entry): boolean => values.context.isFresh() && values.isUntouched(entry);
-  let buildId: string | undefined = dev ? randomUUID() : undefined;
+export function incrementalHandler(parts: HandlerParts): new (context: CacheHandlerContext) => CacheHandler {
+  const { values, edgeHeaders, outage, prerendered, buildId, allPagesTag, isNewestBuild, revalidate } = parts;
+  const isShareable = (entry: Entry | undefined): entry is Entry =>
+    entry !== undefined && values.context.isFresh() && values.isUntouched(entry) && isNewestBuild();
+  const tagged = (data: Data, { tags }: Entry): Data =>
+    hasHeaders(data) ? { ...data, headers: { ...data.headers, ...edgeHeaders.of(tags, data.headers) } } : data;
+
+  /** Completes a response's headers by the pages that it is made of. A request may have several handlers. */
+  function guard(response: ServerResponse & Partial<Guarded>): Guarded[typeof PAGES] {
+    if (response[PAGES]) return response[PAGES];
+    const [pages, startedAt]: [Guarded[typeof PAGES], number] = [[], performance.now()];
+    response[PAGES] = pages;
+    beforeHeaders(response, () => {
+      const tags = pages.every(isShareable) && pages.flatMap((entry) => entry.tags);
+      edgeHeaders.finish(response, pages.length > 0 ? tags : undefined);
+      outage.finish(response, startedAt);
+    });
+    compressOnce(response);
+    return pages;
+  }
 
   return class IncrementalCacheHandler extends RequestScope {
     readonly #context: CacheHandlerContext;
-    /** The page that this handler last gave out or was given. */
-    #page: { entry: Entry; edge: EdgeHeaders | undefined; data: Data } | undefined;
+    readonly #sent: Guarded[typeof PAGES] = [];
+    /** The page that this handler last gave out. */
+    #given: Data = null;
 
     constructor(context: CacheHandlerContext) {
-      const { serverDistDir = "", _requestHeaders: headers } = context;
-      buildId ??= readFileSync(join(serverDistDir, "../BUILD_ID"), "utf8").trim();
-      super(values.stamp(), buildId, headers);
+      super(values.stamp(), buildId, context._requestHeaders);
       this.#context = context;
-      const response = responseByHeaders(headers);
-      if (!response) return;
-      guardPage(response, allPagesKey, () => this.#page && isShareable(this.#page.entry) && this.#page.edge);
-      compressOnce(response);
+      const response = responseByHeaders(context._requestHeaders);
+      if (response) this.#sent = guard(response);
     }
 
     async get(key: string, context: GetContext): Promise<CacheHandlerValue | null> {
       if (context.kind === "FETCH") return this.#getData(key, context);
       await values.gather(this);
       const hit = values.fromMemory(key, NO_DEMAND);
-      const shell = hit ? undefined : await buildShell(key, context, this.#context);
-      if (shell) return shell;
       const found = hit ? { entry: hit, state: "fresh" } : await values.read(key, NO_DEMAND, this, true);
-      if (!found) return null;
-      const { entry, state } = found;
-      let { value, cacheControl, edge } = storedIn<Stored>(entry);
-      if (!hit && hasHeaders(value) && !isShareable(entry))
-        value = { ...value, headers: unshared(value.headers) } as Data;
-      this.#page = { entry, edge, data: value };
-      // Next.js works out from these whether to render again, which has been decided here.
-      if (state !== "refresh") return { value, cacheControl, lastModified: nextNow() };
-      return { value, cacheControl: { revalidate: 1, expire: undefined }, lastModified: nextNow() - 2000 };
+      if (!found) return context.kind === "IMAGE" ? null : this.#getFromBuild(key, context);
+      const page = storedIn<Page>(found.entry);
+      if (!hit && !page.isFromBuild) prerendered?.markReplaced(key);
+      return this.#give(key, page, found.entry, found.state === "refresh");
+    }
+
+    #give(key: string, page: Page, entry: Entry | undefined, shouldRefresh: boolean): CacheHandlerValue {
+      if (entry) page.tagged ??= tagged(page.value, entry);
+      const value = isShareable(entry) ? (page.tagged as Data) : unshared(page.value);
+      this.#sent.push(entry);
+      this.#given = value;
+      return answer(key, { ...page, value }, shouldRefresh);
+    }
+
+    /** Answers a miss with the build's page, if that still holds. Null tells Next.js to render. */
+    async #getFromBuild(key: string, context: GetContext): Promise<CacheHandlerValue | null> {
+      if (!prerendered?.output.has(key)) return null;
+      const built = await values.outside(() => prerendered.get(key, context, this.#context));
+      if (built?.isConfirmed) {
+        const { value, cacheControl, ageMs } = built;
+        const isDue = ageMs >= (cacheControl?.revalidate || FOREVER) * 1000;
+        const page = { value, cacheControl, isFromBuild: true };
+        const entry = isDue ? undefined : this.#store(key, page, cacheControl?.revalidate ? ageMs : 0);
+        return this.#give(key, page, entry, isDue);
+      }
+      if (built && outage.mark(this.response)) {
+        values.abandon(key, this);
+        return this.#give(key, built, undefined, false);
+      }
+      if (prerendered.output.isNotFound(key)) {
+        this.#sent.push(undefined);
+        return { value: null, lastModified: EXPIRED };
+      }
+      if (context.kind === "APP_PAGE" && !context.isFallback && this.response) renderAfterMiss(this.response);
+      return null;
     }
 
     async #getData(key: string, context: GetContext & { kind: "FETCH" }): Promise<CacheHandlerValue | null> {
@@ -110,39 +168,40 @@ export function incrementalHandler(
         return;
       }
       // After a failed render, Next.js hands back the page that it was given. The lease stays, to space out the tries.
-      if (data && data === this.#page?.data) return;
-      const cacheControl = "cacheControl" in context ? context.cacheControl : undefined;
-      const life = { revalidate: cacheControl?.revalidate || FOREVER, expire: cacheControl?.expire ?? FOREVER };
+      if (data && data === this.#given) return;
+      const page = { value: data, cacheControl: "cacheControl" in context ? context.cacheControl : undefined };
       if (data?.kind === "IMAGE") {
         // The image optimiser keeps one handler for all requests.
-        values.write(key, { value: { value: data, cacheControl }, tags: [], ...life }, this, values.stamp());
+        values.write(key, { value: page, tags: [], ...lifeOf(page) }, this, values.stamp());
         return;
       }
-      const ownTag = pathTag(pathOf(key));
-      if (isOnDemand(this.#context._requestHeaders)) {
+      if (prerendered?.output.isOnDemand(this.#context)) {
         values.abandon(key, this);
-        return cache.invalidate([ownTag]);
+        return this.revalidateTag(pathTag(pathOf(key)));
       }
-      if (cacheControl?.revalidate === 0) return values.abandon(key, this);
-
-      const listed = hasHeaders(data) ? splitTags(String(data.headers?.[TAGS_HEADER] ?? "")) : [];
-      const tags = [...new Set([allPagesTag, ownTag, ...listed])];
-      const headers = tagHeaders(bothSpellings(withoutStamps(tags)));
-      const edge = { "surrogate-key": headers["Surrogate-Key"], "cache-tag": headers["Cache-Tag"] };
+      if (page.cacheControl?.revalidate === 0) return values.abandon(key, this);
+      prerendered?.markReplaced(key);
+      const entry = this.#store(key, page);
       // Next.js sends this very object, also to the requests that have joined this one.
-      if (hasHeaders(data)) data.headers = withEdgeHeaders(data.headers, edge);
-      const entry = values.write(key, { value: { value: data, cacheControl, edge }, tags, ...life }, this);
-      if (hasHeaders(data) && !isShareable(entry)) data.headers = unshared(data.headers);
-      this.#page = { entry, edge, data };
+      if (data) Object.assign(data, isShareable(entry) ? tagged(data, entry) : unshared(data));
+      this.#sent.push(entry);
+    }
+
+    #store(key: string, page: Page, ageMs = 0): Entry {
+      const tags = [...new Set([allPagesTag, pathTag(pathOf(key)), ...listedTags(page.value)])];
+      return values.write(key, { value: page, tags, ...lifeOf(page), ageMs }, this);
     }
 
     revalidateTag(tags: string | string[], durations?: { expire?: number }): Promise<void> {
-      const allowance = durations ? (durations.expire ?? FOREVER) : 0;
-      const invalidation = values.outside(() => cache.invalidate([tags].flat().map((tag) => staleTag(tag, allowance))));
+      const invalidation = values.outside(() => revalidate([tags].flat(), durations));
       if (this.response) holdUntil(this.response, invalidation);
       return invalidation;
     }
 
     resetRequestCache(): void {}
   };
+}
+
+function lifeOf({ cacheControl }: Page): { revalidate: number; expire: number } {
+  return { revalidate: cacheControl?.revalidate || FOREVER, expire: cacheControl?.expire ?? FOREVER };
 }

@@ -1,8 +1,11 @@
-import { fileURLToPath } from "node:url";
+import { resolve } from "node:path";
 import type { NextConfig } from "next";
 import { defineConfig } from "../config.ts";
 import { findConfigFile, loadConfigSync } from "../config-file.ts";
-import { type NextCacheOptions, OPTIONS_VARIABLE } from "./settings.ts";
+import { writeBuildNote } from "./build-note.ts";
+import { projectFolder, withHandlers } from "./internals/config.ts";
+import { checkNext, installedNext } from "./internals/version.ts";
+import { BUILD_VARIABLE, type NextCacheOptions, OPTIONS_VARIABLE } from "./settings.ts";
 
 export type { NextCacheOptions };
 
@@ -15,8 +18,6 @@ const CHECKS: Record<keyof NextCacheOptions, [expected: string, check: (value: u
   memoryBytes: ["a whole number of bytes", (value) => Number.isSafeInteger(value) && Number(value) >= 0],
 };
 
-const handlerPath = (name: string): string => fileURLToPath(new URL(`../../handlers/${name}.js`, import.meta.url));
-
 /** Puts all of Next.js's server caches in memory and Redis, where they follow PostgreSQL and purge the edges. */
 export function withCache(nextConfig: ConfigFunction, options?: NextCacheOptions): ConfigFunction;
 export function withCache(nextConfig?: NextConfig, options?: NextCacheOptions): NextConfig;
@@ -24,21 +25,29 @@ export function withCache(
   nextConfig: NextConfig | ConfigFunction = {},
   options: NextCacheOptions = {},
 ): NextConfig | ConfigFunction {
-  if (typeof nextConfig === "function")
-    return async (phase, context) => withCache(await nextConfig(phase, context), options);
+  const folder = projectFolder();
+  if (typeof nextConfig !== "function") return configure(nextConfig, options, folder);
+  return async (phase, context) => configure(await nextConfig(phase, context), options, folder);
+}
 
-  const { cacheHandler, cacheHandlers, env } = nextConfig;
-  if (cacheHandler || cacheHandlers?.default || cacheHandlers?.remote)
-    throw new Error("withCache sets cacheHandler and cacheHandlers itself. Remove yours from next.config");
+function configure(nextConfig: NextConfig, options: NextCacheOptions, folder: string): NextConfig {
+  const version = installedNext();
+  checkNext(version);
   checkOptions(options);
-  const file = options.config || options.database === false ? undefined : findConfigFile();
+  const { env, compiler, distDir = ".next" } = nextConfig;
+  const file = options.config || options.database === false ? undefined : findConfigFile(folder);
   const json = JSON.stringify(file ? { ...options, config: loadConfigSync(file) } : options);
-  process.env[OPTIONS_VARIABLE] = json;
+  Object.assign(process.env, { [OPTIONS_VARIABLE]: json, [BUILD_VARIABLE]: resolve(folder, distDir) });
   return {
-    ...nextConfig,
-    cacheHandler: handlerPath("incremental"),
-    cacheHandlers: { ...cacheHandlers, default: handlerPath("use-cache"), remote: handlerPath("use-cache") },
+    ...withHandlers(nextConfig, version),
     env: { ...env, [OPTIONS_VARIABLE]: json },
+    compiler: {
+      ...compiler,
+      async runAfterProductionCompile(build) {
+        writeBuildNote(build.distDir);
+        await compiler?.runAfterProductionCompile?.(build);
+      },
+    },
   };
 }
 

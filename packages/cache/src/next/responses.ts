@@ -1,8 +1,8 @@
 // A cache handler is told nothing about the response. It needs it to give up leases, tag prefetches and report failures.
 import { subscribe } from "node:diagnostics_channel";
-import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from "node:http";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import { CACHE_CONTROL } from "../http/policy.ts";
-import { handlerOf, isFromCache } from "./internals.ts";
+import { handlerOf } from "./internals/requests.ts";
 
 /**
  * The responses that have not ended. Whatever outlives a response carries its whole request into V8's old heap, which
@@ -17,7 +17,8 @@ export function watchResponses(): void {
     const { headers, socket } = request;
     byHeaders.set(headers, response);
     open.push(response);
-    response.once("close", () => {
+    // Next.js's own listeners come close to the number at which Node.js warns of a leak.
+    response.setMaxListeners(0).once("close", () => {
       byHeaders.delete(headers);
       // Pipelined responses that were queued on a broken connection get no event of their own.
       open = open.filter((other) => (socket.destroyed ? other.req.socket !== socket : other !== response));
@@ -33,37 +34,11 @@ export function responseByHandler(handler: object): ServerResponse | undefined {
   return open.find((response) => handlerOf(response.req) === handler);
 }
 
-export type EdgeHeaders = Record<"surrogate-key" | "cache-tag", string>;
-
-const CDN_HEADERS = ["cdn-cache-control", "cloudflare-cdn-cache-control", "surrogate-control"];
-
-/** What a page's own headers become. Tags that the app has set itself are kept, behind ours. */
-export function withEdgeHeaders(own: OutgoingHttpHeaders | undefined, edge: EdgeHeaders): OutgoingHttpHeaders {
-  const join = (name: keyof EdgeHeaders, separator: string): string =>
-    [edge[name], own?.[name] ?? []].flat().join(separator);
-  return { ...own, "surrogate-key": join("surrogate-key", " "), "cache-tag": join("cache-tag", ",") };
-}
-
-/**
- * Sees to it that a cached page leaves either with its tags or as `no-store`, because an edge could never purge it
- * otherwise. Next.js leaves a page's stored headers off segment prefetches and off the Pages Router's answers.
- * `judge` gives the tags, or false for an outdated page, or undefined if this request joined another's read.
- */
-export function guardPage(response: ServerResponse, allPagesKey: string, judge: () => EdgeHeaders | false | undefined) {
-  const writeHead = response.writeHead;
+/** Calls `finish` when the response's headers are complete, and can still be changed. */
+export function beforeHeaders(response: ServerResponse, finish: () => void): void {
+  const { writeHead } = response;
   response.writeHead = function (this: ServerResponse, ...rest: unknown[]) {
-    if (isFromCache(this) && !this.headersSent) {
-      const edge = judge();
-      const isTagged = String(this.getHeader("surrogate-key")).includes(allPagesKey);
-      if (edge && !isTagged) {
-        const headers = withEdgeHeaders(this.getHeaders(), edge);
-        for (const name of Object.keys(edge)) this.setHeader(name, String(headers[name]));
-      }
-      if (edge === false || !(edge || isTagged) || String(this.getHeader("cache-control")).includes("no-store")) {
-        this.setHeader("Cache-Control", CACHE_CONTROL.private);
-        for (const name of CDN_HEADERS) this.removeHeader(name);
-      }
-    }
+    if (!this.headersSent) finish();
     return Reflect.apply(writeHead, this, rest);
   };
 }

@@ -5,6 +5,8 @@ import type { CacheMetrics } from "../metrics.ts";
 export interface Runtime {
   cache: Cache;
   metrics: CacheMetrics;
+  /** Does what `revalidateTag` asks for. `expire` is how many seconds the old values may still be served. */
+  revalidate(tags: string[], durations?: { expire?: number }): Promise<void>;
 }
 
 export const RUNTIME = Symbol.for("@cho-pho/cache/next");

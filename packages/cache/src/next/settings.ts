@@ -1,7 +1,9 @@
+import { resolve } from "node:path";
 import type { CacheConfig } from "../config.ts";
+import { standaloneConfig } from "./internals/config.ts";
 
 export interface NextCacheOptions {
-  /** The triggers to expect. By default it is the `cache.config.ts` of the working directory, if there is one. */
+  /** The triggers to expect. By default it is the `cache.config.ts` beside `next.config`, if there is one. */
   config?: CacheConfig;
   /** False runs on Redis alone, and ignores `DATABASE_URL`. */
   database?: false;
@@ -13,9 +15,13 @@ export interface NextCacheOptions {
 
 /** Next.js gives a handler no options, so they travel as JSON under this name. */
 export const OPTIONS_VARIABLE = "CHO_PHO_CACHE_OPTIONS";
+/** Where `next start` finds the build. */
+export const BUILD_VARIABLE = "CHO_PHO_CACHE_BUILD";
 
-/** A standalone server does not run `next.config`. It has only the configuration that the build wrote down. */
-export function readOptions(): NextCacheOptions {
-  const standalone = JSON.parse(process.env.__NEXT_PRIVATE_STANDALONE_CONFIG ?? "{}");
-  return JSON.parse(standalone.env?.[OPTIONS_VARIABLE] ?? process.env[OPTIONS_VARIABLE] ?? "{}");
+export function readSettings(): { options: NextCacheOptions; distDir: string } {
+  const standalone = standaloneConfig();
+  return {
+    options: JSON.parse((standalone?.env ?? process.env)[OPTIONS_VARIABLE] ?? "{}"),
+    distDir: resolve(standalone?.distDir ?? process.env[BUILD_VARIABLE] ?? ".next"),
+  };
 }

@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import { type Data, TAGS_HEADER } from "./internals/pages.ts";
 
 /** Next.js percent-encodes the characters of a tag that a header cannot carry, and only those. */
 const ENCODED = /(?:%[0189A-F][0-9A-F]|%7F)+/g;
@@ -29,8 +30,13 @@ export function noteCommas(tags: readonly string[]): void {
   }
 }
 
-export function splitTags(header: string): string[] {
-  const pieces = header.split(",");
+/** The kinds whose stored headers Next.js sends. */
+export const hasHeaders = (data: Data): data is Extract<Data, { kind: `APP_${string}` }> =>
+  data?.kind === "APP_PAGE" || data?.kind === "APP_ROUTE";
+
+/** The tags of all that a page or a route handler has read, and of its path. */
+export function listedTags(data: Data): string[] {
+  const pieces = String((hasHeaders(data) && data.headers?.[TAGS_HEADER]) || "").split(",");
   const tags = pieces.filter(Boolean);
   for (let from = 0; from < pieces.length; from++) {
     for (let count = 2; count <= mostPieces; count++) {

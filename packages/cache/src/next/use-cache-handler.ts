@@ -1,6 +1,7 @@
 import { buffer } from "node:stream/consumers";
 import type { Entry } from "../read/entry.ts";
-import { currentHandler, isNested, nextNow, type UseCacheEntry, type UseCacheHandler } from "./internals.ts";
+import { nextNow } from "./internals/pages.ts";
+import { currentHandler, isNested, type UseCacheEntry, type UseCacheHandler } from "./internals/requests.ts";
 import { stampTag, withoutStamps } from "./lineage.ts";
 import { replay } from "./replay.ts";
 import { RequestScope } from "./scope.ts";
@@ -59,7 +60,7 @@ export function createUseCacheHandler(values: Values, dev: boolean): UseCacheHan
       if (!(scope instanceof RequestScope)) return;
       const result = await pending.catch(() => undefined);
       const bytes = result && (await buffer(result.value as never).catch(() => undefined));
-      // Those who have joined this call read its tags from this very array, once the `set` has ended.
+      // Those who have joined this call read this very array once the `set` has ended. `checkNext` makes sure of that.
       result?.tags.push(stampTag(scope.began));
       if (!result || !bytes || result.expire <= 0) return values.abandon(key, scope);
       const { tags, stale, revalidate, expire, timestamp } = result;

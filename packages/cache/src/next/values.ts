@@ -6,10 +6,10 @@ import type { Stamp } from "../memory/history.ts";
 import type { Claims, Context } from "../read/claims.ts";
 import { decodeValue, type Entry, encodeValue } from "../read/entry.ts";
 import type { Lease } from "../redis/store.ts";
-import { STALE_SECONDS } from "../stale-tags.ts";
-import { type Demand, type IsUntouched, isDue, tagsOf, untouchedIn, withStaleTags } from "./demand.ts";
+import { type Demand, type IsUntouched, isDue, tagsOf, untouchedIn } from "./demand.ts";
 import { oldestStamp, withoutStamps } from "./lineage.ts";
 import { lull } from "./lull.ts";
+import type { Outage } from "./outage.ts";
 import type { RequestScope } from "./scope.ts";
 import { bothSpellings } from "./tags.ts";
 
@@ -22,7 +22,7 @@ const PAUSE_MS = 250;
 
 export interface Found {
   entry: Entry;
-  /** `refresh`: it is stale, and this reader should load it again. `stale`: another is already doing so. */
+  /** `refresh`: it is stale, and this reader should load it again. `stale`: another is doing so, or nobody can. */
   state: "fresh" | "refresh" | "stale";
 }
 
@@ -46,7 +46,10 @@ export class Values {
   #lull: Promise<void> | undefined;
   readonly #root = new AsyncResource("cho-pho-cache");
 
-  constructor(cache: Cache) {
+  constructor(
+    cache: Cache,
+    private readonly outage: Outage,
+  ) {
     this.#claims = cache.claims(TUNING);
     this.context = this.#claims.context;
     this.isUntouched = untouchedIn(this.context.history);
@@ -127,6 +130,10 @@ export class Values {
 
   async #read(key: string, demand: Demand, scope: RequestScope, mayBeStale: boolean): Promise<Found | undefined> {
     const { memory, store, observer, now } = this.context;
+    if (!this.context.isFresh() && (await this.outage.isDown())) {
+      const entry = await this.#lastKnown(key, demand, scope);
+      if (entry && this.outage.mark(scope.response)) return { entry, state: "stale" };
+    }
     const [claims, name, start, startedAt] = [this.#claims, nameOf(key, scope), this.stamp(), now()];
     const trusted = this.context.isFresh() && startedAt >= this.#redisPausedUntil;
     let known = trusted ? memory.get(key, startedAt) : undefined;
@@ -134,7 +141,7 @@ export class Values {
 
     const wanted = (refused = known) => {
       const goodAt = refused && isDue(refused, demand, now()) ? refused.expiresAt : now();
-      return claims.wanted(name, withStaleTags(tagsOf(refused, demand)), start, goodAt);
+      return claims.wanted(name, tagsOf(refused, demand), start, goodAt, Number.POSITIVE_INFINITY);
     };
     const stale = (): Entry | undefined =>
       mayBeStale && known && this.#mayServeStale(known, demand, start) ? known : undefined;
@@ -145,8 +152,8 @@ export class Values {
       wanted,
       accepts: (entry) => {
         known = entry;
-        const tags = withStaleTags(tagsOf(entry, demand));
-        return !isDue(entry, demand, now()) && claims.isGood({ ...entry, tags }, start);
+        const tags = tagsOf(entry, demand);
+        return !isDue(entry, demand, now()) && claims.isGood({ ...entry, tags }, start, Number.POSITIVE_INFINITY);
       },
       onLease: (found, granted) => {
         if (granted) lease = found;
@@ -172,12 +179,20 @@ export class Values {
     return entry && { entry, state: "refresh" };
   }
 
-  /** The soft invalidation came after the load, so a value that is younger than the allowance is surely within it. */
   #mayServeStale(entry: Entry, demand: Demand, start: Stamp): boolean {
-    const tags = tagsOf(entry, demand);
     const now = this.context.now();
-    const spent = STALE_SECONDS.filter((seconds) => now - entry.loadedAt >= seconds * 1000);
-    return now < entry.expiresAt && this.#claims.isGood({ ...entry, tags: withStaleTags(tags, spent) }, start);
+    return now < entry.expiresAt && this.#claims.isGood({ ...entry, tags: tagsOf(entry, demand) }, start, now);
+  }
+
+  /** The last value, if no change is known against it. A load would only fail while the database is down. */
+  async #lastKnown(key: string, demand: Demand, scope: RequestScope): Promise<Entry | undefined> {
+    const { memory, store, history, now } = this.context;
+    let entry = memory.get(key, now());
+    if (!entry) {
+      const [claim] = await store.claim([{ name: nameOf(key, scope), position: 0, goodAt: now() }], 0);
+      entry = claim && "entry" in claim ? claim.entry : undefined;
+    }
+    return entry && this.#mayServeStale(entry, demand, history) ? entry : undefined;
   }
 
   /** Next.js sends no word when a load fails. The end of the response says so, unless the load runs in the background. */
@@ -187,7 +202,7 @@ export class Values {
     const timer = setTimeout(() => this.#close(key, scope), TUNING.leaseMs).unref();
     const response = inBackground ? undefined : scope.response;
     const abandon = (): void => this.abandon(key, scope);
-    response?.setMaxListeners(0).once("close", abandon);
+    response?.once("close", abandon);
     scope.fills.set(key, {
       lease,
       end() {

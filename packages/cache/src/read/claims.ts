@@ -50,13 +50,15 @@ export class Claims {
    * What to ask Redis for. A reader ignores invalidations that came after it started, or a tag that kept changing could
    * make it load again for ever.
    */
-  wanted(name: string, tags: readonly string[], start: Stamp, goodAt = this.context.now()): Wanted {
-    return { name, position: Math.min(this.context.history.lastChange(tags), start.position), goodAt };
+  wanted(name: string, tags: readonly string[], start: Stamp, goodAt = this.context.now(), time = 0): Wanted {
+    return { name, position: Math.min(this.context.history.lastChange(tags, time), start.position), goodAt };
   }
 
   /** Whether a reader who began at `start` may be given a value with this stamp and these tags. */
-  isGood(value: Stamp & { tags: readonly string[] }, start: Stamp): boolean {
-    return this.context.history.isCurrent(value) || (value.epoch === start.epoch && value.position >= start.position);
+  isGood(value: Stamp & { tags: readonly string[] }, start: Stamp, time = 0): boolean {
+    return (
+      this.context.history.isCurrent(value, time) || (value.epoch === start.epoch && value.position >= start.position)
+    );
   }
 
   /** Follows a claim to a value that will do. Undefined means that the reader has to load for itself. */

@@ -1,40 +1,87 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { createRequire } from "node:module";
+import { connect } from "node:net";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { promisify } from "node:util";
 import { afterAll, expect } from "vitest";
 import { cleanEnv, eventually, removeDir } from "../servers.ts";
 
 const run = promisify(execFile);
 const LIBRARY = join(import.meta.dirname, "../..");
-export const NEXT = createRequire(import.meta.url).resolve("next/dist/bin/next");
+const DATA = join(import.meta.dirname, ".data");
 
-const envWith = (env) => ({ ...cleanEnv(), NODE_ENV: undefined, NEXT_TELEMETRY_DISABLED: "1", ...env });
+export const envWith = (env) => ({ ...cleanEnv(), NODE_ENV: undefined, NEXT_TELEMETRY_DISABLED: "1", ...env });
 
-/** Builds a fixture with neither store, on the packed library. It lies in the repository, to find Next.js there. */
-export async function buildApp(name) {
-  const parent = join(import.meta.dirname, ".data");
-  mkdirSync(parent, { recursive: true });
-  const dir = mkdtempSync(join(parent, `${name}-`));
-  afterAll(() => removeDir(dir));
-  for (const part of ["shared", name]) cpSync(join(import.meta.dirname, "fixtures", part), dir, { recursive: true });
-  writeFileSync(join(dir, "package.json"), '{ "private": true }');
+/** Where the apps are built. They find the repository's Next.js from there, or the one that NEXT_VERSION names. */
+async function appsFolder(version) {
+  const dir = join(DATA, version ?? "");
+  mkdirSync(dir, { recursive: true });
+  if (!version) return dir;
+  const install = [
+    "install",
+    "--prefix",
+    ".",
+    "--no-package-lock",
+    "--no-audit",
+    "--prefer-offline",
+    `next@${version}`,
+  ];
+  if (existsSync(join(dir, "node_modules"))) return dir;
+  // Another file may be installing the same version, and the first to finish wins.
+  const scratch = mkdtempSync(join(DATA, "install-"));
+  await run("npm", install, { cwd: scratch, env: envWith({}) });
+  if (!existsSync(join(dir, "node_modules"))) renameSync(join(scratch, "node_modules"), join(dir, "node_modules"));
+  removeDir(scratch);
+  return dir;
+}
 
-  // Packing in place would rewrite the library's dist while other tests use it.
-  const [copy, installed] = [join(dir, ".library"), join(dir, "node_modules/@cho-pho/cache")];
-  cpSync(join(LIBRARY, "package.json"), join(copy, "package.json"));
-  for (const part of ["tsconfig.json", "src", "handlers"])
+const APPS = await appsFolder(process.env.NEXT_VERSION);
+const resolve = createRequire(join(APPS, "app.js")).resolve;
+export const NEXT = resolve("next/dist/bin/next");
+export const START = [NEXT, "start", "--hostname", "127.0.0.1"];
+const [major, minor] = JSON.parse(readFileSync(resolve("next/package.json"), "utf8")).version.split(".");
+/** 1605 for 16.5. */
+export const VERSION = major * 100 + Number(minor);
+
+export const copyFixture = (name, dir) => cpSync(join(import.meta.dirname, "fixtures", name), dir, { recursive: true });
+
+/** It packs a copy, because packing in place would rewrite the library's `dist` while other tests use it. */
+async function pack() {
+  const copy = mkdtempSync(join(DATA, "library-"));
+  afterAll(() => removeDir(copy));
+  for (const part of ["package.json", "tsconfig.json", "bin", "src", "handlers"])
     cpSync(join(LIBRARY, part), join(copy, part), { recursive: true });
-  const packed = await run("npm", ["pack", "--silent"], { cwd: copy, env: envWith({}) });
-  mkdirSync(installed, { recursive: true });
-  await run("tar", ["-xf", join(copy, packed.stdout.trim()), "--strip-components=1", "-C", installed]);
-  removeDir(copy);
+  return join(copy, (await run("npm", ["pack", "--silent"], { cwd: copy, env: envWith({}) })).stdout.trim());
+}
 
-  const { stdout, stderr } = await run(process.execPath, [NEXT, "build"], { cwd: dir, env: envWith({}) });
-  return { dir, output: stdout + stderr };
+let tarball: Promise<string> | undefined;
+export const packLibrary = () => (tarball ??= pack());
+
+/** An app made of these fixtures, with the packed library installed. */
+export async function createApp(...fixtures) {
+  const dir = mkdtempSync(join(APPS, `${fixtures.at(-1)}-`));
+  afterAll(() => removeDir(dir));
+  for (const name of fixtures) copyFixture(name, dir);
+  writeFileSync(join(dir, "package.json"), '{ "private": true }');
+  const installed = join(dir, "node_modules/@cho-pho/cache");
+  mkdirSync(installed, { recursive: true });
+  await run("tar", ["-xf", await packLibrary(), "--strip-components=1", "-C", installed]);
+  return dir;
+}
+
+/** Builds with neither store, and returns what that printed. */
+export async function build(cwd, env = {}, args = [NEXT, "build"]) {
+  const { stdout, stderr } = await run(process.execPath, args, { cwd, env: envWith(env) });
+  return stdout + stderr;
+}
+
+export async function buildApp(name) {
+  const dir = await createApp("shared", name);
+  return { dir, output: await build(dir) };
 }
 
 export async function freePort() {
@@ -83,6 +130,14 @@ export async function launch(command, args, cwd, env, wantedPort?) {
   };
   for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (server.output += text));
   return server;
+}
+
+/** The status line and the headers, as they travel. */
+export async function rawHeaders({ url }, path, headers) {
+  const lines = Object.entries({ Host: "localhost", Connection: "close", ...headers }).map((pair) => pair.join(": "));
+  const socket = connect(new URL(url).port, "127.0.0.1");
+  socket.write([`GET ${path} HTTP/1.1`, ...lines, "", ""].join("\r\n"));
+  return /^.*?\r\n\r\n/s.exec(await text(socket))[0];
 }
 
 export const launchNode = (args, cwd, env) =>

@@ -2,7 +2,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { withCache } from "../../src/next/index.ts";
 import { useRedis } from "../harness.ts";
 import { eventually } from "../servers.ts";
-import { buildApp, freePort, launchNode, NEXT, useInstances } from "./apps.ts";
+import { buildApp, freePort, launchNode, rawHeaders, START, useInstances, VERSION } from "./apps.ts";
 import { commonTests, editForm, newId } from "./common.ts";
 import { useSource } from "./source.ts";
 import { useVarnish } from "./varnish.ts";
@@ -13,7 +13,6 @@ const posts = new Map([["built", "before the start"]]);
 const source = await useSource((id) => posts.get(id));
 const write = (id, title) => posts.set(id, title);
 
-const START = [NEXT, "start", "--hostname", "127.0.0.1"];
 const edgePort = await freePort();
 const env = { REDIS_URL: redis.url, SOURCE_URL: source.url, PURGE_URLS: `http://127.0.0.1:${edgePort}` };
 const instances = await useInstances(3, START, app.dir, env);
@@ -42,10 +41,65 @@ test("a page with hundreds of tags has short headers, and its last tag still pur
   const { path, tag } = await edited("/crowded");
   await atEdge(path);
   const keys = (await a.get(path)).headers["surrogate-key"];
-  expect(keys.length).toBeLessThan(4100);
+  expect(keys).toMatch(/ ~more$/);
   expect(keys).not.toContain(tag);
   await b.revalidate({ tag });
   await eventually(async () => expect(await varnish.title(path)).toBe("second"));
+});
+
+test.each([
+  ["/crowded", {}],
+  ["/crowded", { "X-Long-Policy": "yes" }],
+  ["/uuids", {}],
+])("all the headers of %s with %j fit nginx's default buffer", async (route, headers) => {
+  const path = `${route}/${newId()}`;
+  for (const instance of [a, a, b]) {
+    const head = await rawHeaders(instance, path, headers);
+    expect(head.length).toBeLessThanOrEqual(4096);
+    expect(head).toMatch(/^surrogate-key: all-pages /im);
+    expect(head).not.toMatch(/^cache-tag|no-store/im);
+    // Fifty UUIDs need no overflow tag, which any purge would remove.
+    expect(head.includes("~more")).toBe(route === "/crowded");
+  }
+});
+
+test.each([
+  ["no edge", "", []],
+  ["Cloudflare", `http://127.0.0.1:${await freePort()}/zones/1/purge_cache`, ["cache-tag"]],
+])("with %s, only the header that is read is sent", async (_, PURGE_URLS, names) => {
+  const instance = await launchNode(START, app.dir, { ...env, PURGE_URLS });
+  onTestFinished(() => instance.stop());
+  await instance.fresh();
+  const path = `/posts/${newId()}`;
+  await a.get(path);
+  const { headers } = await instance.get(path);
+  expect(Object.keys(headers).filter((name) => /^(cache-tag|surrogate-key)$/.test(name))).toEqual(names);
+  expect(headers["cache-control"]).toContain("s-maxage");
+});
+
+test.runIf(VERSION >= 1602)("an image is made again when its time is up", async () => {
+  const state = async () => (await b.get("/_next/image?url=/dot.png&w=640&q=75")).headers["x-nextjs-cache"];
+  expect(await state()).toBe("MISS");
+  for (const next of ["STALE", "HIT"]) await eventually(async () => expect(await state()).toBe(next));
+});
+
+test("a page without tags is the build's until its path is revalidated, whatever Redis forgets", async () => {
+  const forget = async () => {
+    const bypass = `/posts/${newId()}`;
+    await titles(bypass);
+    await redis.admin.flushall();
+    await eventually(async () => expect(await redis.admin.exists("classic:feed")).toBe(1));
+    write(bypass.slice(7), "second");
+    await cached(bypass, bypass.slice(7), "second");
+  };
+  write("untagged", "second");
+  expect(await titles("/untagged")).toEqual(everywhere("from the build"));
+  await forget();
+  expect(await titles("/untagged")).toEqual(everywhere("from the build"));
+  expect((await b.get("/untagged")).headers["cache-control"]).toContain("s-maxage");
+  await a.revalidate({ path: "/untagged" });
+  await forget();
+  await eventually(async () => expect(await titles("/untagged")).toEqual(everywhere("second")));
 });
 
 /** The Pages Router renders for a crawler, and gives a browser its loading page. */

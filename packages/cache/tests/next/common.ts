@@ -1,7 +1,12 @@
 import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { range } from "../harness.ts";
 import { eventually } from "../servers.ts";
+import { VERSION } from "./apps.ts";
+
+/** Next.js 15 has neither `updateTag` nor profiles in `revalidateTag`. */
+const since16 = test.runIf(VERSION >= 1600);
 
 export const newId = () => randomUUID().slice(0, 8);
 export const RSC = { RSC: "1" };
@@ -76,7 +81,7 @@ export function commonTests({ instances, source, varnish, redis, write, routes, 
       expect(await titles(path)).toEqual(everywhere("second"));
     });
 
-    test('revalidateTag with "max" gives one stale answer, which no edge may keep, and then hits', async () => {
+    since16('revalidateTag with "max" gives one stale answer, which no edge may keep, and then hits', async () => {
       const { id, path, tag } = await edited(route);
       const loads = source.loads(id);
       await a.revalidate({ tag, profile: "max" });
@@ -87,6 +92,19 @@ export function commonTests({ instances, source, varnish, redis, write, routes, 
       await cached(path, id, "second");
       expect(source.loads(id)).toBe(loads + 1);
     });
+
+    since16(
+      "revalidateTag with a few seconds gives a stale answer until they are up, however old the value",
+      async () => {
+        const [within, after] = [await edited(route), await edited(route)];
+        await a.revalidate({ tag: after.tag, profile: { expire: 1 } });
+        await sleep(1000);
+        expect(await b.title(after.path)).toBe("second");
+        await a.revalidate({ tag: within.tag, profile: { expire: 50 } });
+        expect(await b.title(within.path)).toBe("first");
+        await cached(within.path, within.id, "second");
+      },
+    );
 
     test("a slow reader does not store an old value, nor leave it at an edge", async () => {
       const id = newId();
@@ -158,7 +176,7 @@ export function commonTests({ instances, source, varnish, redis, write, routes, 
     expect(await a.metric("cache_memory_hits_total")).toBe(hits + 1);
   });
 
-  test("a failed render does not make the previous page fresh", async () => {
+  since16("a failed render does not make the previous page fresh", async () => {
     const { id, path, tag } = await edited("/posts");
     await a.revalidate({ tag, profile: "max" });
     source.failing.add(id);
@@ -202,7 +220,7 @@ export function commonTests({ instances, source, varnish, redis, write, routes, 
     await cached(path, id, "first");
     await atEdge(path);
     const { headers } = await a.get(path);
-    expect(headers["cache-tag"].split(",")).toEqual(headers["surrogate-key"].split(" "));
+    expect(headers["surrogate-key"]).toMatch(/^[!-+\--~]+( [!-+\--~]+)*$/);
     await write(id, "second");
     await b.revalidate({ tag: `post:${id}` });
     expect(await titles(path)).toEqual(everywhere("second"));

@@ -1,9 +1,10 @@
 import { cpSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { afterAll, expect, onTestFinished, test } from "vitest";
+import { writeBuildNote } from "../../src/next/build-note.ts";
 import { install } from "../../src/postgres/index.ts";
 import { usePostgres, useRedis } from "../harness.ts";
-import { eventually, removeDir, tempDir } from "../servers.ts";
+import { eventually, removeDir, startLink, tempDir } from "../servers.ts";
 import { buildApp, freePort, launchNode, NEXT, useInstances } from "./apps.ts";
 import { commonTests, newId, RSC } from "./common.ts";
 import config from "./fixtures/components/cache.config.mjs";
@@ -21,6 +22,8 @@ const source = await useSource(
   async (id) => (await sql`SELECT title FROM (TABLE posts UNION TABLE unwatched) AS every WHERE id = ${id}`)[0]?.title,
 );
 await update("built", "before the start");
+
+const UNCONFIRMED = "cho-pho; hit; detail=unconfirmed";
 
 function deploy(onDone) {
   const root = tempDir();
@@ -129,13 +132,68 @@ test("revalidateTag while Redis is away is kept", async () => {
 test("builds share invalidations, and never pages", async () => {
   const dir = deploy(onTestFinished);
   writeFileSync(join(dir, ".next/BUILD_ID"), "the-next-build");
-  const newer = await launchNode(["server.js"], dir, env);
+  const newer = await launchNode(["server.js"], dir, { ...env, PURGE_URLS: "" });
   onTestFinished(() => newer.stop());
   await newer.fresh();
   const { path, tag } = await edited("/posts");
   expect([await newer.title(path), await a.title(path)]).toEqual(["second", "first"]);
   await newer.revalidate({ tag });
   expect(await a.title(path)).toBe("second");
+});
+
+test("a deploy purges the edge, and the old build's pages stay out of it while both run", async () => {
+  const { path } = await edited("/posts");
+  const fromEdge = await atEdge(path);
+  const dir = deploy(onTestFinished);
+  // What a second build writes, when `deploymentId` gives it the same build id.
+  writeBuildNote(join(dir, ".next"));
+  const newer = await launchNode(["server.js"], dir, env);
+  onTestFinished(() => newer.stop());
+  await eventually(async () => expect((await fromEdge()).headers["cache-control"]).toBe("private, no-store"), 60_000);
+  await newer.fresh();
+  const page = await newer.get(path);
+  expect([page.title, page.headers["cache-control"]]).toEqual(["second", expect.stringContaining("s-maxage")]);
+  // It is rolled back.
+  await newer.stop();
+  await atEdge(path);
+});
+
+test("with PostgreSQL away, the last values are served, marked, unless a change is known", async () => {
+  const link = await startLink(database);
+  const instance = await launchNode(["server.js"], deploy(onTestFinished), { ...env, DATABASE_URL: link.url });
+  onTestFinished(() => instance.stop().then(link.close));
+  await instance.fresh();
+  const [page, data, changed] = [await edited("/posts"), await edited("/api/posts"), await edited("/posts")];
+  await a.revalidate({ tag: changed.tag });
+  link.cut();
+  await eventually(async () => expect(await instance.metric("outbox_lag_seconds")).toBeGreaterThan(1));
+  for (const { id } of [page, data, changed]) source.failing.add(id);
+  for (const [path, sent] of [[page.path], [page.path, RSC], [data.path]]) {
+    const { status, text, headers } = await instance.get(path, sent);
+    expect([status, text]).toEqual([200, expect.stringContaining("first")]);
+    expect(headers).toMatchObject({ "cache-control": "private, no-store", "cache-status": UNCONFIRMED });
+  }
+  expect((await instance.get(changed.path)).status).toBe(500);
+  link.mend();
+  await eventually(async () => expect((await instance.get(page.path)).headers["cache-status"]).not.toBe(UNCONFIRMED));
+});
+
+test("rules without DATABASE_URL stop the start", async () => {
+  const instance = await launchNode(["server.js"], deploy(onTestFinished), { ...env, DATABASE_URL: "" });
+  onTestFinished(() => instance.stop());
+  expect(await instance.exited).toEqual([1, null]);
+  expect(instance.output).toContain("@cho-pho/cache: DATABASE_URL is not set");
+});
+
+test("a page from the build stays outdated after revalidatePath, for a new instance on an empty Redis", async () => {
+  await write("untagged", "second");
+  expect(await titles("/untagged")).toEqual(everywhere("from the build"));
+  await a.revalidate({ path: "/untagged" });
+  await redis.admin.flushall();
+  const instance = await launchNode(["server.js"], deploy(onTestFinished), env);
+  onTestFinished(() => instance.stop());
+  await instance.fresh();
+  expect(await instance.title("/untagged")).toBe("second");
 });
 
 test("next dev caches, and follows plain SQL", async () => {

@@ -1,0 +1,41 @@
+import { dirname } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { NextConfig } from "next";
+import type { NextVersion } from "./version.ts";
+
+const handlerPath = (name: string): string => fileURLToPath(new URL(`../../../handlers/${name}.js`, import.meta.url));
+
+/** The configuration with the library's handlers in it, under the names that this version reads. */
+export function withHandlers(config: NextConfig, { name, number }: NextVersion): NextConfig {
+  const { cacheHandler, cacheHandlers, cacheComponents, experimental = {} } = config;
+  if (cacheHandler || cacheHandlers?.default || cacheHandlers?.remote)
+    throw new Error("withCache sets cacheHandler and cacheHandlers itself. Remove yours from next.config");
+  const [incremental, useCache] = [handlerPath("incremental"), handlerPath("use-cache")];
+  if (number >= 1600) {
+    const handlers = { ...cacheHandlers, default: useCache, remote: useCache };
+    return { ...config, cacheHandler: incremental, cacheHandlers: handlers };
+  }
+  if (cacheComponents || experimental.cacheComponents || experimental.useCache)
+    throw new Error(`@cho-pho/cache needs Next.js 16 for 'use cache', and this is Next.js ${name}`);
+  // Nothing is cached in this one. It is loaded when the server starts, where `cacheHandler` waits for a request, and
+  // the edges need their purges before that.
+  const starter = { cacheHandlers: { "cho-pho-cache": useCache } };
+  return { ...config, cacheHandler: incremental, experimental: { ...experimental, ...starter } };
+}
+
+/** The app's folder. Next.js does not tell its configuration, and `next build apps/web` runs in another. */
+export function projectFolder(): string {
+  const caller = /(file:\/\/\/.*|(?<=[( ])(?:\/|\w:\\).*)next\.config\.[\w.]+/.exec(new Error().stack ?? "")?.[0];
+  return caller ? dirname(caller.startsWith("file:") ? fileURLToPath(caller) : caller) : process.cwd();
+}
+
+/** A standalone server does not run `next.config`. It has only the configuration that the build wrote down. */
+export function standaloneConfig(): NextConfig | undefined {
+  const json = process.env.__NEXT_PRIVATE_STANDALONE_CONFIG;
+  return json ? JSON.parse(json) : undefined;
+}
+
+export const isBuilding = (): boolean => process.env.NEXT_PHASE === "phase-production-build";
+
+/** The library's note of a build. A standalone folder gets a copy of all that is in `server/pages`. */
+export const BUILD_NOTE = "server/pages/cho-pho-cache.build";

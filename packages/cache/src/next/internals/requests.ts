@@ -1,0 +1,58 @@
+// How Next.js carries a request to a cache handler, and what it does with the response.
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { workAsyncStorage } from "next/dist/server/app-render/work-async-storage.external.js";
+import workUnits from "next/dist/server/app-render/work-unit-async-storage.external.js";
+import type { CacheHandler as UseCacheHandler } from "next/dist/server/lib/cache-handlers/types.js";
+import { installedNext } from "./version.ts";
+
+export type { CacheEntry as UseCacheEntry } from "next/dist/server/lib/cache-handlers/types.js";
+export type { UseCacheHandler };
+
+export const VERSION = installedNext().number;
+
+const REQUEST_META = Symbol.for("NextInternalRequestMeta");
+const BUILT_IN_BYTES = 50 * 2 ** 20;
+
+export async function builtInUseCacheHandler(): Promise<UseCacheHandler> {
+  return (await import("next/dist/server/lib/cache-handlers/default.js")).createDefaultCacheHandler(BUILT_IN_BYTES);
+}
+
+/** Next.js makes a `cacheHandler` for each request. This is the one of the request that is being rendered. */
+export const currentHandler = (): unknown => workAsyncStorage.getStore()?.incrementalCache?.cacheHandler;
+
+export const handlerOf = (request: IncomingMessage): unknown =>
+  (request as { [REQUEST_META]?: { incrementalCache?: { cacheHandler?: unknown } } })[REQUEST_META]?.incrementalCache
+    ?.cacheHandler;
+
+/** Whether the value that is being read will become part of another cached value. */
+export function isNested(): boolean {
+  const unit = workUnits.workUnitAsyncStorage.getStore();
+  return workUnits.willConsumerServerCache?.(unit) ?? (unit !== undefined && unit.type !== "request");
+}
+
+/**
+ * Before 16.4, Next.js expects a prerendered page always to be in its cache. After a miss it answers 404 under
+ * `dynamicParams = false`, and otherwise sends the route's shell for good. It renders the page if the response seems to
+ * have ended, which is the first thing that it asks.
+ */
+export function renderAfterMiss(response: ServerResponse): void {
+  if (VERSION >= 1604) return;
+  const restore = (): boolean => Reflect.deleteProperty(response, "writableEnded");
+  Object.defineProperty(response, "writableEnded", { configurable: true, get: restore });
+  setImmediate(restore);
+}
+
+const CACHE_STATE_HEADER = "x-nextjs-cache";
+
+/** Whether the response is a page that Next.js has taken from its cache, or has just put there. */
+export const isFromCache = (response: ServerResponse): boolean => response.hasHeader(CACHE_STATE_HEADER);
+
+export function reportAsStale(response: ServerResponse): void {
+  if (response.getHeader(CACHE_STATE_HEADER) === "HIT") response.setHeader(CACHE_STATE_HEADER, "STALE");
+}
+
+/** Unless its `compress` option is off, Next.js's middleware gives every response a `flush`. */
+export const isCompressedByNext = (response: ServerResponse): boolean => "flush" in response;
+
+/** That middleware sends anything shorter as it is. */
+export const MIN_COMPRESSED_BYTES = 1024;
