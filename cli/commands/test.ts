@@ -27,7 +27,13 @@ async function runHalves(): Promise<void> {
   if (failed.length > 0) throw new Error(`a test failed in one of these projects: ${failed.flat().join(", ")}`);
 }
 
-/** Everything that must pass, or with `--quick` a part of the tests. Other arguments go to Vitest. */
+async function runRelease(args: string[]): Promise<void> {
+  await build();
+  process.env.RELEASE = "true";
+  await step("Testing", () => runTool("vitest", ["run", "--reporter=dot", "--maxWorkers=2", ...args]));
+}
+
+/** Everything that must pass, with `--quick` a part of it, or with `--release` the slow tests. Other arguments go to Vitest. */
 export async function run(args: string[]): Promise<void> {
   // No test may inherit the address of a real database or CDN.
   for (const name of SETTING_NAMES) delete process.env[name];
@@ -43,6 +49,7 @@ export async function run(args: string[]): Promise<void> {
     "git",
   ] as const;
   await ensurePrograms(["postgres", "redis", ...(args.includes("--quick") ? [] : others)]);
+  if (args.includes("--release")) return runRelease(args.filter((arg) => arg !== "--release"));
   await step("Linting", () => runTool("biome", ["check", "."]));
   await step("Checking types", () => runTool("tsc", []));
   const chosen = args.flatMap((arg) => (arg === "--quick" ? QUICK : arg));
