@@ -42,8 +42,7 @@ export const CACHE_CONFIG: CacheConfig = defineConfig({
       products,
       // Any column that is not ignored counts, so a new one needs no change here.
       { tags: [tags.product("{id}"), tags.group("{groupId}")], ignore: ["price", "stock", "createdAt"] },
-      // NOTIFY takes a server-wide lock at commit, which would line checkouts up. A new price notifies through `offers`.
-      { tags: [tags.price("{id}")], columns: ["price", "stock", "archived"], purge: false, notify: false },
+      { tags: [tags.price("{id}")], columns: ["price", "stock", "archived"], purge: false },
       { tags: [tags.assortment], columns: ["categoryId", "archived"] },
       {
         tags: [tags.listings("{categoryId}"), tags.listings("all")],
@@ -53,6 +52,8 @@ export const CACHE_CONFIG: CacheConfig = defineConfig({
         tags: [tags.offers("{categoryId}"), tags.offers("all")],
         computed: { in_stock: "stock IS DISTINCT FROM 0" },
         columns: [...LISTED, "price", "in_stock"],
+        // A new price does not wait for a poll. NOTIFY takes a server-wide lock, but a checkout seldom changes these.
+        notify: true,
       },
     ),
     ...watch(

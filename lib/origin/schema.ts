@@ -9,6 +9,6 @@ import { ROOT } from "@/lib/platform/paths";
 export async function updateSchema(url: string): Promise<string[]> {
   const sql = connect(url, { max: 1, query_timeout: 0 });
   const applied = await migrate(sql, join(ROOT, "db/migrations")).finally(() => sql.end());
-  await install(url, CACHE_CONFIG);
+  await install(url, CACHE_CONFIG, { app: "cho-pho" });
   return applied;
 }

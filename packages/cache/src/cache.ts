@@ -14,6 +14,7 @@ import {
 } from "./options.ts";
 import { DatabaseClock } from "./postgres/clock.ts";
 import { connectDatabase, type Sql } from "./postgres/connect.ts";
+import { maintainTriggers } from "./postgres/maintenance.ts";
 import { Relay } from "./postgres/relay.ts";
 import { definitionOf } from "./postgres/triggers.ts";
 import { configuredEdges } from "./purge/edges.ts";
@@ -28,6 +29,7 @@ import { Feed } from "./redis/feed.ts";
 import { RedisInvalidator } from "./redis/invalidator.ts";
 import { Store } from "./redis/store.ts";
 import { Trust } from "./trust.ts";
+import type { Worker } from "./util/loop.ts";
 import { atMost } from "./util/wait.ts";
 
 export interface Status {
@@ -58,6 +60,7 @@ export class Cache {
   readonly #familyIds = new FamilyIds();
   readonly #feed: Feed;
   readonly #invalidator: Invalidator;
+  readonly #maintenance: Worker | undefined;
   readonly #purger: Purger;
   readonly #pool: Sql | undefined;
   #closing: Promise<void> | undefined;
@@ -72,13 +75,14 @@ export class Cache {
     const options = "sendCommand" in first ? { ...second, redis: first } : { ...optionsFromEnvironment(), ...first };
     const { database, config, purge = {}, observer, namespace = "cache", log = CONSOLE_LOG } = options;
     if (!options.redis) throw new Error("The cache needs REDIS_URL");
+    if (!namespace) throw new Error("The cache's namespace cannot be empty");
     if (config && !database && database !== null)
       throw new Error(
         'The cache has rules to follow, and DATABASE_URL is not set. To run on Redis alone, pass "database: null"',
       );
     // All that can refuse a setting comes before the first connection, so that a refusal leaves nothing running.
     const edges = configuredEdges(purge);
-    const definition = config && definitionOf(config);
+    const definition = config ? definitionOf(config) : "";
     const pool = database ? connectDatabase(database, { max: 2 }) : undefined;
     const redis = typeof options.redis === "string" ? connectRedis(options.redis) : options.redis;
 
@@ -93,10 +97,16 @@ export class Cache {
     };
     const purger = new Purger(pool ? postgresQueue(pool) : redisQueue(redis, namespace), edges, limits, log);
     const parts = { feed, trust, purger, log };
-    this.#invalidator =
-      database && pool ? new Relay({ ...parts, url: database, pool, clock, definition }) : new RedisInvalidator(parts);
+    if (database && pool) {
+      const follower = { namespace, definition, edges: purger.urls };
+      const relay = new Relay({ ...parts, url: database, pool, clock, follower });
+      this.#invalidator = relay;
+      this.#maintenance = maintainTriggers({ pool, follower, config, relay, log });
+    } else this.#invalidator = new RedisInvalidator(parts);
+    // A value is good only while the rules that announce its tags are in force, so other rules have other values.
+    const prefix = definition ? `${namespace}:${definition}` : namespace;
     this.#context = {
-      store: new Store(redis, namespace, history, now, () => observer?.onError("redis")),
+      store: new Store(redis, prefix, history, now, () => observer?.onError("redis")),
       memory: new MemoryTier(history, options.memoryBytes ?? DEFAULT_MEMORY_BYTES),
       history,
       isFresh: () => trust.isFresh && options.trust?.isFresh !== false,
@@ -202,7 +212,7 @@ export class Cache {
   /** Stops the background work, and closes the connections that the cache opened. */
   close(): Promise<void> {
     this.#closing ??= (async () => {
-      await Promise.all([this.#invalidator.stop(), this.#purger.stop()]);
+      await Promise.all([this.#invalidator.stop(), this.#maintenance?.stop(), this.#purger.stop()]);
       await Promise.all([this.#feed.close(), this.#pool?.end({ timeout: 1 })]);
       if (this.redis !== this.#options.redis) this.redis.disconnect();
     })();

@@ -3,20 +3,28 @@ import { existsSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { findConfigFile, loadConfig } from "./config-file.ts";
 import { optionsFromEnvironment } from "./environment.ts";
-import { checkTriggers, install, installSql, uninstall } from "./postgres/index.ts";
+import { checkTriggers, grant, install, installSql, uninstall } from "./postgres/index.ts";
 import { configuredEdges } from "./purge/edges.ts";
 import { sendPurge } from "./purge/send.ts";
 import { connectRedis, refuseClusterNode } from "./redis/connect.ts";
 import { atMost } from "./util/wait.ts";
 
-const USAGE = `Usage: cho-pho-cache <command> [--config cache.config.ts]
+const USAGE = `Usage: cho-pho-cache <command> [--config cache.config.ts] [--app name]
 
-  install     Create or update the triggers and tables in DATABASE_URL.
-  sql         Print the same SQL, for your own migrations.
-  check       Say whether the triggers match the file, and whether Redis and each edge answer.
-  uninstall   Remove what install made.
+  install       Create or update the triggers and tables in DATABASE_URL.
+  sql           Print the same SQL, for your own migrations.
+  grant <role>  Let an app use the cache as a role that does not own the tables.
+  check         Say whether the triggers match the file, and whether Redis and each edge answer.
+  uninstall     Remove what install made, for every app.
 
+An install replaces the earlier rules of the same app, which by default is the name in package.json.
 Settings come from the environment, then .env.local, then .env.`;
+
+interface Given {
+  config?: string;
+  app?: string;
+  role?: string;
+}
 
 function databaseUrl(): string {
   const { database } = optionsFromEnvironment();
@@ -45,12 +53,16 @@ function describe(error: unknown): string {
 }
 
 /** Prints a line for each part. An edge is asked to purge a tag that no page has. */
-async function check(configFile: string | undefined): Promise<void> {
+async function check({ config: configFile }: Given): Promise<void> {
   const { redis, database, purge = {} } = optionsFromEnvironment();
   const probes = new Map<string, () => Promise<unknown>>([["Redis", () => pingRedis(redis)]]);
   if (database || configFile || findConfigFile()) {
     probes.set("Triggers", async () => {
-      const problem = await checkTriggers(databaseUrl(), await loadConfig(configFile));
+      const problem = await checkTriggers(databaseUrl(), await loadConfig(configFile)).catch((error) => {
+        throw error.code === "42501"
+          ? new Error(`${error.message}. As the tables' owner, run "cho-pho-cache grant <role>"`)
+          : error;
+      });
       if (problem) throw new Error(`${problem}. Run "cho-pho-cache install"`);
     });
   }
@@ -66,29 +78,39 @@ async function check(configFile: string | undefined): Promise<void> {
   }
 }
 
-const COMMANDS: Record<string, (configFile: string | undefined) => Promise<void>> = {
-  async install(configFile) {
+const COMMANDS: Record<string, (given: Given) => Promise<void>> = {
+  async install({ config: configFile, app }) {
     const config = await loadConfig(configFile);
     const tables = Object.keys(config.tables).join(", ") || "no table";
-    const changed = await install(databaseUrl(), config);
+    const changed = await install(databaseUrl(), config, { app });
     console.log(changed ? `Installed the triggers on ${tables}.` : "The triggers are up to date.");
   },
-  sql: async (configFile) => void process.stdout.write(installSql(await loadConfig(configFile))),
+  sql: async ({ config, app }) => void process.stdout.write(installSql(await loadConfig(config), { app })),
   check,
   async uninstall() {
     await uninstall(databaseUrl());
     console.log("Removed the triggers and the schema cho_pho_cache.");
   },
+  async grant({ role }) {
+    if (!role) throw new Error("Name the role that the app connects as: cho-pho-cache grant <role>");
+    await grant(databaseUrl(), role);
+    console.log(`The role ${role} may now use the cache.`);
+  },
 };
 
 try {
-  const options = { config: { type: "string" }, help: { type: "boolean", short: "h" } } as const;
+  const options = {
+    config: { type: "string" },
+    app: { type: "string" },
+    help: { type: "boolean", short: "h" },
+  } as const;
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
   const [name = "", ...extra] = positionals;
+  const role = name === "grant" ? extra.shift() : undefined;
   // A variable that is already set is kept, so the earlier file wins.
   for (const file of [".env.local", ".env"].filter(existsSync)) process.loadEnvFile(file);
   if (values.help) console.log(USAGE);
-  else if (Object.hasOwn(COMMANDS, name) && extra.length === 0) await COMMANDS[name]?.(values.config);
+  else if (Object.hasOwn(COMMANDS, name) && extra.length === 0) await COMMANDS[name]?.({ ...values, role });
   else throw new Error(`Name one of the commands ${Object.keys(COMMANDS).join(", ")}, or ask for --help`);
 } catch (error) {
   console.error(`cho-pho-cache: ${describe(error)}`);

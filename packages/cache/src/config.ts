@@ -17,7 +17,7 @@ export interface Rule<Column extends string = string> {
   always?: boolean;
   /** False keeps these tags from the edges, for data that no cached page holds. */
   purge?: boolean;
-  /** False sends no `NOTIFY`, which takes a server-wide lock at commit. The relay's poll finds the change. */
+  /** True wakes the relay before its next poll, by a `NOTIFY`, which takes a server-wide lock at commit. */
   notify?: boolean;
 }
 

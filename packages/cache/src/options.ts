@@ -79,11 +79,11 @@ export interface CacheOptions extends Partial<Tuning> {
   redis?: Redis | Cluster | string;
   /** The URL of the PostgreSQL that holds the triggers. Null runs on Redis alone. */
   database?: string | null;
-  /** The cache is then trusted only while the installed triggers were made from this very configuration. */
+  /** The cache is then trusted only while these very rules are in force, and it keeps them so while it runs. */
   config?: CacheConfig;
   /** The edges to purge. */
   purge?: PurgeSettings;
-  /** Begins every Redis key. */
+  /** Begins every Redis key. Apps that share a Redis or a database need one each. */
   namespace?: string;
   /** The size of this process's memory tier. With 0, every read goes to Redis. */
   memoryBytes?: number;

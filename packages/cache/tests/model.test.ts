@@ -12,7 +12,14 @@ await run(`
   CREATE TABLE things (id int PRIMARY KEY, version int, group_id int);
   INSERT INTO groups VALUES (1, 0), (2, 0);
   INSERT INTO things VALUES (1, 0, 1), (2, 0, 1), (3, 0, 2)`);
-await install(url, { tables: { things: { tags: ["thing:{id}"] }, groups: { tags: ["group:{id}"] } } });
+const rulesFor = (thing) => ({ tables: { things: { tags: [`${thing}:{id}`] }, groups: { tags: ["group:{id}"] } } });
+await install(url, rulesFor("thing"));
+
+/** Raises every group's version without firing a trigger. The default of a new column rewrites no row. */
+const migrate = (version) =>
+  run(
+    `ALTER TABLE groups ADD next int DEFAULT ${version}; ALTER TABLE groups DROP version; ALTER TABLE groups RENAME next TO version`,
+  );
 
 const WEIGHTS = {
   read: 160,
@@ -25,18 +32,21 @@ const WEIGHTS = {
   "evict value": 15,
   "new process": 1,
   fault: 2,
+  migrate: 1,
+  install: 2,
 };
 const FAULTS = ["evict feed", "forget scripts", "drop connections", "cut from Redis", "cut from PostgreSQL", "freeze"];
 
 const STEP = fc.record({
   kind: fc.oneof(...Object.entries(WEIGHTS).map(([kind, weight]) => ({ arbitrary: fc.constant(kind), weight }))),
-  process: fc.nat(2),
+  process: fc.nat(3),
   id: fc.constantFrom(...range(3)),
 });
 
 /**
- * Three processes read things that each belong to a group, whose tag is known only after the load. Loads stall and
+ * Four processes read things that each belong to a group, whose tag is known only after the load. Loads stall and
  * finish out of order. Whatever else happens, a read may not return less than what was reported written when it began.
+ * With a database, the third process is another build with other rules, and the fourth is another app.
  */
 test.each([
   ["a database", url, 1],
@@ -46,15 +56,24 @@ test.each([
   const stalled = [];
   let stalling = true;
 
-  async function startProcess(memoryBytes) {
+  async function startProcess(at) {
+    const [memoryBytes, tag] = [at === 1 ? 0 : 1e6, database && at > 1 ? `thing-${at}` : "thing"];
     const links = { redis: await startLink(redis.url), database: await startLink(url) };
     onTestFinished(() => Object.values(links).forEach((link) => void link.close()));
-    const options = { namespace, database: database && links.database.url, memoryBytes, concurrency: 100, waitMs: 300 };
+    const own = database && { config: rulesFor(tag), namespace: at === 3 ? `${namespace}-other` : namespace };
+    const options = {
+      namespace,
+      database: database && links.database.url,
+      memoryBytes,
+      concurrency: 100,
+      waitMs: 300,
+      ...own,
+    };
     const cache = await openCache(links.redis.url, options, REDIS_OPTIONS);
     const things = cache.family({
       version: 1,
       frozen: true,
-      key: (id) => `thing:${id}`,
+      key: (id) => `${tag}:${id}`,
       tags: (_, thing) => [`group:${thing.group}`],
       async load(ids) {
         const rows = await sql`
@@ -64,10 +83,10 @@ test.each([
         return new Map(rows.map((row) => [row.id, row]));
       },
     });
-    return { cache, things, links, memoryBytes };
+    return { cache, things, links };
   }
 
-  const processes = await Promise.all([1e6, 1e6, 0].map(startProcess));
+  const processes = await Promise.all([0, 1, 2, 3].map(startProcess));
   const reported = {};
   const reads = [];
   const faults = [];
@@ -86,9 +105,12 @@ test.each([
     reads.push(answer.then(check, () => counts.failed++));
   }
 
+  /** A writer waits only for its own namespace. */
+  const settle = () => Promise.all([processes[0].cache.settle(), processes[3].cache.settle()]);
+
   async function write({ cache }, tag, statement) {
     const [{ version }] = await statement;
-    await (database ? cache.settle() : cache.invalidate([tag]));
+    await (database ? settle() : cache.invalidate([tag]));
     reported[tag] = version;
   }
 
@@ -122,12 +144,19 @@ test.each([
         `group:${group}`,
         sql`UPDATE groups SET version = version + 1 WHERE id = ${group} RETURNING version`,
       );
+    if (kind === "migrate" && database) {
+      const [{ version }] = await sql`SELECT max(version) + 1 AS version FROM groups`;
+      await migrate(version);
+      await settle();
+      Object.assign(reported, { "group:1": version, "group:2": version });
+    }
+    if (kind === "install" && database) await install(url, rulesFor(["thing", "thing-2", "unused"][id - 1]));
     if (kind === "evict value")
       for (const key of await keysOf(redis.admin, namespace, `thing:${id}`)) await redis.admin.del(key);
-    if (kind === "new process") processes[process] = await startProcess(actor.memoryBytes);
+    if (kind === "new process") processes[process] = await startProcess(process);
     if (kind === "fault") await injectFault(FAULTS[faults.length % FAULTS.length], processes[(process % 2) + 1]);
     // Every process is asked straight after a write, when a lost invalidation shows best.
-    if (kind.startsWith("change")) for (const each of processes) read(each, id);
+    if (/^(change|migrate)/.test(kind)) for (const each of processes) read(each, id);
     await sql`SELECT`;
   }
 

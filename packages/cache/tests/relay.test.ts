@@ -10,7 +10,7 @@ import { eventually, postgresPrograms, startLink } from "./servers.ts";
 
 const [redis, otherRedis, postgres] = await Promise.all([useRedis(), useRedis(), usePostgres()]);
 const { sql, run, url } = postgres;
-const config = { tables: { posts: { tags: ["post:{id}"], notify: false } } };
+const config = { tables: { posts: { tags: ["post:{id}"] } } };
 const OPTIONS = { namespace: "app", database: url, config };
 
 const titles = (cache) =>
@@ -34,7 +34,7 @@ beforeEach(async () => {
   await uninstall(url);
   await run(`
     DROP TABLE IF EXISTS posts;
-    CREATE TABLE posts (id int PRIMARY KEY, title text) PARTITION BY RANGE (id);
+    CREATE TABLE posts (id int PRIMARY KEY, title text, draft text DEFAULT 'new') PARTITION BY RANGE (id);
     CREATE TABLE early_posts PARTITION OF posts FOR VALUES FROM (1) TO (100);
     INSERT INTO posts VALUES (1, 'old'), (2, 'other')`);
   await install(url, config);
@@ -114,6 +114,7 @@ test.each([
 test.each([
   "ALTER TABLE posts DISABLE TRIGGER cho_pho_cache_update; UPDATE posts SET title = 'new'; ALTER TABLE posts ENABLE ALWAYS TRIGGER cho_pho_cache_update",
   "ALTER TABLE posts ALTER title TYPE text USING 'new'",
+  "ALTER TABLE posts DROP title; ALTER TABLE posts RENAME draft TO title",
   `ALTER TABLE posts DETACH PARTITION early_posts; DROP TABLE early_posts;
    CREATE TABLE swapped (LIKE posts); INSERT INTO swapped VALUES (1, 'new');
    ALTER TABLE posts ATTACH PARTITION swapped FOR VALUES FROM (1) TO (100)`,
@@ -123,10 +124,12 @@ test.each([
   await cached(posts, 1, "new");
 });
 
-test("a process that expects other triggers caches nothing, and says why", async () => {
+test("a process whose rules do not fit the tables caches nothing, and says why", async () => {
   const log = { info() {}, warn: vi.fn() };
-  const other = newCache(redis.url, { ...OPTIONS, config: { tables: { posts: { tags: ["p{id}"] } } }, log });
-  await eventually(() => expect(log.warn).toHaveBeenCalledWith({}, expect.stringMatching(/another configuration/)));
+  const other = newCache(redis.url, { ...OPTIONS, config: { tables: { posts: { tags: ["p{slug}"] } } }, log });
+  await eventually(() =>
+    expect(log.warn).toHaveBeenCalledWith({}, expect.stringMatching(/another configuration.*slug/)),
+  );
   expect([other.status.fresh, reader.status.fresh]).toEqual([false, true]);
 });
 
@@ -142,7 +145,7 @@ test("a poll reads no more when a long-held snapshot keeps the outbox's dead row
     const connection = await sql.reserve();
     const [{ cursor }] = await connection`SELECT pg_current_snapshot()::text AS cursor`;
     const explain = () =>
-      connection.unsafe(`EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) SELECT cho_pho_cache.poll('${cursor}')`);
+      connection.unsafe(`EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) SELECT cho_pho_cache.poll('app', '', '${cursor}')`);
     const [
       {
         "QUERY PLAN": [{ Plan }],

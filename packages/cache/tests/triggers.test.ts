@@ -1,6 +1,7 @@
 import { pipeline } from "node:stream/promises";
 import { integer, pgSchema, pgTable, text } from "drizzle-orm/pg-core";
-import { beforeEach, expect, test } from "vitest";
+import postgres from "postgres";
+import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { drizzleRules } from "../src/drizzle.ts";
 import { checkTriggers, install, installSql, uninstall } from "../src/postgres/index.ts";
 import { usePostgres } from "./harness.ts";
@@ -48,6 +49,18 @@ test.each([
   ["TRUNCATE authors CASCADE", ["*"]],
   ["SET LOCAL session_replication_role = replica; DELETE FROM posts WHERE id = 3", ["post:3"]],
   ["ALTER TABLE posts ADD subtitle text; UPDATE posts SET subtitle = 's' WHERE id = 3", ["post:3"]],
+  [
+    "UPDATE posts SET views = 1 WHERE id = 3; ALTER TABLE posts DROP spot, ADD x int; UPDATE posts SET x = 1 WHERE id = 3",
+    ["post:3"],
+  ],
+  [
+    "UPDATE posts SET views = 1; ALTER TABLE posts ADD x int; UPDATE posts SET x = 1 WHERE id > 2 OR x = 0; UPDATE posts SET views = 2",
+    ["post:3"],
+  ],
+  [
+    "UPDATE posts SET views = 1 WHERE id = 3; ALTER TABLE posts ALTER title TYPE bytea USING 'a'; UPDATE posts SET title = 'b' WHERE id = 3",
+    ["post:3"],
+  ],
   ["ALTER TABLE posts DROP spot; UPDATE posts SET title = 's' WHERE id = 3", ["post:3"]],
   ["ALTER TABLE posts RENAME author_id TO writer; DELETE FROM posts WHERE id = 3", ["*"]],
   ["BEGIN; SAVEPOINT s; DELETE FROM posts; ROLLBACK TO s; COMMIT", []],
@@ -183,4 +196,110 @@ test("a second watch of a table adds to its other rules", async () => {
   const tables = { ...watch(posts, { tags: ["a:{id}"] }), posts: { tags: ["b"] }, ...watch(posts, { tags: ["c"] }) };
   await install(url, JSON.parse(JSON.stringify({ tables })));
   expect(await tagsOf("DELETE FROM posts WHERE id = 3")).toEqual(["a:3", "b", "c"]);
+});
+
+test.each([
+  ["DELETE FROM authors WHERE id = 7", ["comments-by:7"]],
+  ["DELETE FROM posts WHERE id = 1", ["comments-by:7"]],
+  ["DELETE FROM posts WHERE id = 2", ["comments-by:8"]],
+  ["UPDATE posts SET id = 9 WHERE id = 1", ["comments-by:7"]],
+  ["DELETE FROM posts WHERE id = 3", []],
+  [
+    `ALTER TABLE comments DROP CONSTRAINT comments_post_id_fkey;
+     CREATE FUNCTION tidy() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN DELETE FROM comments WHERE post_id = OLD.id; RETURN NULL; END';
+     CREATE TRIGGER tidy AFTER DELETE ON posts FOR EACH ROW EXECUTE FUNCTION tidy();
+     DELETE FROM posts WHERE id = 1`,
+    ["*"],
+  ],
+])("a computed tag finds the parent that is gone after %s", async (statement, tags) => {
+  await run(`
+    CREATE TABLE comments (
+      post_id int REFERENCES posts ON DELETE CASCADE ON UPDATE CASCADE, reply_to int REFERENCES posts ON DELETE SET NULL
+    );
+    INSERT INTO comments VALUES (1, NULL), (NULL, 2), (3, NULL)`);
+  const computed = { author_id: "SELECT author_id FROM posts WHERE id = coalesce(changed.post_id, changed.reply_to)" };
+  await install(url, { tables: { comments: { tags: ["comments-by:{author_id}"], computed } } });
+  expect(await tagsOf(statement)).toEqual(tags);
+});
+
+test("updating an ignored column does not read the large values beside it, and changing one of those counts", async () => {
+  await run(`ALTER TABLE posts ALTER title SET STORAGE EXTERNAL; UPDATE posts SET title = repeat('a', 100000)`);
+  await install(url, { tables: POSTS });
+  const session = postgres(url, { max: 1 });
+  onTestFinished(() => session.end());
+  await session.begin(async (tx) => {
+    await tx`UPDATE posts SET views = 1`;
+    await tx`UPDATE posts SET views = 2 WHERE id = 1`;
+    const fetched = tx`SELECT pg_stat_get_xact_blocks_fetched(reltoastrelid)::int AS n FROM pg_class WHERE relname = 'posts'`;
+    expect([...(await fetched)]).toEqual([{ n: 0 }]);
+  });
+  expect(await takeTags()).toEqual([]);
+  expect(await tagsOf("UPDATE posts SET title = repeat('b', 100000) WHERE id = 3")).toEqual(["post:3"]);
+  expect(await tagsOf("UPDATE posts SET title = repeat(chr(id + 95), 100000) WHERE id > 1")).toEqual([]);
+  expect(await tagsOf("UPDATE posts SET title = repeat('a', 100000)")).toEqual(["post:3"]);
+});
+
+test("a write sends no NOTIFY unless its rule asks for one", async () => {
+  await install(url, { tables: { ...POSTS, authors: { tags: ["author:{id}"], notify: true } } });
+  const heard = [];
+  const { unlisten } = await sql.listen("cho_pho_cache", (payload) => heard.push(payload));
+  onTestFinished(unlisten);
+  for (const statement of ["DELETE FROM posts", "NOTIFY cho_pho_cache, 'between'", "DELETE FROM authors WHERE id = 7"])
+    await run(statement);
+  await vi.waitUntil(() => heard.length > 1, 30_000);
+  expect(heard).toEqual(["between", ""]);
+});
+
+test("the fingerprint changes with DDL that readers can see, and with no other", async () => {
+  await run(`
+    CREATE TYPE mood AS ENUM ('sad'); CREATE TYPE place AS (street text);
+    ALTER TABLE posts ADD mood mood, ADD places place[], ADD draft text;
+    CREATE VIEW shown AS SELECT id, title FROM posts; CREATE VIEW front AS SELECT id FROM shown;
+    CREATE FUNCTION teaser(text) RETURNS text RETURN left($1, 9)`);
+  await install(url, { tables: POSTS });
+  const fingerprint = async () => (await sql`SELECT fingerprint FROM cho_pho_cache.health('')`)[0].fingerprint;
+  const changes = {
+    "ALTER TABLE posts RENAME title TO x; ALTER TABLE posts RENAME draft TO title; ALTER TABLE posts RENAME x TO draft": true,
+    "ALTER TABLE posts DROP spot": true,
+    'ALTER TABLE posts ALTER title TYPE text COLLATE "POSIX"': true,
+    "ALTER TYPE mood RENAME VALUE 'sad' TO 'glad'": true,
+    "ALTER TYPE place RENAME ATTRIBUTE street TO road": true,
+    "CREATE OR REPLACE VIEW front AS SELECT id FROM shown WHERE id > 1": true,
+    "ALTER VIEW shown RENAME title TO heading": true,
+    "CREATE OR REPLACE FUNCTION teaser(text) RETURNS text RETURN left($1, 5)": true,
+    "ALTER TABLE posts ENABLE ROW LEVEL SECURITY": true,
+    "CREATE POLICY own ON posts USING (true)": true,
+    "ALTER POLICY own ON posts USING (id > 1)": true,
+    "SELECT cho_pho_cache.repair()": false,
+    "VACUUM (ANALYZE, FREEZE) posts": false,
+    "CREATE INDEX ON posts (views)": false,
+    "CREATE TABLE drafts (LIKE posts)": false,
+    "CREATE TEMP VIEW mine AS TABLE posts; CREATE FUNCTION pg_temp.one() RETURNS int RETURN 1": false,
+  };
+  for (const [statement, isSeen] of Object.entries(changes)) {
+    const before = await fingerprint();
+    await run(statement);
+    expect((await fingerprint()) !== before, statement).toBe(isSeen);
+  }
+});
+
+test.each(["author_id", "views"])("the check names the column %s once it has been renamed", async (column) => {
+  await install(url, { tables: POSTS });
+  await run(`ALTER TABLE posts RENAME ${column} TO other`);
+  expect(await checkTriggers(url, { tables: POSTS })).toContain(`column "${column}" does not exist`);
+  await expect(install(url, { tables: POSTS })).rejects.toThrow("does not fit");
+});
+
+const [{ hasVirtualColumns }] =
+  await sql`SELECT current_setting('server_version_num')::int >= 180000 AS "hasVirtualColumns"`;
+
+test.runIf(hasVirtualColumns)("a virtual generated column makes tags, and counts as changed", async () => {
+  await run("ALTER TABLE posts ADD slug text GENERATED ALWAYS AS (upper(title)) VIRTUAL");
+  const config = { tables: { posts: { tags: ["slug:{slug}"], columns: ["slug"] } } };
+  await install(url, config);
+  expect(await tagsOf("UPDATE posts SET title = 'c' WHERE id = 1")).toEqual(["slug:A", "slug:C"]);
+  await run("ALTER TABLE posts ALTER slug SET EXPRESSION AS (title || '!')");
+  expect(await checkTriggers(url, config)).toMatch(/virtual columns/);
+  await run("SELECT cho_pho_cache.repair()");
+  expect(await tagsOf("DELETE FROM posts WHERE id < 3")).toEqual(["slug:b!", "slug:c!"]);
 });

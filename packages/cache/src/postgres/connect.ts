@@ -29,3 +29,11 @@ export async function isPooled(url: string): Promise<boolean> {
   const result = await sql<[{ pid: number }]>`SELECT pg_backend_pid() AS pid`.finally(() => sql.end());
   return result[0].pid !== result.state.pid;
 }
+
+export const identifier = (name: string): string => `"${name.replaceAll('"', '""')}"`;
+
+/** The E form means the same whatever `standard_conforming_strings` says. */
+export const literal = (text: string): string => `E'${text.replaceAll("\\", "\\\\").replaceAll("'", "''")}'`;
+
+/** Whether the statement gave way to a transaction that held its lock, and may simply be tried again. */
+export const gaveWay = (error: unknown): boolean => /^(55P03|40P01)$/.test((error as postgres.PostgresError).code);

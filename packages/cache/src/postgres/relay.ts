@@ -6,14 +6,15 @@ import { atMost, coalesce, sleepUntil } from "../util/wait.ts";
 import type { DatabaseClock } from "./clock.ts";
 import { connectDatabase, isPooled, type Sql } from "./connect.ts";
 import {
+  adoptFeed,
+  adoptFingerprint,
   announce,
-  beginEpoch,
   compactOutbox,
+  type Follower,
   FROM_THE_START,
+  follow,
   type Poll,
   pollOutbox,
-  problemOf,
-  repairTriggers,
   retire,
 } from "./outbox.ts";
 import { CHANNEL } from "./trigger-functions.ts";
@@ -23,14 +24,14 @@ interface RelayParts extends InvalidatorParts {
   /** For all but the poll, which has a connection of its own so that nothing can hold it up. */
   pool: Sql;
   clock: DatabaseClock;
-  /** The triggers that this process expects, if it was given a configuration. */
-  definition: string | undefined;
+  follower: Follower;
 }
 
 /** A pass starts over after it has begun an epoch or shortened a backlog, but not without end. */
-const MAX_ROUNDS = 5;
+const MAX_ROUNDS = 8;
 const NOTABLE_SKEW_MS = 1000;
 const MISSING_SCHEMA = /^(3F000|42883)$/;
+const NOT_GRANTED = "42501";
 
 /**
  * Carries the outbox's rows to the feed and on to the purge queue. Each pass that succeeds renews the process's trust
@@ -38,6 +39,8 @@ const MISSING_SCHEMA = /^(3F000|42883)$/;
  */
 export class Relay implements Invalidator {
   readonly started: Promise<unknown>;
+  /** What the last poll showed. */
+  latest: Poll | undefined;
   readonly #sql: Sql;
   readonly #workers: Worker[];
   readonly #pass = coalesce(() => this.#relay());
@@ -45,10 +48,9 @@ export class Relay implements Invalidator {
   #cursor = FROM_THE_START;
   #retiring: Promise<void> | undefined;
   #retireAgain = false;
-  #latest: Poll | undefined;
   /** The oldest row that could not be sent to Redis, and since when. */
   #unsent = { id: "", since: 0 };
-  #reported = { problem: null as string | null, skewed: false, repairable: "" };
+  #skewed = false;
   #listening = false;
 
   constructor(private readonly parts: RelayParts) {
@@ -56,7 +58,7 @@ export class Relay implements Invalidator {
     this.started = this.#pass().catch(() => {});
     this.#workers = [
       loop(parts.log, "Relaying changes", POLL_MS, () => this.#pass().then(() => {})),
-      loop(parts.log, "Looking after the triggers", TRUST_MS, () => this.#lookAfter()),
+      loop(parts.log, "Listening for changes", TRUST_MS, () => this.#listen()),
     ];
   }
 
@@ -84,43 +86,53 @@ export class Relay implements Invalidator {
 
   /** Returns whether every change that was committed before it began is now in the feed. */
   async #relay(): Promise<boolean> {
-    const { feed, trust, log } = this.parts;
+    const { feed, trust, follower, log } = this.parts;
     for (let round = 0; round < MAX_ROUNDS; round++) {
       const startedAt = trust.clock();
       const poll = await this.#poll();
-      if (poll.epoch !== this.#epoch) {
+      if (!poll.epoch) {
+        trust.revoke();
+        await follow(this.#sql, follower, poll);
+      } else if (poll.epoch !== this.#epoch) {
         // After a restore, the cursor may be another database's.
         [this.#epoch, this.#cursor] = [poll.epoch, FROM_THE_START];
         feed.setDatabaseEpoch(poll.epoch);
       } else if (!poll.sameDatabase) {
         trust.revoke();
-        await beginEpoch(this.#sql, poll, poll.feed);
+        await adoptFingerprint(this.#sql, follower, poll);
         log.info("The database or its triggers have changed, so a new epoch begins");
       } else if (!poll.changes) {
         await compactOutbox(this.#sql);
       } else {
         await feed.sync(poll.changes).catch((error) => this.#withoutRedis(poll, startedAt, error));
         if (feed.id === poll.feed) {
-          if (!problemOf(poll, this.parts.definition)) trust.confirm(startedAt);
+          if (!poll.problem) trust.confirm(startedAt);
           this.#retire(poll, startedAt);
           return true;
         }
         // Earlier rows went to another feed, so this one may have missed them.
-        await beginEpoch(this.#sql, poll, feed.id);
-        if (poll.feed) log.info("Redis has been replaced or emptied, so a new epoch begins");
+        await adoptFeed(this.#sql, follower, poll, feed.id);
+        if (poll.feed)
+          log.info("Redis has been replaced or emptied, or another one has the same namespace, so a new epoch begins");
       }
     }
     return false;
   }
 
   async #poll(): Promise<Poll> {
+    const { follower, clock, log } = this.parts;
     const askedAt = performance.now();
-    this.#latest = await pollOutbox(this.#sql, this.#cursor).catch((error) => {
+    this.latest = await pollOutbox(this.#sql, follower, this.#cursor).catch((error) => {
+      if (error.code === NOT_GRANTED)
+        throw new Error(`This role may not use the cache. As the tables' owner, run "cho-pho-cache grant <role>"`);
       if (!MISSING_SCHEMA.test(error.code)) throw error;
       throw new Error('The triggers are not installed, so nothing is cached. Run "cho-pho-cache install"');
     });
-    this.parts.clock.observe(this.#latest.now, askedAt);
-    return this.#latest;
+    clock.observe(this.latest.now, askedAt);
+    const skewed = Math.abs(clock.skewMs) >= NOTABLE_SKEW_MS;
+    if (skewed && !this.#skewed) log.warn({}, `This machine's clock differs from PostgreSQL's by ${clock.skewMs} ms`);
+    this.#skewed = skewed;
+    return this.latest;
   }
 
   /**
@@ -132,7 +144,7 @@ export class Relay implements Invalidator {
     if (id && id !== this.#unsent.id) this.#unsent = { id, since: startedAt };
     if (!id || !poll.feed) this.#retire(poll, startedAt);
     else if (startedAt - this.#unsent.since >= TRUST_MS) {
-      await beginEpoch(this.#sql, poll, "");
+      await adoptFeed(this.#sql, this.parts.follower, poll, "");
       this.#retire(poll, this.#unsent.since);
     }
     throw error;
@@ -143,12 +155,12 @@ export class Relay implements Invalidator {
    * so it goes on beside the polls, which meanwhile return the same rows again.
    */
   #retire({ changes, cursor, epoch }: Poll, since: number): void {
-    const { feed, pool, purger } = this.parts;
+    const { feed, pool, follower, purger } = this.parts;
     this.#retireAgain = Boolean(this.#retiring);
     this.#retiring ??= (async () => {
       if (changes?.length) {
         await feed.propagated(since);
-        if (await retire(pool, changes, purger.urls)) purger.wake();
+        if (await retire(pool, follower, changes)) purger.wake();
       }
       if (epoch === this.#epoch) this.#cursor = cursor;
     })()
@@ -160,26 +172,13 @@ export class Relay implements Invalidator {
       });
   }
 
-  /** Reports what has changed since the last look, repairs triggers, and listens for notifications. */
-  async #lookAfter(): Promise<void> {
-    const { url, pool, clock, definition, log } = this.parts;
+  /** Rules with `notify` wake the relay before its next poll. */
+  async #listen(): Promise<void> {
     await this.started;
-    if (!this.#latest) return;
-    const was = this.#reported;
-    const problem = problemOf(this.#latest, definition);
-    const skewed = Math.abs(clock.skewMs) >= NOTABLE_SKEW_MS;
-    this.#reported = { problem, skewed, repairable: this.#latest.repairable ? this.#latest.fingerprint : "" };
-    if (problem && problem !== was.problem) log.warn({}, `Nothing is cached, because ${problem}`);
-    if (was.problem && !problem) log.info("The triggers are in place again");
-    if (skewed && !was.skewed) log.warn({}, `This machine's clock differs from PostgreSQL's by ${clock.skewMs} ms`);
-    // A restore that is under way will create the triggers itself, so a fault is repaired only once two checks in a row
-    // have found it unchanged.
-    if (was.repairable && was.repairable === this.#reported.repairable) await repairTriggers(pool);
-
-    if (this.#listening) return;
+    if (this.#listening || !this.latest) return;
     const wake = (): void => this.#workers[0]?.wake();
     // Behind a pooler, LISTEN would stay on a session that is no longer ours.
-    if (!(await isPooled(url))) await this.#sql.listen(CHANNEL, wake, wake);
+    if (!(await isPooled(this.parts.url))) await this.#sql.listen(CHANNEL, wake, wake);
     this.#listening = true;
   }
 }

@@ -1,12 +1,21 @@
 import { hash } from "node:crypto";
+import { existsSync, readFileSync } from "node:fs";
 import { type CacheConfig, defineConfig, PLACEHOLDER, type Rule, rulesOf } from "../config.ts";
-import { RELAY_FUNCTIONS, TABLES } from "./schema.ts";
+import { CONFIGURE_FUNCTIONS } from "./configure.ts";
+import { identifier, literal } from "./connect.ts";
+import { HEALTH_FUNCTIONS } from "./health.ts";
+import { RELAY_FUNCTIONS } from "./relay-functions.ts";
+import { TABLES } from "./schema.ts";
+import { TAG_QUERIES } from "./tag-queries.ts";
 import { TRIGGER_FUNCTIONS } from "./trigger-functions.ts";
 
-const identifier = (name: string): string => `"${name.replaceAll('"', '""')}"`;
+export interface InstallOptions {
+  /** Tells apart the apps that share a database. An install replaces only the earlier rules of the same app. */
+  app?: string;
+}
 
-/** The E form means the same whatever `standard_conforming_strings` says. */
-const literal = (text: string): string => `E'${text.replaceAll("\\", "\\\\").replaceAll("'", "''")}'`;
+export const defaultApp = (): string =>
+  (existsSync("package.json") && JSON.parse(readFileSync("package.json", "utf8")).name) || "";
 
 /** Under "C", text is equal only if its bytes are, even in a column that ignores case. */
 const asText = (column: string): string => `${identifier(column)}::text COLLATE "C"`;
@@ -17,23 +26,22 @@ function tagExpression(tag: string): string {
   return parts.filter(Boolean).join(" || ");
 }
 
-/** A rule as the pieces of SQL that `cho_pho_cache.tag_query` puts together. */
+/** A rule as the pieces that `tag-queries.ts` puts together. */
 function compile({ tags, columns, computed = {}, ...rule }: Rule): object {
-  const inTags = new Set(
-    tags.flatMap((tag) => Array.from(tag.matchAll(PLACEHOLDER), ([, column]) => column as string)),
-  );
   return {
     tags: tags.map(tagExpression).join(", "),
-    inTags: ["()", ...Array.from(inTags, asText)].join(", "),
-    columns: columns?.map((column) => `, ${asText(column)}`).join(""),
+    inTags: tags.flatMap((tag) => Array.from(tag.matchAll(PLACEHOLDER), ([, column]) => column)),
+    columns,
     ignore: rule.ignore ?? [],
     computed: Object.entries(computed)
       .map(([name, expression]) => `, (${expression}) AS ${identifier(name)}`)
       .join(""),
+    // A subquery reads other rows, and any function may.
+    looksUp: Object.values(computed).some((expression) => /\bselect\b|\(/i.test(expression)),
     on: rule.on ?? ["insert", "update", "delete"],
     always: rule.always ?? false,
     purge: rule.purge ?? true,
-    notify: rule.notify ?? true,
+    notify: rule.notify ?? false,
   };
 }
 
@@ -44,17 +52,30 @@ function compileTables(config: CacheConfig): string {
   return JSON.stringify(Object.fromEntries(tables), null, 2);
 }
 
-const FIXED_SQL = TABLES + TRIGGER_FUNCTIONS + RELAY_FUNCTIONS;
+const shortHash = (text: string): string => hash("sha256", text).slice(0, 16);
 
-/** Changes with the configuration, and with the library's own SQL. */
-export function definitionOf(config: CacheConfig): string {
-  return hash("sha256", FIXED_SQL + compileTables(config)).slice(0, 16);
+const FIXED_SQL = TABLES + TAG_QUERIES + TRIGGER_FUNCTIONS + HEALTH_FUNCTIONS + CONFIGURE_FUNCTIONS + RELAY_FUNCTIONS;
+
+/** Changes with the library's own SQL. It is kept as the schema's comment. */
+export const SCHEMA_VERSION = shortHash(FIXED_SQL);
+
+export const SCHEMA_SQL = `${FIXED_SQL}
+COMMENT ON SCHEMA cho_pho_cache IS '${SCHEMA_VERSION}';
+`;
+
+/** Names a configuration's rules. */
+export const definitionOf = (config: CacheConfig): string => shortHash(compileTables(config));
+
+/** Puts the rules in force. With no app, they last only while some process follows them. */
+export function configureSql(config: CacheConfig, app: string | null): string {
+  const values = [definitionOf(config), compileTables(config), app];
+  return `SELECT cho_pho_cache.configure(${values.map((value) => (value === null ? "NULL" : literal(value))).join(", ")});`;
 }
 
 /** The SQL that creates or updates the library's tables and triggers. It may run any number of times. */
-export function installSql(config: CacheConfig): string {
+export function installSql(config: CacheConfig, { app = defaultApp() }: InstallOptions = {}): string {
   return `-- Made by "cho-pho-cache sql". Change cache.config.ts, and not this.
-${FIXED_SQL}
-SELECT cho_pho_cache.configure('${definitionOf(config)}', ${literal(compileTables(config))});
+${SCHEMA_SQL}
+${configureSql(config, app)}
 `;
 }
