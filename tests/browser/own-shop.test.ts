@@ -108,6 +108,17 @@ test.each([
   expect(sitemap).not.toContain(off === "en" ? "/sale" : "/khuyen-mai");
 });
 
+test("Enter at checkout places the order in a shop with one language", async () => {
+  await addProduct();
+  await call("PATCH", "settings", { languages: ["en"] });
+  const page = await openPage({ baseURL: shop.edgeUrl });
+  await page.request.post("/api/cart", { data: { productId: 1, quantity: 1 } });
+  await page.goto("/checkout");
+  for (const name of ["address", "name", "phone"]) await page.fill(`#${name}`, "0912 345 678");
+  await page.keyboard.press("Enter");
+  await page.getByText("Your order is placed").waitFor();
+});
+
 test("the inspector and the tour are a shopper's only while the shop shows its caching", async () => {
   await addProduct();
   const paths = ["/inspect", "/inspect/tour", "/api/inspect?path=/"];
