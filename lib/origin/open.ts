@@ -30,6 +30,8 @@ export async function openServices(settings: Settings): Promise<Services> {
 
   const metrics = createMetrics(() => cache.status);
   const cache: Cache = new Cache({
+    // The shop asks for a Redis with `maxmemory`, which evicts by itself.
+    redisBytes: Number.POSITIVE_INFINITY,
     redis: settings.REDIS_URL,
     database,
     config: CACHE_CONFIG,

@@ -4,14 +4,7 @@ import type { Invalidator } from "./invalidator.ts";
 import { TagHistory } from "./memory/history.ts";
 import { Memo, type MemoOptions } from "./memory/memo.ts";
 import { MemoryTier } from "./memory/tier.ts";
-import {
-  type CacheOptions,
-  CONSOLE_LOG,
-  DEFAULT_TUNING,
-  type FamilyOptions,
-  type Log,
-  type Tuning,
-} from "./options.ts";
+import { type CacheOptions, CONSOLE_LOG, DEFAULT_TUNING, type FamilyOptions, type Log } from "./options.ts";
 import { DatabaseClock } from "./postgres/clock.ts";
 import { connectDatabase, type Sql } from "./postgres/connect.ts";
 import { maintainTriggers } from "./postgres/maintenance.ts";
@@ -21,9 +14,11 @@ import { configuredEdges } from "./purge/edges.ts";
 import { postgresQueue } from "./purge/postgres-queue.ts";
 import { Purger } from "./purge/purger.ts";
 import { redisQueue } from "./purge/redis-queue.ts";
-import { Claims, type Context } from "./read/claims.ts";
 import { Family } from "./read/family.ts";
 import { FamilyIds } from "./read/family-ids.ts";
+import { type Context, Reader, type ReaderOptions } from "./read/reader.ts";
+import { renewInMemory, renewInRedis } from "./read/renewal.ts";
+import { Budget } from "./redis/budget.ts";
 import { connectRedis, type RedisClient, refuseClusterNode } from "./redis/connect.ts";
 import { Feed } from "./redis/feed.ts";
 import { RedisInvalidator } from "./redis/invalidator.ts";
@@ -45,6 +40,7 @@ export interface Status {
 }
 
 const DEFAULT_MEMORY_BYTES = 64 * 2 ** 20;
+const DEFAULT_REDIS_BYTES = 256 * 2 ** 20;
 const DEFAULT_PAGE_LIFETIME = 90;
 /** The first reads wait this long for the stores, so that a process which has just started does not stampede. */
 const START_MS = 450;
@@ -105,9 +101,19 @@ export class Cache {
     } else this.#invalidator = new RedisInvalidator(parts);
     // A value is good only while the rules that announce its tags are in force, so other rules have other values.
     const prefix = definition ? `${namespace}:${definition}` : namespace;
+    const { redisBytes = DEFAULT_REDIS_BYTES } = options;
+    const budget = Number.isFinite(redisBytes) ? new Budget(redis, namespace, redisBytes) : undefined;
     this.#context = {
-      store: new Store(redis, prefix, history, now, () => observer?.onError("redis")),
-      memory: new MemoryTier(history, options.memoryBytes ?? DEFAULT_MEMORY_BYTES),
+      store: new Store({
+        redis,
+        prefix,
+        current: history,
+        budget,
+        now,
+        log,
+        onError: () => observer?.onError("redis"),
+      }),
+      memory: new MemoryTier(options.memoryBytes ?? DEFAULT_MEMORY_BYTES),
       history,
       isFresh: () => trust.isFresh && options.trust?.isFresh !== false,
       starting: undefined,
@@ -115,6 +121,8 @@ export class Cache {
       now,
       random: options.random ?? Math.random,
     };
+    history.beforeForgetting = () => renewInMemory(this.#context);
+    feed.beforeTrimming = () => void renewInRedis(this.#context);
     this.redis = redis;
     this.now = now;
     this.#options = options;
@@ -163,9 +171,9 @@ export class Cache {
     return new Memo(this.#context, options);
   }
 
-  /** The fence without a loader, for a framework that reads and stores in separate calls. It is not a stable API. */
-  claims(tuning: Pick<Tuning, "leaseMs" | "waitMs">): Claims {
-    return new Claims(this.#context, tuning);
+  /** The read path without a loader, for a framework that reads and stores in separate calls. It is not a stable API. */
+  reader(options: ReaderOptions): Reader {
+    return new Reader(this.#context, options);
   }
 
   /**

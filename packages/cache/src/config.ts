@@ -1,6 +1,9 @@
 /** The tag that every value carries. */
 export const EVERYTHING = "*";
 
+/** Begins the tags that Next.js makes from a path. A reader brings them, so a value need not carry them. */
+export const PATH_TAG_PREFIX = "_N_T_";
+
 /** Says which tags a change to a table's rows makes stale. */
 export interface Rule<Column extends string = string> {
   /** `{column}` stands for the row's value, both before and after the change. A tag with a null in it is skipped. */

@@ -87,6 +87,8 @@ export interface CacheOptions extends Partial<Tuning> {
   namespace?: string;
   /** The size of this process's memory tier. With 0, every read goes to Redis. */
   memoryBytes?: number;
+  /** How much room the namespace's values may take in Redis. `Infinity` leaves eviction to Redis's own `maxmemory`. */
+  redisBytes?: number;
   /** A further condition for believing cached values, for an app that relays its own changes. */
   trust?: Trust;
   observer?: Observer;

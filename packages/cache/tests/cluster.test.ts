@@ -11,7 +11,8 @@ const CLI = fileURLToPath(new URL("../src/cli.ts", import.meta.url));
 const dir = tempDir();
 const cluster = await startRedisCluster(dir);
 afterAll(() => cluster.stop().then(() => removeDir(dir)));
-const ids = range(300);
+// Redis hashes keys with a CRC, which can spread consecutive numbers unevenly.
+const ids = range(300).map((n) => n ** 5);
 
 async function setUp(namespace, redisOptions) {
   const source = new Source();

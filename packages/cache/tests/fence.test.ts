@@ -181,8 +181,8 @@ test("a process that starts after the feed was trimmed believes no value from be
 });
 
 test("of the claims on one value that leave in the same batch, one gets the lease", async () => {
-  const claims = (await openCache(redis.url)).claims(PATIENT);
+  const claims = (await openCache(redis.url)).reader(PATIENT);
   const claim = (name) => claims.claim([{ name, position: 0, goodAt: Date.now() }]);
   const found = await Promise.all(["a", "b", "a", "a"].map(claim));
-  expect(found.map(([{ granted }]) => granted)).toEqual([true, true, false, false]);
+  expect(found.map(([{ isGranted }]) => isGranted)).toEqual([true, true, false, false]);
 });

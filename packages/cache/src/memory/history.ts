@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { EVERYTHING } from "../config.ts";
+import { EVERYTHING, PATH_TAG_PREFIX } from "../config.ts";
 import { parseStaleTag } from "../stale-tags.ts";
 
 /** A place in the sequence of invalidations. A value's stamp is the place that its process had reached before the load. */
@@ -19,29 +19,38 @@ class Generation {
   /** The same for soft invalidations, with the time until which they let old values be served. */
   readonly soft = new Map<string, { position: number; until: number }>();
   bytes = 0;
+  /** The last position in it, and the last at which a path was invalidated. */
+  last = 0;
+  lastPath = 0;
 
-  add(tag: string, position: number): void {
-    const stale = parseStaleTag(tag);
-    if (!(stale ? this.soft.has(stale.tag) : this.hard.has(tag))) this.bytes += tag.length + BYTES_A_TAG;
-    if (stale) this.soft.set(stale.tag, { position, until: stale.until });
-    else this.hard.set(tag, position);
+  add(text: string, position: number): void {
+    const { tag = text, until } = parseStaleTag(text) ?? {};
+    if (!(until === undefined ? this.hard : this.soft).has(tag)) this.bytes += tag.length + BYTES_A_TAG;
+    if (until === undefined) this.hard.set(tag, position);
+    else this.soft.set(tag, { position, until });
+    this.last = position;
+    if (tag.startsWith(PATH_TAG_PREFIX)) this.lastPath = position;
   }
 }
 
-/**
- * When each tag was last invalidated, as far as this process has followed the feed. Every cached value is judged here,
- * whether it comes from memory or from Redis, so an invalidation never has to find the values that carry its tag.
- */
+/** When each tag was last invalidated, as far as this process has followed the feed. */
 export class TagHistory implements Stamp {
   epoch = "";
   /** When this process first saw the epoch, on `performance.now()`. */
   epochSeenAt = 0;
   position = 0;
-  /** Nothing is known about the invalidations up to here, so older values are misses. */
+  /** Called while the history still knows the invalidations that it is about to drop. */
+  beforeForgetting = (): void => {};
+  /** Nothing is known about the invalidations up to here, so every tag counts as changed then. */
   #floor = 0;
+  /** The same for paths. Readers bring those tags, so no value is checked against them ahead of time. */
+  #pathFloor = 0;
   #recent = new Generation();
   #older = new Generation();
-  #olderUntil = 0;
+
+  stamp(): Stamp {
+    return { epoch: this.epoch, position: this.position };
+  }
 
   /** The epoch changes with the feed in Redis, and with the epoch that the database keeps. */
   setEpoch(feed: string, database: string): void {
@@ -49,9 +58,10 @@ export class TagHistory implements Stamp {
     if (epoch !== this.epoch) Object.assign(this, { epoch, epochSeenAt: performance.now() });
   }
 
-  /** Goes on from `position`, and treats every tag as invalidated there. */
-  skipTo(position: number): void {
-    this.position = this.#floor = this.#olderUntil = position;
+  /** Goes on from `position`, and treats every tag as invalidated there, and every path at `lastPath`. */
+  skipTo(position: number, lastPath = position): void {
+    this.position = this.#floor = position;
+    this.#pathFloor = lastPath;
     this.#recent = new Generation();
     this.#older = new Generation();
   }
@@ -65,29 +75,28 @@ export class TagHistory implements Stamp {
     }
     for (const tag of tags) this.#recent.add(tag, position);
     if (this.#recent.bytes < GENERATION_BYTES) return;
-    this.#floor = this.#olderUntil;
+    this.beforeForgetting();
+    this.#floor = Math.max(this.#floor, this.#older.last);
+    this.#pathFloor = Math.max(this.#pathFloor, this.#older.lastPath);
     this.#older = this.#recent;
-    this.#olderUntil = position;
     this.#recent = new Generation();
   }
 
   /**
-   * The position of the latest invalidation that may have touched any of the tags. A soft one counts if its allowance
-   * has run out by `time`: so none does by default, and all do at `Infinity`.
+   * The position of the latest invalidation that may have touched the tag. With `staleAt`, a soft one counts only if
+   * its allowance has run out by that time.
    */
-  lastChange(tags: readonly string[], time = 0): number {
-    const [recent, older] = [this.#recent, this.#older];
-    let last = this.#floor;
-    for (const tag of tags) {
-      last = Math.max(last, recent.hard.get(tag) ?? older.hard.get(tag) ?? 0);
-      const soft = time ? (recent.soft.get(tag) ?? older.soft.get(tag)) : undefined;
-      if (soft && soft.until <= time) last = Math.max(last, soft.position);
-    }
-    return last;
+  lastChangeOf(tag: string, staleAt = Number.POSITIVE_INFINITY): number {
+    const floor = tag.startsWith(PATH_TAG_PREFIX) ? this.#pathFloor : this.#floor;
+    const hard = this.#recent.hard.get(tag) ?? this.#older.hard.get(tag) ?? floor;
+    const soft = this.#recent.soft.get(tag) ?? this.#older.soft.get(tag);
+    return soft && soft.until <= staleAt ? Math.max(hard, soft.position) : hard;
   }
 
-  /** Whether none of the value's tags has been invalidated since its load began. */
-  isCurrent({ epoch, position, tags }: Stamp & { tags: readonly string[] }, time = 0): boolean {
-    return epoch === this.epoch && (position >= this.position || position >= this.lastChange(tags, time));
+  lastChange(tags: readonly string[], staleAt?: number): number {
+    // Even a value with no tags ends when everything is invalidated.
+    let last = tags.length > 0 ? 0 : this.#floor;
+    for (const tag of tags) last = Math.max(last, this.lastChangeOf(tag, staleAt));
+    return last;
   }
 }

@@ -1,4 +1,5 @@
 import type { Entry } from "../read/entry.ts";
+import { isCurrent } from "../read/fence.ts";
 import type { TagHistory } from "./history.ts";
 
 /** A slot must be renewed this often, which is what tells the memory tier that its entry is still being read. */
@@ -41,7 +42,7 @@ export class IdIndex<Id> {
     const slot = isSmall(id) ? this.#numbered[id] : this.#others.get(id);
     const { history } = this;
     if (!slot || slot.until <= second || slot.epoch !== history.epoch) return undefined;
-    if (slot.checkedAt !== history.position && !history.isCurrent(slot.entry)) return undefined;
+    if (slot.checkedAt !== history.position && !isCurrent(history, slot.entry)) return undefined;
     slot.checkedAt = history.position;
     return slot;
   }

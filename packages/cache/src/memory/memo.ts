@@ -1,5 +1,6 @@
-import type { Context } from "../read/claims.ts";
 import { decodeValue, encodeValue } from "../read/entry.ts";
+import { isCurrent } from "../read/fence.ts";
+import type { Context } from "../read/reader.ts";
 import { MemoryTier } from "./tier.ts";
 
 export interface MemoOptions {
@@ -25,14 +26,14 @@ export class Memo<Value> {
     private readonly options: MemoOptions,
   ) {
     // The memo has a tier of its own. In a shared one, the values that it is derived from would evict its entries.
-    this.#memory = new MemoryTier(context.history, options.memoryBytes);
+    this.#memory = new MemoryTier(options.memoryBytes);
   }
 
   /** The value, frozen, if it is kept and nothing that it was made from has changed. It does no I/O. */
   get(key: string): Value | undefined {
-    const { isFresh, now } = this.context;
+    const { history, isFresh, now } = this.context;
     const entry = isFresh() ? this.#memory.get(key, now()) : undefined;
-    return entry && (decodeValue(entry, true) as Value);
+    return entry && isCurrent(history, entry) ? (decodeValue(entry, true) as Value) : undefined;
   }
 
   /** Runs `derive`, and keeps its value unless a tag was invalidated meanwhile or the cache was not trusted. */
@@ -44,8 +45,8 @@ export class Memo<Value> {
     const { value, tags, validUntil } = result;
     const expiresAt = Math.min(loadedAt + this.options.ttlMs, validUntil ?? Number.POSITIVE_INFINITY);
     const body = encodeValue(value);
-    const entry = { epoch, position, tags, expiresAt, loadedAt, refreshWindow: 0, body, frozen: undefined };
-    if (wasFresh && isFresh() && history.isCurrent(entry)) this.#memory.set(key, entry, true);
+    const entry = { epoch, position, checkedAt: position, tags, expiresAt, loadedAt, refreshWindow: 0, body };
+    if (wasFresh && isFresh() && isCurrent(history, entry)) this.#memory.set(key, entry, true);
     return result;
   }
 }

@@ -55,10 +55,10 @@ async function start() {
   const cache = new Cache({ ...environment, ...options, database, observer: metrics });
   const sql = database ? connectDatabase(database, { max: 2, idle_timeout: 10 }) : undefined;
   const outage = new Outage(sql, metrics);
-  const values = new Values(cache, outage);
+  const values = new Values(cache, note.id, outage);
   const paths = sql
     ? pathsInPostgres(sql, namespace, note.builtAt)
-    : pathsInRedis(cache, namespace, note.builtAt, () => values.stamp().epoch, CONSOLE_LOG);
+    : pathsInRedis(cache, namespace, note.builtAt, () => values.context.history.epoch, CONSOLE_LOG);
 
   const revalidate: Runtime["revalidate"] = async (tags, durations) => {
     const allowanceMs = durations ? (durations.expire ?? Number.POSITIVE_INFINITY) * 1000 : 0;
@@ -72,7 +72,6 @@ async function start() {
   const edgeUrls = dev ? [] : edges.map(({ url }) => url);
   const IncrementalCacheHandler = incrementalHandler({
     ...{ values, outage, allPagesTag, revalidate },
-    buildId: note.id,
     edgeHeaders: new EdgeHeaders(edges, allPagesTag),
     prerendered: dev
       ? undefined

@@ -2,7 +2,6 @@ import type { ServerResponse } from "node:http";
 import { CACHE_CONTROL } from "../http/policy.ts";
 import type { Entry } from "../read/entry.ts";
 import { compressOnce } from "./compressed-pages.ts";
-import type { Demand } from "./demand.ts";
 import type { EdgeHeaders } from "./edge-headers.ts";
 import {
   announceLifetime,
@@ -25,7 +24,7 @@ import { beforeHeaders, holdUntil, responseByHeaders } from "./responses.ts";
 import type { Runtime } from "./runtime.ts";
 import { RequestScope } from "./scope.ts";
 import { hasHeaders, listedTags, noteCommas } from "./tags.ts";
-import { storedIn, type Values } from "./values.ts";
+import { lookupOf, storedIn, type Values } from "./values.ts";
 
 export interface HandlerParts extends Pick<Runtime, "revalidate"> {
   values: Values;
@@ -33,7 +32,6 @@ export interface HandlerParts extends Pick<Runtime, "revalidate"> {
   outage: Outage;
   /** Absent under `next dev`. */
   prerendered: Prerendered | undefined;
-  buildId: string;
   allPagesTag: string;
   isNewestBuild(): boolean;
 }
@@ -54,7 +52,10 @@ interface Guarded {
 }
 
 const FOREVER = Number.POSITIVE_INFINITY;
-const NO_DEMAND: Demand = {};
+/** Anyone can make up URLs, so a page that says "not found" is kept only briefly. */
+const NOT_FOUND_SECONDS = 60;
+
+const isNotFound = (data: Data): boolean => !data || ("status" in data && data.status === 404);
 
 const unshared = (data: Data): Data =>
   hasHeaders(data) ? { ...data, headers: { ...data.headers, "cache-control": CACHE_CONTROL.private } } : data;
@@ -74,9 +75,9 @@ function answer(key: string, { value, cacheControl }: Page, shouldRefresh: boole
 
 /** Next.js's `cacheHandler`, for pages, route handlers, `fetch` and `unstable_cache`. It makes one for each request. */
 export function incrementalHandler(parts: HandlerParts): new (context: CacheHandlerContext) => CacheHandler {
-  const { values, edgeHeaders, outage, prerendered, buildId, allPagesTag, isNewestBuild, revalidate } = parts;
+  const { values, edgeHeaders, outage, prerendered, allPagesTag, isNewestBuild, revalidate } = parts;
   const isShareable = (entry: Entry | undefined): entry is Entry =>
-    entry !== undefined && values.context.isFresh() && values.isUntouched(entry) && isNewestBuild();
+    entry !== undefined && values.context.isFresh() && values.isCurrent(entry) && isNewestBuild();
   const tagged = (data: Data, { tags }: Entry): Data =>
     hasHeaders(data) ? { ...data, headers: { ...data.headers, ...edgeHeaders.of(tags, data.headers) } } : data;
 
@@ -101,7 +102,7 @@ export function incrementalHandler(parts: HandlerParts): new (context: CacheHand
     #given: Data = null;
 
     constructor(context: CacheHandlerContext) {
-      super(values.stamp(), buildId, context._requestHeaders);
+      super(values.context.history.stamp(), context._requestHeaders);
       this.#context = context;
       const response = responseByHeaders(context._requestHeaders);
       if (response) this.#sent = guard(response);
@@ -109,9 +110,10 @@ export function incrementalHandler(parts: HandlerParts): new (context: CacheHand
 
     async get(key: string, context: GetContext): Promise<CacheHandlerValue | null> {
       if (context.kind === "FETCH") return this.#getData(key, context);
-      await values.gather(this);
-      const hit = values.fromMemory(key, NO_DEMAND);
-      const found = hit ? { entry: hit, state: "fresh" } : await values.read(key, NO_DEMAND, this, true);
+      await values.afterOtherRequests(this);
+      const lookup = lookupOf(key);
+      const hit = values.fromMemory(lookup);
+      const found = hit ?? (await values.read(lookup, this, true));
       if (!found) return context.kind === "IMAGE" ? null : this.#getFromBuild(key, context);
       const page = storedIn<Page>(found.entry);
       if (!hit && !page.isFromBuild) prerendered?.markReplaced(key);
@@ -150,11 +152,10 @@ export function incrementalHandler(parts: HandlerParts): new (context: CacheHand
     }
 
     async #getData(key: string, context: GetContext & { kind: "FETCH" }): Promise<CacheHandlerValue | null> {
-      const { tags = [], softTags, revalidate } = context;
-      const demand = { tags, softTags, revalidate: revalidate || undefined };
+      const { tags = [], softTags = [], revalidate } = context;
+      const lookup = lookupOf(key, [...tags, ...softTags], revalidate);
       noteCommas(tags);
-      const hit = values.fromMemory(key, demand);
-      const found = hit ? { entry: hit, state: "fresh" } : await values.read(key, demand, this, !isNested());
+      const found = values.fromMemory(lookup) ?? (await values.read(lookup, this, !isNested()));
       if (!found) return null;
       const { value } = storedIn<{ value: Data & { revalidate: number } }>(found.entry);
       const ageMs = found.state === "refresh" ? ((revalidate || value.revalidate) + 1) * 1000 : 0;
@@ -172,7 +173,7 @@ export function incrementalHandler(parts: HandlerParts): new (context: CacheHand
       const page = { value: data, cacheControl: "cacheControl" in context ? context.cacheControl : undefined };
       if (data?.kind === "IMAGE") {
         // The image optimiser keeps one handler for all requests.
-        values.write(key, { value: page, tags: [], ...lifeOf(page) }, this, values.stamp());
+        values.write(key, { value: page, tags: [], ...lifeOf(page) }, this, values.context.history.stamp());
         return;
       }
       if (prerendered?.output.isOnDemand(this.#context)) {
@@ -189,7 +190,10 @@ export function incrementalHandler(parts: HandlerParts): new (context: CacheHand
 
     #store(key: string, page: Page, ageMs = 0): Entry {
       const tags = [...new Set([allPagesTag, pathTag(pathOf(key)), ...listedTags(page.value)])];
-      return values.write(key, { value: page, tags, ...lifeOf(page), ageMs }, this);
+      const { revalidate, expire } = lifeOf(page);
+      const isTentative = !page.isFromBuild && isNotFound(page.value);
+      const life = { revalidate, expire: isTentative ? Math.min(expire, NOT_FOUND_SECONDS) : expire };
+      return values.write(key, { value: page, tags, ...life, ageMs, isTentative }, this);
     }
 
     revalidateTag(tags: string | string[], durations?: { expire?: number }): Promise<void> {

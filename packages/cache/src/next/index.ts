@@ -11,11 +11,16 @@ export type { NextCacheOptions };
 
 type ConfigFunction = (phase: string, context: { defaultConfig: NextConfig }) => NextConfig | Promise<NextConfig>;
 
-const CHECKS: Record<keyof NextCacheOptions, [expected: string, check: (value: unknown) => unknown]> = {
+type Check = [expected: string, check: (value: unknown) => unknown];
+
+const BYTES: Check = ["a whole number of bytes", (value) => Number.isSafeInteger(value) && Number(value) >= 0];
+
+const CHECKS: Record<keyof NextCacheOptions, Check> = {
   config: ["the result of defineConfig", (value) => defineConfig(value as never)],
   database: ["false. The database's URL belongs in DATABASE_URL", (value) => value === false],
   namespace: ["a string that is not empty", (value) => typeof value === "string" && value],
-  memoryBytes: ["a whole number of bytes", (value) => Number.isSafeInteger(value) && Number(value) >= 0],
+  memoryBytes: BYTES,
+  redisBytes: BYTES,
 };
 
 /** Puts all of Next.js's server caches in memory and Redis, where they follow PostgreSQL and purge the edges. */

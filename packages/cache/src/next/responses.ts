@@ -4,25 +4,33 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { CACHE_CONTROL } from "../http/policy.ts";
 import { handlerOf } from "./internals/requests.ts";
 
+const PLACE = Symbol("place among the open responses");
+
 /**
  * The responses that have not ended. Whatever outlives a response carries its whole request into V8's old heap, which
  * costs a tenth of a hit. A Map's deleted entries do, and so do a WeakMap's values unless they are deleted.
  */
-let open: ServerResponse[] = [];
+const open: (ServerResponse & { [PLACE]?: number })[] = [];
 const byHeaders = new WeakMap<object, ServerResponse>();
 
 export function watchResponses(): void {
   subscribe("http.server.request.start", (message) => {
-    const { request, response } = message as { request: IncomingMessage; response: ServerResponse };
+    const { request, response } = message as { request: IncomingMessage; response: (typeof open)[number] };
     const { headers, socket } = request;
     byHeaders.set(headers, response);
-    open.push(response);
+    response[PLACE] = open.push(response) - 1;
+    const forget = (): void => {
+      if (!byHeaders.delete(headers)) return;
+      socket.off("close", forget);
+      const last = open.pop() as (typeof open)[number];
+      if (last === response) return;
+      last[PLACE] = response[PLACE];
+      open[response[PLACE] as number] = last;
+    };
     // Next.js's own listeners come close to the number at which Node.js warns of a leak.
-    response.setMaxListeners(0).once("close", () => {
-      byHeaders.delete(headers);
-      // Pipelined responses that were queued on a broken connection get no event of their own.
-      open = open.filter((other) => (socket.destroyed ? other.req.socket !== socket : other !== response));
-    });
+    response.setMaxListeners(0).once("close", forget);
+    // A pipelined response that is still queued when its connection breaks gets no event of its own.
+    socket.setMaxListeners(0).on("close", forget);
   });
 }
 
@@ -31,7 +39,7 @@ export const responseByHeaders = (headers: object): ServerResponse | undefined =
 
 /** The handler that reads data is given a copy of them, so its response takes a search. */
 export function responseByHandler(handler: object): ServerResponse | undefined {
-  return open.find((response) => handlerOf(response.req) === handler);
+  return open.findLast((response) => handlerOf(response.req) === handler);
 }
 
 /** Calls `finish` when the response's headers are complete, and can still be changed. */

@@ -1,16 +1,12 @@
 import type { ServerResponse } from "node:http";
 import type { Stamp } from "../memory/history.ts";
-import type { Lease } from "../redis/store.ts";
+import type { Fill } from "../read/reader.ts";
 import { responseByHandler, responseByHeaders } from "./responses.ts";
 
-/** A `get` that has sent Next.js off to load, and whose `set` has yet to come. */
-export interface OpenFill {
-  lease: Lease | undefined;
-  /** Says that the load is over, whether or not it gave a value. */
-  end(): void;
-}
+/** For each `get` that has sent Next.js off to load, and whose `set` has yet to come: what hands over its fill. */
+type Fills = Map<string, () => Fill>;
 
-const fillsByResponse = new WeakMap<ServerResponse, Map<string, OpenFill>>();
+const fillsByResponse = new WeakMap<ServerResponse, Fills>();
 
 /**
  * One request, as its cache handler knows it. Whatever the request loads is stamped with the position at which it began,
@@ -18,14 +14,12 @@ const fillsByResponse = new WeakMap<ServerResponse, Map<string, OpenFill>>();
  */
 export class RequestScope {
   /** Resolves when the request's first read of the cache may go on. */
-  gathered: Promise<void> | undefined;
+  firstRead: Promise<void> | undefined;
   #response: ServerResponse | undefined;
-  #fills: Map<string, OpenFill> | undefined;
+  #fills: Fills | undefined;
 
   constructor(
     readonly began: Stamp,
-    /** Every value's name in Redis begins with it, so that builds share no values. */
-    readonly buildId: string,
     private readonly headers: object,
   ) {}
 
@@ -35,7 +29,7 @@ export class RequestScope {
   }
 
   /** A request may have several handlers, and must not wait in one for a lease that it holds in another. */
-  get fills(): Map<string, OpenFill> {
+  get fills(): Fills {
     if (!this.#fills) {
       const { response } = this;
       this.#fills = (response && fillsByResponse.get(response)) ?? new Map();

@@ -11,6 +11,8 @@ export interface NextCacheOptions {
   namespace?: string;
   /** The size of each process's memory tier. */
   memoryBytes?: number;
+  /** How much room the values may take in Redis. */
+  redisBytes?: number;
 }
 
 /** Next.js gives a handler no options, so they travel as JSON under this name. */

@@ -13,7 +13,7 @@ function decode(run: string): string {
 }
 
 /** The tags as `revalidateTag` names them, and also as a trigger does, which encodes nothing. */
-export function bothSpellings(tags: readonly string[]): readonly string[] {
+export function withDecodedTags(tags: readonly string[]): readonly string[] {
   if (!tags.some((tag) => tag.includes("%"))) return tags;
   return [...new Set([...tags, ...tags.map((tag) => tag.replace(ENCODED, decode))])];
 }

@@ -2,11 +2,11 @@ import { buffer } from "node:stream/consumers";
 import type { Entry } from "../read/entry.ts";
 import { nextNow } from "./internals/pages.ts";
 import { currentHandler, isNested, type UseCacheEntry, type UseCacheHandler } from "./internals/requests.ts";
-import { stampTag, withoutStamps } from "./lineage.ts";
 import { replay } from "./replay.ts";
 import { RequestScope } from "./scope.ts";
+import { stampTag, withoutStamps } from "./stamp-tags.ts";
 import { noteCommas } from "./tags.ts";
-import { storedIn, type Values } from "./values.ts";
+import { lookupOf, storedIn, type Values } from "./values.ts";
 
 interface Stored extends Pick<UseCacheEntry, "tags" | "stale" | "revalidate" | "expire"> {
   bytes: Uint8Array;
@@ -21,7 +21,7 @@ export function createUseCacheHandler(values: Values, dev: boolean): UseCacheHan
   function answer(entry: Entry, isStale: boolean): UseCacheEntry {
     const stored = storedIn<Stored>(entry);
     const { bytes, tags, stale, revalidate, expire } = stored;
-    stored.timestamp ??= nextNow() - (values.now() - entry.loadedAt) - 1;
+    stored.timestamp ??= nextNow() - (values.outside(values.context.now) - entry.loadedAt) - 1;
     noteCommas(tags);
     return {
       value: replay(bytes),
@@ -34,25 +34,25 @@ export function createUseCacheHandler(values: Values, dev: boolean): UseCacheHan
   }
 
   /** `next dev` answers from a copy of its own. It discards those that are older than this. */
-  let lastChange = { ...values.stamp(), at: 0 };
+  let lastChange = { ...history.stamp(), at: 0 };
   function devExpiration(): number {
     const hasMoved = lastChange.epoch !== history.epoch || lastChange.position !== history.position;
-    if (hasMoved || !isFresh()) lastChange = { ...values.stamp(), at: nextNow() };
+    if (hasMoved || !isFresh()) lastChange = { ...history.stamp(), at: nextNow() };
     return lastChange.at;
   }
 
   return {
     async get(key, softTags) {
-      const demand = { softTags };
+      const lookup = lookupOf(key, softTags);
       const scope = currentHandler();
-      if (scope instanceof RequestScope) await values.gather(scope);
-      const hit = values.fromMemory(key, demand);
-      if (hit) return answer(hit, false);
-      const found = scope instanceof RequestScope && (await values.read(key, demand, scope, !isNested()));
+      if (scope instanceof RequestScope) await values.afterOtherRequests(scope);
+      const hit = values.fromMemory(lookup);
+      if (hit) return answer(hit.entry, false);
+      const found = scope instanceof RequestScope && (await values.read(lookup, scope, !isNested()));
       if (!found) return undefined;
       const { entry, state } = found;
       const result = answer(entry, state !== "fresh");
-      return values.isUntouched(entry, demand) ? result : { ...result, tags: [...result.tags, stampTag(entry)] };
+      return values.isCurrent(entry, lookup) ? result : { ...result, tags: [...result.tags, stampTag(entry)] };
     },
 
     async set(key, pending) {

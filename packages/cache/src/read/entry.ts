@@ -3,6 +3,8 @@ import type { Stamp } from "../memory/history.ts";
 
 /** A cached value, in the form that both tiers keep. */
 export interface Entry extends Stamp {
+  /** The position up to which none of its own tags is known to have been invalidated. */
+  checkedAt: number;
   tags: string[];
   expiresAt: number;
   loadedAt: number;
@@ -14,8 +16,12 @@ export interface Entry extends Stamp {
   frozen?: unknown;
   /** Takes it out of the `IdIndex` that it is in. */
   unindex?(): void;
-  /** The position at which the memory tier last found none of its tags invalidated. */
-  checkedAt?: number;
+  /** Its name in Redis, once it is cached. */
+  name?: string;
+  /** When Redis's budget was last told that it is being read. */
+  reportedAt?: number;
+  /** It may well never be asked for again, so it gets no room in memory until it is. */
+  isTentative?: boolean;
 }
 
 export function encodeValue(value: unknown): string {

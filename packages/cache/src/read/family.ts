@@ -1,16 +1,14 @@
 import type { Stamp } from "../memory/history.ts";
 import { IdIndex, toSeconds } from "../memory/id-index.ts";
 import type { FamilyOptions, Read, Tuning } from "../options.ts";
-import type { Claim, Wanted } from "../redis/store.ts";
-import { Claims, type Context } from "./claims.ts";
 import { decodeValue, type Entry, encodeValue } from "./entry.ts";
-import { Filler } from "./filler.ts";
-import { Overloaded } from "./loader.ts";
+import { Loader, LoadTimeout, Overloaded } from "./loader.ts";
+import { type Context, type Fill, type Found, type Lookup, Reader } from "./reader.ts";
 
-/** The reader's side of the cache, for one kind of thing: memory first, then Redis, then a load. */
+/** One kind of cached thing, with the loader that makes it. */
 export class Family<Id, Value> {
-  readonly #filler: Filler<Id, Value>;
-  readonly #claims: Claims;
+  readonly #reader: Reader;
+  readonly #loader: Loader<Id, Value>;
   readonly #index: IdIndex<Id>;
   readonly #refreshing = new Set<string>();
   readonly #suffix: string;
@@ -20,8 +18,15 @@ export class Family<Id, Value> {
     private readonly options: FamilyOptions<Id, Value> & Tuning,
     familyId: string,
   ) {
-    this.#claims = new Claims(context, options);
-    this.#filler = new Filler(context, this.#claims, options);
+    this.#reader = new Reader(context, options);
+    this.#loader = new Loader(async (ids) => {
+      const ended = context.observer?.load(ids.length);
+      try {
+        return await options.load(ids);
+      } finally {
+        ended?.();
+      }
+    }, options);
     this.#index = new IdIndex(context.history, options.earlyRefresh);
     this.#suffix = `#${familyId}`;
   }
@@ -29,6 +34,11 @@ export class Family<Id, Value> {
   /** A bare value cannot be marked as unconfirmed, so where `getMany` would give such a one, this throws the load's error. */
   async get(id: Id): Promise<Value | null> {
     return (await this.#read([id], false)).values[0] ?? null;
+  }
+
+  /** At most one Redis round trip if all are hits, and one load for those that are not. */
+  getMany(ids: readonly Id[]): Promise<Read<Value>> {
+    return this.#read(ids, true);
   }
 
   /** The values, if this process's memory has them all. It does no I/O, and is as fresh as `getMany`. */
@@ -40,7 +50,7 @@ export class Family<Id, Value> {
     let oldest = second;
     for (const id of ids) {
       const slot = this.#index.get(id, second);
-      const entry = slot ? undefined : this.context.memory.get(this.#name(id), now);
+      const entry = slot ? undefined : this.#reader.fromMemory({ key: this.#keyOf(id) }, now);
       if (slot) {
         values.push(slot.value as Value);
         if (slot.loadedAt < oldest) oldest = slot.loadedAt;
@@ -53,95 +63,87 @@ export class Family<Id, Value> {
     return values;
   }
 
-  /** At most one Redis round trip if all are hits, and one load for those that are not. */
-  getMany(ids: readonly Id[]): Promise<Read<Value>> {
-    return this.#read(ids, true);
+  /** The values, if the cache holds them all and knows nothing against them. It loads nothing, and promises no freshness. */
+  async peek(ids: readonly Id[]): Promise<(Value | null)[] | undefined> {
+    const entries = await this.#reader.peek(ids.map(this.#lookupOf));
+    return entries.every(isPresent) ? entries.map(this.#valueOf) : undefined;
   }
 
   async #read(ids: readonly Id[], allowUnconfirmed: boolean): Promise<Read<Value>> {
-    const { memory, history, observer, starting } = this.context;
-    if (starting) await starting;
-    const start = { epoch: history.epoch, position: history.position };
-    const fresh = this.context.isFresh();
-    const now = this.context.now();
-    const entries = ids.map((id) => (fresh ? memory.get(this.#name(id), now) : undefined));
+    const { context } = this;
+    // Asking comes first, because that is what wakes a cache which has been idle.
+    context.isFresh();
+    if (context.starting) await context.starting;
+    const [isFresh, now] = [context.isFresh(), context.now()];
+    const entries = ids.map((id) => (isFresh ? this.#reader.fromMemory({ key: this.#keyOf(id) }, now) : undefined));
     this.#noteHits(ids, entries, now, "memory");
     if (entries.every(isPresent)) return { values: entries.map(this.#valueOf), source: "hit" };
 
     const rest = ids.filter((_, at) => !entries[at]);
-    const claims = fresh ? await this.#claims.claim(rest.map((id) => this.#wanted(id, start))) : [];
-    const found = rest.map((id, at) => this.#accept(id, claims[at], start));
-    const missed = rest.length - this.#noteHits(rest, found, now, "redis");
-    const bypassed = !claims.some(Boolean);
-    if (missed > 0) observer?.miss(missed, bypassed);
+    const found: Found[] = [];
+    const reads = (await this.#reader.read(rest.map(this.#lookupOf), isFresh)).map(async (read, at) => {
+      found[at] = await read;
+      const { entry, fill } = found[at];
+      return fill ? this.#load(rest[at] as Id, fill) : (entry as Entry);
+    });
     try {
-      const resolved = rest.map((id, at) => found[at] ?? this.#resolve(id, claims[at] ?? null, start));
-      const others = (await Promise.all(resolved)).reverse();
+      const others = (await Promise.all(reads)).reverse();
+      const hits = found.map(({ entry, source }) => (source === "hit" ? entry : undefined));
+      const isHit = this.#noteHits(rest, hits, now, "redis") === rest.length;
       const values = entries.map((entry) => this.#valueOf(entry ?? (others.pop() as Entry)));
-      return { values, source: missed > 0 ? "miss" : "hit" };
+      return { values, source: isHit ? "hit" : "miss" };
     } catch (error) {
-      const values = allowUnconfirmed && bypassed && !(error instanceof Overloaded) && (await this.peek(ids));
+      const isBypassed = found.length > 0 && found.every(({ source }) => source === "bypass");
+      const values = allowUnconfirmed && isBypassed && !(error instanceof Overloaded) && (await this.peek(ids));
       if (!values) throw error;
-      observer?.onError("unconfirmed");
+      context.observer?.onError("unconfirmed");
       return { values, source: "unconfirmed" };
     }
   }
 
-  /** The values, if the cache holds them all and knows nothing against them. It loads nothing, and promises no freshness. */
-  async peek(ids: readonly Id[]): Promise<(Value | null)[] | undefined> {
-    const { memory, history, store, now } = this.context;
-    const kept = ids.map((id) => memory.get(this.#name(id), now()));
-    const wanted = kept.every(isPresent) ? [] : ids.map((id) => this.#wanted(id, history));
-    const claims = wanted.length > 0 ? await store.claim(wanted, 0) : [];
-    const entries = ids.map((id, at) => kept[at] ?? this.#accept(id, claims[at], history));
-    return entries.every(isPresent) ? entries.map(this.#valueOf) : undefined;
+  async #load(id: Id, fill: Fill): Promise<Entry> {
+    const { history, observer, now } = this.context;
+    const [stamp, startedAt] = [fill.lease ?? history.stamp(), now()];
+    try {
+      const entry = this.#entryOf(id, await this.#loader.load(this.#keyOf(id), id), stamp, startedAt);
+      await fill.end(entry);
+      return entry;
+    } catch (error) {
+      if (error instanceof Overloaded) observer?.onError("shed");
+      if (error instanceof LoadTimeout) observer?.onError("load_timeout");
+      await fill.fail(error);
+      throw error;
+    }
   }
+
+  #entryOf(id: Id, value: Value | null, { epoch, position }: Stamp, startedAt: number): Entry {
+    const { ttlMs, absentTtlMs, jitter, validUntil } = this.options;
+    const loadedAt = this.context.now();
+    const lifetime = value === null ? absentTtlMs : ttlMs * (1 + jitter * (2 * this.context.random() - 1));
+    const usualEnd = Math.min(loadedAt + Math.round(lifetime), Number.MAX_SAFE_INTEGER);
+    const expiresAt = Math.min(usualEnd, Math.floor((value === null ? null : validUntil?.(value)) ?? usualEnd));
+    // A value that ends at validUntil is not refreshed early, because the new one would end at the same moment. Other
+    // values get a window of at least a thousandth of their TTL, so that a reader is likely to arrive within it.
+    const refreshWindow = value === null || expiresAt < usualEnd ? 0 : Math.max(loadedAt - startedAt, ttlMs / 1000);
+    const tags = [this.options.key(id), ...(this.options.tags?.(id, value) ?? [])];
+    return { epoch, position, checkedAt: position, tags, expiresAt, loadedAt, refreshWindow, body: encodeValue(value) };
+  }
+
+  #keyOf(id: Id): string {
+    const { key, variant } = this.options;
+    const name = key(id) + this.#suffix;
+    return variant ? `${name}:${variant(id).replace(/[#%]/g, encodeURIComponent)}` : name;
+  }
+
+  readonly #lookupOf = (id: Id): Lookup => ({ key: this.#keyOf(id), tags: [this.options.key(id)] });
+
+  readonly #valueOf = (entry: Entry): Value | null => decodeValue(entry, this.options.frozen);
 
   #takeIntoIndex(id: Id, entry: Entry, now: number): Value | null {
     this.#refreshIfDue(id, entry, now, this.#drawReach());
     const value = this.#valueOf(entry);
     if (this.options.frozen && typeof id !== "object") this.#index.set(id, entry, value, toSeconds(now));
     return value;
-  }
-
-  #name(id: Id): string {
-    const { key, variant } = this.options;
-    const name = key(id) + this.#suffix;
-    return variant ? `${name}:${variant(id).replace(/[#%]/g, encodeURIComponent)}` : name;
-  }
-
-  readonly #valueOf = (entry: Pick<Entry, "body" | "frozen">): Value | null => decodeValue(entry, this.options.frozen);
-
-  #wanted(id: Id, start: Stamp, tags = [this.options.key(id)]): Wanted {
-    return this.#claims.wanted(this.#name(id), tags, start);
-  }
-
-  /** The claim's value, if it has one that a reader who began at `start` may be given. */
-  #accept(id: Id, claim: Claim | undefined, start: Stamp): Entry | undefined {
-    if (!claim || !("entry" in claim) || !this.#claims.isGood(claim.entry, start)) return undefined;
-    this.context.memory.set(this.#name(id), claim.entry, this.options.frozen);
-    return claim.entry;
-  }
-
-  /** Follows a claim to its value: join or start this process's load, or wait for another's. */
-  async #resolve(id: Id, first: Claim, start: Stamp): Promise<Pick<Entry, "body">> {
-    const { now, observer, memory } = this.context;
-    const name = this.#name(id);
-    const startedAt = now();
-    let flight: Promise<Entry> | undefined;
-    const entry = await this.#claims.follow(first, start, {
-      accepts: (found) => this.#claims.isGood(found, start),
-      onLease: (lease, granted) => {
-        flight = this.#filler.flight(name, id, lease, granted);
-        return flight ?? "wait";
-      },
-      wanted: (refused) => this.#wanted(id, start, refused?.tags),
-    });
-    if (!entry) return { body: encodeValue(await this.#filler.load(name, id)) };
-    // This process's own load has already decided whether its value may be kept.
-    if (!flight) memory.set(name, entry, this.options.frozen);
-    observer?.waited(now() - startedAt);
-    return entry;
   }
 
   /** Counts the entries that are there, and refreshes those that are due. */
@@ -171,19 +173,17 @@ export class Family<Id, Value> {
   }
 
   /** Reloads behind the same fence as a miss, while other readers keep getting the value that is there. */
-  async #refresh(id: Id, { tags, expiresAt }: Entry): Promise<void> {
-    const { history } = this.context;
-    const wanted = { ...this.#wanted(id, history, tags), goodAt: expiresAt };
-    if (this.#refreshing.has(wanted.name)) return;
-    this.#refreshing.add(wanted.name);
+  async #refresh(id: Id, { expiresAt }: Entry): Promise<void> {
+    const lookup = { ...this.#lookupOf(id), mayBeStale: true, isDue: (entry: Entry) => entry.expiresAt <= expiresAt };
+    if (this.#refreshing.has(lookup.key)) return;
+    this.#refreshing.add(lookup.key);
     try {
-      const [claim] = await this.#claims.claim([wanted]);
-      if (claim && "lease" in claim) await this.#filler.flight(wanted.name, id, claim.lease, claim.granted);
-      else this.#accept(id, claim, history);
+      const { fill } = (await (await this.#reader.read([lookup]))[0]) ?? {};
+      if (fill?.lease) await this.#load(id, fill);
     } catch {
       // The value is still good, and a later reader tries again.
     } finally {
-      this.#refreshing.delete(wanted.name);
+      this.#refreshing.delete(lookup.key);
     }
   }
 }

@@ -1,9 +1,10 @@
+import { EVERYTHING, PATH_TAG_PREFIX } from "../config.ts";
 import { TRUST_MS } from "../trust.ts";
 
 /** The feed keeps this much for processes that start late or fall behind. Values from before it are misses to them. */
-const KEPT_BYTES = 8_000_000;
+export const KEPT_BYTES = 8_000_000;
 /** What Redis spends on an invalidation beyond its text. */
-const BYTES_AN_ENTRY = 200;
+export const BYTES_AN_ENTRY = 200;
 const REPLY_BYTES = 500_000;
 
 /**
@@ -11,6 +12,7 @@ const REPLY_BYTES = 500_000;
  *
  *   id              a random name, new whenever the feed may have lost something
  *   first, head     the positions of the oldest and the newest invalidation kept
+ *   lastPath        the position of the latest invalidation of a path that is no longer kept
  *   <position>      <name of the change> <its tags as JSON>
  *   #<name>         the change's position, so that a change which several relays send is appended once
  *   members         for each process that may be trusting its cache: the position that it has applied, and until when
@@ -51,6 +53,9 @@ export const syncScript = (id: string): string => `
   while bytes > ${KEPT_BYTES} and first < head do
     local oldest = redis.call('HGET', key, first)
     redis.call('HDEL', key, first, '#' .. string.match(oldest, '^%S+'))
+    if string.find(oldest, '${PATH_TAG_PREFIX}', 1, true) or string.find(oldest, '"${EVERYTHING}"', 1, true) then
+      redis.call('HSET', key, 'lastPath', first)
+    end
     first, bytes = first + 1, bytes - #oldest - ${BYTES_AN_ENTRY}
   end
 
@@ -70,7 +75,8 @@ export const syncScript = (id: string): string => `
   if from + #unseen > head then members[member] = { position, now + ${TRUST_MS} + 2 } end
   redis.call('HSET', key, 'first', first, 'head', head, 'bytes', bytes, 'members', cjson.encode(members))
   if head > headBefore then redis.pcall('PUBLISH', channel, member) end
-  return { 'ok', from, head, slowest, unseen }
+  local lastPath = from > position + 1 and tonumber(redis.call('HGET', key, 'lastPath')) or 0
+  return { 'ok', from, head, slowest, unseen, lastPath }
 `;
 
 /** Takes a member off the list, so that no writer waits for it. */

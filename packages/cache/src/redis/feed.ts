@@ -6,7 +6,7 @@ import type { TagHistory } from "../memory/history.ts";
 import { TRUST_MS, type Trust } from "../trust.ts";
 import { atMost, coalesce, sleepUntil } from "../util/wait.ts";
 import type { RedisClient } from "./connect.ts";
-import { LEAVE, syncScript } from "./feed-script.ts";
+import { BYTES_AN_ENTRY, KEPT_BYTES, LEAVE, syncScript } from "./feed-script.ts";
 
 /** One invalidation. Its id tells it from the same one sent again. */
 export interface Change {
@@ -14,7 +14,8 @@ export interface Change {
   tags: readonly string[];
 }
 
-type Reply = ["other"] | ["lost"] | ["ok", from: number, head: number, slowest: number, unseen: string[]];
+type Reply =
+  ["other"] | ["lost"] | ["ok", from: number, head: number, slowest: number, unseen: string[], lastPath: number];
 
 const CONNECT_MS = 2000;
 const MAX_RESTARTS = 5;
@@ -23,6 +24,8 @@ const MAX_RESTARTS = 5;
 export class Feed {
   /** Empty until the first contact. */
   id = "";
+  /** Called a few times before Redis drops the invalidations that are the latest now. */
+  beforeTrimming = (): void => {};
   readonly #key: string;
   readonly #member = randomUUID();
   readonly #subscriber: RedisClient;
@@ -34,6 +37,7 @@ export class Feed {
   #lastChangeId = "";
   /** Every other process that trusts its cache has applied the feed up to here. */
   #appliedByAll = 0;
+  #appliedBytes = 0;
   #closed = false;
 
   constructor(
@@ -102,9 +106,10 @@ export class Feed {
         await (reply[0] === "lost" ? this.#replace() : this.#join());
         continue;
       }
-      const [, from, head, slowest, unseen] = reply;
+      const [, from, head, slowest, unseen, lastPath] = reply;
       outgoing = [];
-      this.#apply(from, unseen);
+      if (from > this.history.position + 1) this.history.skipTo(from - 1, lastPath);
+      this.#apply(unseen);
       this.#appliedByAll = Math.max(this.#appliedByAll, slowest);
       if (this.history.position < head) continue;
       // The next call tells a waiting writer that these have been applied.
@@ -124,13 +129,16 @@ export class Feed {
     }
   }
 
-  #apply(from: number, unseen: string[]): void {
-    if (from > this.history.position + 1) this.history.skipTo(from - 1);
+  #apply(unseen: string[]): void {
     for (const text of unseen) {
       const space = text.indexOf(" ");
       this.#lastChangeId = text.slice(0, space);
       this.history.record(JSON.parse(text.slice(space + 1)));
+      this.#appliedBytes += text.length + BYTES_AN_ENTRY;
     }
+    if (this.#appliedBytes < KEPT_BYTES / 3) return;
+    this.#appliedBytes = 0;
+    this.beforeTrimming();
   }
 
   /** Follows the feed that Redis has, from its beginning. */

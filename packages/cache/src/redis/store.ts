@@ -1,14 +1,14 @@
 import { randomUUID } from "node:crypto";
+import { LRUCache } from "lru-cache";
 import type { Stamp } from "../memory/history.ts";
+import type { Log } from "../options.ts";
 import type { Entry } from "../read/entry.ts";
+import { type Budget, REPORT_EVERY_MS } from "./budget.ts";
 import type { RedisClient } from "./connect.ts";
-import { CLAIM, FILL } from "./fence.ts";
+import { decode, encodeCheck, encodeEntry, encodeLease, type Lease } from "./encoding.ts";
+import { CLAIM, FILL, RENEW } from "./lease-scripts.ts";
 
-/** The right to load one value and store it. */
-export interface Lease extends Stamp {
-  expiresAt: number;
-  token: string;
-}
+export type { Lease };
 
 export interface Wanted {
   name: string;
@@ -19,53 +19,104 @@ export interface Wanted {
 }
 
 /** What a claim found. Null: no value, and Redis did not answer or would not grant a lease. */
-export type Claim = { entry: Entry } | { lease: Lease; granted: boolean } | null;
+export type Claim =
+  | { entry: Entry; lease?: undefined; isGranted?: undefined }
+  | { entry?: undefined; lease: Lease; isGranted: boolean }
+  | null;
 
-export interface Fill {
-  name: string;
-  lease: Lease;
-  /** Left out, the lease is only released. */
-  entry?: Entry;
+interface StoreParts {
+  redis: RedisClient;
+  /** Begins every value's key. */
+  prefix: string;
+  current: Stamp;
+  budget: Budget | undefined;
+  now(): number;
+  onError(): void;
+  log: Log;
 }
 
+/** A larger value would hold up the connection that all others share. */
+const MAX_VALUE_BYTES = 8 * 2 ** 20;
+const RENEWALS_A_CALL = 500;
+
 type Argument = string | number | Buffer;
-type Script = "cacheClaimBuffer" | "cacheFillBuffer";
-type Scripts = Record<Script, (...values: Argument[]) => Promise<(Buffer | null)[]>>;
+type Reply = Buffer | [value: Buffer, checkedAt: number] | null;
+type Script = "cacheClaimBuffer" | "cacheFillBuffer" | "cacheRenewBuffer";
+type Scripts = Record<Script, (...values: Argument[]) => Promise<Reply[]>>;
 
 /** The values in Redis. Nothing that Redis does to them can make one stale, because each carries its stamp. */
 export class Store {
-  constructor(
-    private readonly redis: RedisClient,
-    private readonly namespace: string,
-    private readonly current: Stamp,
-    private readonly now: () => number,
-    private readonly onError: () => void,
-  ) {
-    redis.defineCommand("cacheClaim", { lua: CLAIM });
-    redis.defineCommand("cacheFill", { lua: FILL });
+  readonly #reportedAsLarge = new LRUCache<string, true>({ max: 100 });
+
+  constructor(private readonly parts: StoreParts) {
+    parts.redis.defineCommand("cacheClaim", { lua: CLAIM });
+    parts.redis.defineCommand("cacheFill", { lua: FILL });
+    parts.redis.defineCommand("cacheRenew", { lua: RENEW });
   }
 
   /** Reads values. With `leaseMs`, it takes the lease on each one that is missing, unless someone holds it. */
   async claim(wanted: Wanted[], leaseMs: number): Promise<Claim[]> {
-    const { epoch, position } = this.current;
+    const { current, now } = this.parts;
+    const { epoch, position } = current;
     const token = randomUUID();
-    const offer = leaseMs ? encodeLease({ epoch, position, expiresAt: Math.ceil(this.now() + leaseMs), token }) : "";
-    const fields = await this.#run("cacheClaimBuffer", wanted, [offer], (each) => [each.position, each.goodAt]);
+    const offer = leaseMs ? encodeLease({ epoch, position, expiresAt: Math.ceil(now() + leaseMs), token }) : "";
+    const replies = await this.#run("cacheClaimBuffer", wanted, [offer], (each) => [each.position, each.goodAt]);
+    const fields = await Promise.all(
+      replies.map((reply) => (Array.isArray(reply) ? decode(...reply) : reply && decode(reply))),
+    );
     // A batch has one token, so a name that is in it twice finds its own lease twice. Only the first claim holds it.
     const held = new Set<string>();
     return wanted.map(({ name }, at) => {
       const field = fields[at];
-      const claim = field ? decode(field, held.has(name) ? null : token) : null;
-      if (claim && "lease" in claim && claim.granted) held.add(name);
-      return claim;
+      if (!field) return null;
+      if (!("token" in field)) return { entry: Object.assign(field, { name }) };
+      const isGranted = field.token === token && !held.has(name);
+      if (isGranted) held.add(name);
+      return { lease: field, isGranted };
     });
   }
 
-  async fill(fills: Fill[]): Promise<void> {
-    await this.#run("cacheFillBuffer", fills, [], ({ lease, entry }) => [
-      encodeLease(lease),
-      entry ? encodeEntry(entry) : "",
-    ]);
+  /** Gives leases up. Where there is an entry, and the lease was still the caller's, Redis stores it. */
+  async fill(fills: { name: string; lease: Lease; entry?: Entry }[]): Promise<void> {
+    const { budget, now } = this.parts;
+    const encoded = await Promise.all(
+      fills.map(async (fill) => ({ ...fill, value: fill.entry ? await encodeEntry(fill.entry) : "" })),
+    );
+    const filled = this.#run("cacheFillBuffer", encoded, [], ({ lease, value }) => [encodeLease(lease), value]);
+    for (const { name, value } of encoded) if (value) budget?.stored(this.#keyOf(name), value.length, now());
+    await Promise.all([filled, budget?.flush()]);
+  }
+
+  /** Records the positions up to which these entries are known to be current. */
+  async renew(entries: Entry[]): Promise<void> {
+    const checks = entries.map((entry) => ({ name: entry.name ?? "", check: encodeCheck(entry) }));
+    while (checks.length > 0)
+      await this.#run("cacheRenewBuffer", checks.splice(0, RENEWALS_A_CALL), [], ({ check }) => [check]);
+  }
+
+  /** Tells the budget, now and then, that the entry is worth keeping. */
+  noteRead(entry: Entry, now: number): void {
+    const { budget } = this.parts;
+    if (!budget || !entry.name || now - (entry.reportedAt ?? 0) < REPORT_EVERY_MS) return;
+    entry.reportedAt = now;
+    budget.read(this.#keyOf(entry.name), now, entry.expiresAt);
+  }
+
+  /** Whether the value is small enough to cache. One that is not gets one line in the log. */
+  hasRoomFor(key: string, { body }: Entry): boolean {
+    if (body.length <= MAX_VALUE_BYTES) return true;
+    const shown = JSON.stringify(key.slice(-200));
+    if (!this.#reportedAsLarge.has(shown))
+      this.parts.log.warn(
+        {},
+        `${shown} is not cached: it has ${body.length} bytes, and the limit is ${MAX_VALUE_BYTES}`,
+      );
+    this.#reportedAsLarge.set(shown, true);
+    return false;
+  }
+
+  #keyOf(name: string): string {
+    return `${this.parts.prefix}:${name}`;
   }
 
   /**
@@ -78,41 +129,21 @@ export class Store {
     items: Item[],
     shared: Argument[],
     argumentsOf: (item: Item) => Argument[],
-  ): Promise<(Buffer | null)[]> {
-    const head = [this.current.epoch, this.now(), ...shared];
-    const groups = this.redis.isCluster ? items.map((item) => [item]) : [items];
-    const sockets = "nodes" in this.redis ? this.redis.nodes("master").map((node) => node.stream) : [];
+  ): Promise<Reply[]> {
+    const { redis, current, now, onError } = this.parts;
+    const head = [current.epoch, now(), ...shared];
+    const groups = redis.isCluster ? items.map((item) => [item]) : [items];
+    const sockets = "nodes" in redis ? redis.nodes("master").map((node) => node.stream) : [];
     for (const socket of sockets) socket?.cork();
     const replies = groups.map((group) => {
-      const keys = group.map(({ name }) => `${this.namespace}:${name}`);
-      const call = (this.redis as RedisClient & Scripts)[script];
-      return call.call(this.redis, keys.length, ...keys, ...head, ...group.flatMap(argumentsOf)).catch(() => {
-        this.onError();
+      const keys = group.map(({ name }) => this.#keyOf(name));
+      const call = (redis as RedisClient & Scripts)[script];
+      return call.call(redis, keys.length, ...keys, ...head, ...group.flatMap(argumentsOf)).catch(() => {
+        onError();
         return group.map(() => null);
       });
     });
     for (const socket of sockets) socket?.uncork();
     return (await Promise.all(replies)).flat();
   }
-}
-
-function encodeLease({ epoch, position, expiresAt, token }: Lease): string {
-  return `${epoch} ${position} ${expiresAt} ${token}`;
-}
-
-function encodeEntry({ epoch, position, expiresAt, loadedAt, refreshWindow, tags, body }: Entry): Buffer {
-  const head = `${epoch} ${position} ${expiresAt} ${JSON.stringify([loadedAt, refreshWindow, tags])}\n`;
-  return Buffer.concat([Buffer.from(head), Buffer.from(body, "latin1")]);
-}
-
-/** A value has a body after its first line, and a lease has none. */
-function decode(field: Buffer, ownToken: string | null): Claim {
-  const lineEnd = field.indexOf(10);
-  const head = field.toString("utf8", 0, lineEnd < 0 ? field.length : lineEnd);
-  const [, epoch = "", at, until, rest = ""] = /^(\w+) (\d+) (\d+) (.*)/s.exec(head) ?? [];
-  const [position, expiresAt] = [Number(at), Number(until)];
-  if (lineEnd < 0) return { lease: { epoch, position, expiresAt, token: rest }, granted: rest === ownToken };
-  const [loadedAt, refreshWindow, tags] = JSON.parse(rest) as [number, number, string[]];
-  const body = field.toString("latin1", lineEnd + 1);
-  return { entry: { epoch, position, tags, expiresAt, loadedAt, refreshWindow, body, frozen: undefined } };
 }

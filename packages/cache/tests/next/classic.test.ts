@@ -77,6 +77,18 @@ test.each([
   expect(headers["cache-control"]).toContain("s-maxage");
 });
 
+test("made-up URLs take no memory, and leave Redis within a minute", async () => {
+  await a.get(`/missing/${newId()}`);
+  const [keys, bytes] = [await redis.admin.keys("classic:next:*"), await a.metric("cache_memory_bytes")];
+  const path = `/missing/${newId()}`;
+  expect((await a.get(path)).status).toBe(404);
+  expect(await a.metric("cache_memory_bytes")).toBe(bytes);
+  expect((await b.get(path)).headers["x-nextjs-cache"]).toBe("HIT");
+  const [key] = (await redis.admin.keys("classic:next:*")).filter((each) => !keys.includes(each));
+  expect(await redis.admin.ttl(key)).toBeLessThanOrEqual(60);
+  expect(await redis.admin.hstrlen(key, "value")).toBeLessThan(5000);
+});
+
 test.runIf(VERSION >= 1602)("an image is made again when its time is up", async () => {
   const state = async () => (await b.get("/_next/image?url=/dot.png&w=640&q=75")).headers["x-nextjs-cache"];
   expect(await state()).toBe("MISS");

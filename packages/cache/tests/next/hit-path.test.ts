@@ -1,6 +1,6 @@
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
-import { lull, MAX_WAIT_MS } from "../../src/next/lull.ts";
+import { idleLoop, MAX_WAIT_MS } from "../../src/next/idle-loop.ts";
 import { replay } from "../../src/next/replay.ts";
 
 test.each([
@@ -10,7 +10,7 @@ test.each([
   ["one long pass", [10 * MAX_WAIT_MS, 1], 1],
 ])("a first read waits only while there is other work, and not for long: %s", async (_, passes, waited) => {
   let [clock, readings] = [0, 0];
-  await lull(() => (clock += [0, ...passes][readings++]));
+  await idleLoop(() => (clock += [0, ...passes][readings++]));
   expect(readings - 1).toBe(waited);
 });
 

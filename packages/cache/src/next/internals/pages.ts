@@ -8,6 +8,7 @@ import type {
   CacheHandlerValue,
 } from "next/dist/server/lib/incremental-cache/index.js";
 import { SharedCacheControls } from "next/dist/server/lib/incremental-cache/shared-cache-controls.external.js";
+import { PATH_TAG_PREFIX } from "../../config.ts";
 
 export type { CacheHandler, CacheHandlerContext, CacheHandlerValue };
 export type Data = CacheHandlerValue["value"];
@@ -28,13 +29,11 @@ export const EXPIRED = -1;
 
 export const TAGS_HEADER = "x-next-cache-tags";
 
-const PATH_TAG = "_N_T_";
-
 /** Whether Next.js made the tag from a path, as `revalidatePath` does. */
-export const isPathTag = (tag: string): boolean => tag.startsWith(PATH_TAG);
+export const isPathTag = (tag: string): boolean => tag.startsWith(PATH_TAG_PREFIX);
 
 export const pathTag = (path: string): string =>
-  PATH_TAG + path.replace(/[^\t\x20-\x7e]+/g, (run) => encodeURIComponent(run));
+  PATH_TAG_PREFIX + path.replace(/[^\t\x20-\x7e]+/g, (run) => encodeURIComponent(run));
 
 const ROUTE_IN_KEY = /^\/route-cache\/\w+\/\w{64}\/\$/;
 

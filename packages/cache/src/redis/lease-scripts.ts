@@ -1,8 +1,9 @@
 /**
- * The fence, as two Lua scripts. Each value has a hash of its own, with two fields that begin alike:
+ * Each value has a hash of its own, whose fields begin alike:
  *
- *   value   <epoch> <position> <expires at> <the rest of the entry>
- *   lease   <epoch> <position> <expires at> <token>
+ *   value    <epoch> <position> <expires at> <the rest of the entry>
+ *   checked  <epoch> <position> <expires at> <a later position, at which that very value was found to be current>
+ *   lease    <epoch> <position> <expires at> <token>
  *
  * The position is how far the loader had followed the feed of invalidations before it began. A reader says which
  * position it needs, and a value or a lease from before that counts as missing. So a reader that arrives after an
@@ -26,15 +27,22 @@ const SHARED = `
   end
 `;
 
-/** For each key: its value, else its lease (the offered one, if it had none), else nil. */
+/**
+ * For each key: its value, else its lease (the offered one, if it had none), else nil. A value that has been checked
+ * comes as a pair, with that position.
+ */
 export const CLAIM = `${SHARED}
   local offer, found = ARGV[3], {}
   for i, key in ipairs(KEYS) do
     local needed, goodAt = tonumber(ARGV[2 * i + 2]), tonumber(ARGV[2 * i + 3])
-    local field = redis.call('HGET', key, 'value')
-    if expiry(field, needed) <= goodAt then
+    local field, checked = unpack(redis.call('HMGET', key, 'value', 'checked'))
+    local stamp, checkedAt = string.match(field and checked or '', '^(.* )(%d+)$')
+    local isChecked = stamp and string.sub(field, 1, #stamp) == stamp and tonumber(checkedAt) >= needed
+    if expiry(field, isChecked and 0 or needed) <= goodAt then
       field = redis.call('HGET', key, 'lease')
       if expiry(field, needed) <= now then field = offer ~= '' and put(key, 'lease', offer) and offer end
+    elseif isChecked then
+      field = { field, tonumber(checkedAt) }
     end
     found[i] = field
   end
@@ -49,6 +57,13 @@ export const FILL = `${SHARED}
       if value ~= '' then put(key, 'value', value) end
       redis.call('HDEL', key, 'lease')
     end
+  end
+  return {}
+`;
+
+export const RENEW = `
+  for i, key in ipairs(KEYS) do
+    if redis.call('HEXISTS', key, 'value') == 1 then redis.pcall('HSET', key, 'checked', ARGV[i + 2]) end
   end
   return {}
 `;

@@ -5,7 +5,7 @@ const IDLE_PASS_MS = 0.1;
 export const MAX_WAIT_MS = 20;
 
 /** Resolves after the first pass of the event loop that had nothing else to do, or once the wait has grown too long. */
-export async function lull(now = (): number => performance.now()): Promise<void> {
+export async function idleLoop(now = (): number => performance.now()): Promise<void> {
   const began = now();
   let [before, after] = [began, began];
   do {
