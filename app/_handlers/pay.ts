@@ -1,4 +1,5 @@
 import type { Order } from "@/lib/checkout/orders/read";
+import { heldCookie } from "@/lib/checkout/payments/held";
 import { chooseCash, paymentUrl } from "@/lib/checkout/payments/session";
 import { services } from "@/lib/origin/services";
 import { isForm } from "@/lib/platform/http/api";
@@ -15,14 +16,31 @@ export async function goOnToPay(
   chosen: Order["payment"],
   answer: { status?: number; cookies?: string[] } = {},
 ): Promise<Response> {
+  const { sql, settings, cards } = services();
   const page = pathTo("order", locale, id);
   try {
     if (payment === "card" && chosen === "cash") await chooseCash(services(), id);
     const url = payment === "card" ? await paymentUrl(services(), id) : undefined;
-    return reply(request, { ...answer, next: url ?? `${page}?placed=1`, json: { id, total, paymentUrl: url } });
+    const cookies = [...(answer.cookies ?? []), ...(cards ? [await heldCookie(sql, settings, id)] : [])];
+    return reply(request, {
+      ...answer,
+      cookies,
+      next: url ?? `${page}?placed=1`,
+      json: { id, total, paymentUrl: url },
+    });
   } catch (error) {
-    const { status, message, fields } = report(services().log, error);
-    if (isForm(request)) return reply(request, { ...answer, next: `${page}?notice=${fields.reason ?? "cardsAway"}` });
-    throw new Problem(status, message, { ...fields, order: "unpaid", id });
+    const problem = report(services().log, error);
+    if (isForm(request)) return backToOrder({ request, locale }, id, problem, answer.cookies);
+    throw new Problem(problem.status, problem.message, { ...problem.fields, order: "unpaid", id });
   }
+}
+
+/** Sends a form that failed to its order's page, which says why. */
+export function backToOrder(
+  { request, locale }: Pick<Submission, "request" | "locale">,
+  id: number,
+  { fields }: Problem,
+  cookies?: string[],
+): Response {
+  return reply(request, { next: `${pathTo("order", locale, id)}?notice=${fields.reason ?? "cardsAway"}`, cookies });
 }

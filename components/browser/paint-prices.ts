@@ -37,6 +37,8 @@ export function paintPrices(
   return (state) => {
     if (typeof state === "string") markOffer(undefined);
     document.getElementById("price-failure")?.toggleAttribute("hidden", state !== "failed");
+    // What the shopper's own unpaid order holds is not sold out to them.
+    const held = /(?:^|; )held=([\d.]+)/.exec(document.cookie)?.[1]?.split(".") ?? [];
     for (const slot of document.querySelectorAll<HTMLElement>(".price[data-price]")) {
       if (typeof state === "string") {
         fill(slot, state === "failed" ? [["span", "muted", words.failed]] : []);
@@ -44,10 +46,15 @@ export function paintPrices(
       }
       const price = state.find((price) => tagOf(price) === slot.dataset.price);
       const detailed = slot.classList.contains("detailed");
-      fill(slot, linesOf(price, detailed));
+      const isHeld = held.includes(`${price?.id}`);
+      const lines = linesOf(price, detailed);
+      fill(
+        slot,
+        lines.map((line) => (isHeld && line[2] === words.soldOut ? ["span", "status badge warn", words.held] : line)),
+      );
       if (price?.group) pointCard(slot, price);
       if (!detailed) continue;
-      document.getElementById("buy")?.toggleAttribute("disabled", !price || price.stock === 0);
+      document.getElementById("buy")?.toggleAttribute("disabled", !price || (price.stock === 0 && !isHeld));
       markOffer(price);
     }
   };

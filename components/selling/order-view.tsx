@@ -14,7 +14,15 @@ interface Props {
   order: Order;
 }
 
-const TONES = { placed: "info", shipped: "good", cancelled: "bad", unpaid: "warn", paid: "good", refunded: "" };
+const TONES = {
+  placed: "info",
+  shipped: "good",
+  cancelled: "bad",
+  unpaid: "warn",
+  paid: "good",
+  refunded: "",
+  disputed: "bad",
+};
 
 export function OrderStatus({ locale, order: { status, paymentStatus, refunded } }: Props): ReactNode {
   const t = PROGRESS[locale];

@@ -4,6 +4,7 @@ import { PAYMENT } from "@/lib/checkout/payments/messages";
 import type { CardPayment } from "@/lib/checkout/payments/schema";
 import { formatDateTime } from "@/lib/platform/i18n/format";
 import { formatMoney } from "@/lib/pricing/money";
+import { pathTo } from "@/lib/routes";
 import { Notice, PostForm } from "./form";
 import type { ShopperPage } from "./shopper-page";
 
@@ -35,7 +36,8 @@ interface UnpaidOrderProps extends Pick<ShopperPage, "locale" | "notice" | "take
 /** What a shopper can do about a card order that is not paid. For any other order it shows nothing. */
 export function UnpaidOrder({ locale, notice, takesCards, order, payment, timeZone }: UnpaidOrderProps): ReactNode {
   const t = PAYMENT[locale];
-  if (!payment || order.payment !== "card" || order.paidAt) return null;
+  if (!payment || order.payment !== "card" || order.paidAt)
+    return notice === "confirmed" && <Notice locale={locale} reason={notice} />;
   if (order.cancelledAt) return <p className="notice warn">{t.lapsed}</p>;
   if (payment.wantsCash) return <p className="notice info">{t.closing}</p>;
   return (
@@ -44,7 +46,7 @@ export function UnpaidOrder({ locale, notice, takesCards, order, payment, timeZo
       <Notice locale={locale} reason={notice} />
       <p>{t.held(formatDateTime(payment.heldUntil, locale, timeZone))}</p>
       <PostForm className="row" action={`/api/orders/${order.id}/payment`} locale={locale}>
-        {takesCards && (
+        {takesCards && notice !== "cardsRefused" && (
           <button className="button primary" type="submit" name="payment" value="card">
             {t.payByCard(formatMoney(order.total, locale))}
           </button>
@@ -53,6 +55,29 @@ export function UnpaidOrder({ locale, notice, takesCards, order, payment, timeZo
           {t.payInCash}
         </button>
       </PostForm>
+      <PostForm className="row" action={`/api/orders/${order.id}/cancel`} locale={locale}>
+        <button className="button small" type="submit" name="toCart" value="true">
+          {t.change}
+        </button>
+        <button className="button small" type="submit">
+          {t.cancel}
+        </button>
+      </PostForm>
     </section>
+  );
+}
+
+/** For the cart and the checkout of a shopper who has left a card order unpaid. */
+export function WaitingOrder({
+  locale,
+  payments,
+}: Pick<ShopperPage, "locale"> & { payments: CardPayment[] }): ReactNode {
+  const id = payments.find(({ wantsCash }) => !wantsCash)?.orderId;
+  return (
+    id && (
+      <p className="notice info">
+        {PAYMENT[locale].waiting(id)} <a href={pathTo("order", locale, id)}>{PAYMENT[locale].open}</a>
+      </p>
+    )
   );
 }

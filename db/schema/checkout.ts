@@ -50,6 +50,7 @@ export const orders = pgTable("orders", {
   refunded: int8().notNull().default(0),
   shippedAt: timestamptz(),
   tracking: text().notNull().default(""),
+  dispute: text({ enum: ["open", "lost", "won"] }),
 });
 
 export const orderLines = pgTable("order_lines", {

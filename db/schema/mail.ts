@@ -12,6 +12,10 @@ export const mail = pgTable("mail", {
       "newOrder",
       "refundFailed",
       "strayPayment",
+      "cardTrouble",
+      "disputed",
+      "disputeWon",
+      "disputeLost",
       "verifyEmail",
       "resetPassword",
     ],
@@ -20,6 +24,7 @@ export const mail = pgTable("mail", {
   locale: text({ enum: ["en", "vi"] }).notNull(),
   orderId: integer(),
   amount: int8(),
+  note: text(),
   token: text(),
   status: text({ enum: ["queued", "sent", "kept", "withheld", "failed"] })
     .notNull()

@@ -48,6 +48,8 @@ export const NOTICES = defineMessages<Record<Reason, string>>({
     noCards: "The shop is not taking cards at the moment. You can pay in cash on delivery.",
     cardAmount: "This total cannot be paid by card. You can pay in cash on delivery.",
     cardsAway: "The card service did not answer. Your goods are held for you, so try again in a moment.",
+    cardsRefused: "This order cannot be paid by card, and the shop has been told. You can pay in cash on delivery.",
+    confirmed: "This order is already confirmed. To change or cancel it, please contact the shop.",
   },
   vi: {
     invalid: "Có thông tin chưa đúng. Bạn xem lại các ô được đánh dấu nhé.",
@@ -67,5 +69,7 @@ export const NOTICES = defineMessages<Record<Reason, string>>({
     noCards: "Cửa hàng tạm thời không nhận thẻ. Bạn có thể trả tiền mặt khi nhận hàng.",
     cardAmount: "Không thể trả số tiền này bằng thẻ. Bạn có thể trả tiền mặt khi nhận hàng.",
     cardsAway: "Cổng thanh toán thẻ chưa phản hồi. Hàng vẫn được giữ cho bạn, bạn thử lại sau giây lát nhé.",
+    cardsRefused: "Đơn này không thể trả bằng thẻ, và cửa hàng đã được báo. Bạn có thể trả tiền mặt khi nhận hàng.",
+    confirmed: "Đơn hàng đã được xác nhận. Để sửa hoặc hủy đơn, bạn liên hệ cửa hàng nhé.",
   },
 });

@@ -6,7 +6,6 @@ import { orderKey } from "@/lib/checkout/orders/link";
 import { type Order, readOrder } from "@/lib/checkout/orders/read";
 import { addressLines, describeLine, PROGRESS } from "@/lib/checkout/orders/wording";
 import { CART } from "@/lib/platform/i18n/cart";
-import type { Locale } from "@/lib/platform/i18n/locale";
 import type { Settings } from "@/lib/platform/settings";
 import { offeredLocale } from "@/lib/platform/shop";
 import { formatMoney } from "@/lib/pricing/money";
@@ -29,13 +28,14 @@ export interface Letter {
   link: string;
 }
 
-/** Writes a mail from its order as that is now. */
+/** Whatever can change about an order, such as its tracking number, is taken from the mail's own row. */
 export async function composeMail({ sql, settings, accounts }: MailSource, mail: Mail): Promise<Letter> {
   const { kind, locale, orderId, token } = mail;
   const shop = await readShopSettings(sql);
   const order = orderId === null ? undefined : await readOrder(sql, "everyone", orderId);
   const byCard = order?.payment === "card";
-  const [subject, opening] = MAIL[locale][kind]({ id: orderId, amount: formatMoney(mail.amount ?? 0, locale), byCard });
+  const facts = { id: orderId, amount: formatMoney(mail.amount ?? 0, locale), byCard, note: mail.note ?? "" };
+  const [subject, opening] = MAIL[locale][kind](facts);
 
   function path(): string {
     const page = offeredLocale(shop, locale);
@@ -46,18 +46,20 @@ export async function composeMail({ sql, settings, accounts }: MailSource, mail:
   return {
     shopName: shop.name,
     subject: `${subject} · ${shop.name}`,
-    paragraphs: [opening, ...(order ? details(kind, order, locale) : [])].filter(Boolean),
+    paragraphs: [opening, ...(order ? details(mail, order) : [])].filter(Boolean),
     link: path() && settings.PUBLIC_URL + path(),
   };
 }
 
-function details(kind: Mail["kind"], order: Order, locale: Locale): string[] {
+function details({ kind, locale, note }: Mail, order: Order): string[] {
   const t = PROGRESS[locale];
   const goods = order.lines.map(
     (line) => `${describeLine(line, locale)}: ${formatMoney(line.price * line.quantity, locale)}`,
   );
   const destination = [order.name, ...addressLines(order, locale)].join("\n");
-  if (kind === "shipped") return [order.tracking && `${t.tracking}: ${order.tracking}`, destination];
+  // An origin of an older build queues mail without a note.
+  const tracking = note ?? order.tracking;
+  if (kind === "shipped") return [tracking && `${t.tracking}: ${tracking}`, destination];
   if (kind !== "confirmation" && kind !== "newOrder") return [];
   const total = [CART[locale].total, `${formatMoney(order.total, locale)} (${t.payment[order.payment]})`];
   return [

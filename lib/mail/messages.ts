@@ -8,6 +8,7 @@ interface Facts {
   /** The money that moved, formatted. */
   amount: string;
   byCard: boolean;
+  note: string;
 }
 
 type Wording = (facts: Facts) => [subject: string, opening: string];
@@ -22,6 +23,16 @@ const NOTICES = {
   strayPayment: ({ id, amount }) => [
     `A stray payment for order ${id}`,
     `A card payment of ${amount} arrived that the order was not waiting for. It is being refunded.`,
+  ],
+  cardTrouble: ({ id, note }) => [`A problem with Stripe and order ${id}`, note],
+  disputed: ({ id }) => [
+    `The payment of order ${id} is disputed`,
+    "The order cannot be shipped or refunded meanwhile. Answer in Stripe's Dashboard before its deadline.",
+  ],
+  disputeWon: ({ id }) => [`The dispute of order ${id} has ended`, "The payment stands, and the order is paid again."],
+  disputeLost: ({ id }) => [
+    `The dispute of order ${id} is lost`,
+    "The bank has returned the payment. Cancel or restock the order if you have its goods.",
   ],
 } satisfies Record<string, Wording>;
 

@@ -80,9 +80,18 @@ export function startMailWorker(source: MailSource, log: Log): Worker {
   };
 }
 
-/** Only the refusal of this very mail is final. A refused password or sender can be put right while the mail waits. */
+/** Enhanced status codes (RFC 3463) for a mailbox that does not exist or takes no mail. */
+const BAD_MAILBOX = /\b5\.(1\.([1236]|10)|2\.[12])\b/;
+const ABOUT_THE_SHOP = /\b5\.(1\.[78]|7\.\d+)\b|sender|\bfrom\b|relay\w* (access|denied|not)|to relay|auth|verified/i;
+
+/**
+ * Only the refusal of the recipient is final. A refused password or sender can be put right while the mail waits, and
+ * many servers report one only when they are given the recipient or the message.
+ */
 function failure({ message, responseCode = 0, command }: Error & { responseCode?: number; command?: string }): Outcome {
-  const isFinal = responseCode >= 500 && (command === "RCPT TO" || command === "DATA");
+  const words = message.replace(/\S+@\S+/g, "");
+  const isRecipient = command === "RCPT TO" || (command === "DATA" && BAD_MAILBOX.test(words));
+  const isFinal = responseCode >= 500 && isRecipient && !ABOUT_THE_SHOP.test(words);
   return { status: isFinal ? "failed" : "queued", error: message.replaceAll("\0", "").slice(0, 500) || "No answer." };
 }
 

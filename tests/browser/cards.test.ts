@@ -74,6 +74,43 @@ test("after the browser's Back, choosing cash closes the payment page in another
   expect([stripe.kept(session), await stock()]).toEqual([0, 8]);
 });
 
+test("a shopper comes back to correct the address, and then cancels", async () => {
+  const page = await checkOutByCard();
+  const first = await sessionOn(page);
+  await page.goBack();
+  await press(page, "Change the address");
+  await page.waitForURL("**/checkout");
+  expect([await page.inputValue("#address"), first.status, await stock()]).toEqual([DELIVERY.address, "expired", 10]);
+  await page.fill("#address", "2 Right Street");
+  await page.fill("#email", "ann@gmail");
+  await press(page, /Place order/);
+  await shows(page, "Enter an e-mail address");
+  await page.fill("#email", EMAIL);
+  await press(page, /Place order/);
+  const second = await sessionOn(page);
+  await page.getByRole("link", { name: "Back to the shop" }).click();
+  await shows(page, "2 Right Street");
+  await press(page, "Cancel this order");
+  await shows(page, "cancelled before it was paid");
+  expect([second.status, await stock()]).toEqual(["expired", 10]);
+});
+
+test("held goods are not sold out to their shopper, whose next order closes the first", async () => {
+  await sql`UPDATE products SET stock = 2 WHERE id = 1`;
+  const page = await checkOutByCard();
+  const first = await sessionOn(page);
+  await page.getByRole("link", { name: "Back to the shop" }).click();
+  await page.locator("main section a").first().click();
+  await shows(page, "Held for you");
+  await page.request.post("/api/cart", { data: { productId: 1, quantity: 1 } });
+  await page.goto("/checkout");
+  await shows(page, "A new order replaces it");
+  for (const [name, value] of Object.entries(DELIVERY)) await page.fill(`#${name}`, value);
+  await press(page, /Place order/);
+  await shows(page, "Thank you");
+  expect([stripe.pay(first), await stock()]).toEqual([false, 1]);
+});
+
 test("an order outlasts an outage of Stripe, and the admin refunds it once from two tabs", async () => {
   stripe.before = () => stripeError(429, "Too many requests.");
   const page = await checkOutByCard();
@@ -90,10 +127,17 @@ test("an order outlasts an outage of Stripe, and the admin refunds it once from 
   for (const tab of tabs) {
     await tab.goto(`/admin${pathname}`);
     await tab.getByText("Refund or restock").click();
-    await tab.getByLabel("Amount (USD)").fill("19.99");
-    await tab.getByLabel("of 2:").fill("1");
+    await tab.getByLabel("of 2 ×").fill("1");
+    await press(tab, "Review refund");
+    await shows(tab, "$19.99 of $39.98 goes back");
   }
-  for (const tab of tabs) await press(tab, /^Refund$/).then(() => shows(tab, "1 restocked"));
+  await expectAccessible(page);
+  for (const tab of tabs) await press(tab, "Refund $19.99").then(() => shows(tab, "1 restocked"));
+  await page.goBack();
+  await shows(page, "A refund has been made since");
+  await page.goBack();
+  await page.waitForURL(`**/admin${pathname}`);
+  expect(await page.getByLabel("of 2 ×").inputValue()).toBe("0");
   await eventually(() => expect(stripe.kept(session)).toBe(1999));
   expect([await stock(), (await sql`SELECT FROM refunds`).count]).toEqual([9, 1]);
 });

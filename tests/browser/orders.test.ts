@@ -52,8 +52,9 @@ test("the admin finds, ships, collects and refunds an order, and its mailed link
   await shows(page, "Paid: ₫400,000");
   await page.getByText("Refund or restock").click();
   await page.getByLabel("Amount").fill("150000");
-  await page.getByLabel("of 2: Test lantern").fill("1");
-  await press(page, "Refund");
+  await page.getByLabel("of 2 ×").fill("1");
+  await press(page, "Review refund");
+  await press(page, "Refund ₫150,000");
   await shows(page, "Partly refunded");
   await expectAccessible(page);
   expect(await stockOf(productId)).toBe((stock as number) + 1);

@@ -1,5 +1,6 @@
 import { afterAll, beforeEach, expect, onTestFinished, test } from "vitest";
 import { transaction } from "@/db/transaction";
+import { shipOrder } from "@/lib/admin/orders/fulfil";
 import { type NewEvent, recordEvent } from "@/lib/checkout/orders/history";
 import { openOrder } from "@/lib/checkout/orders/link";
 import { hasTroubledMail, retryMail } from "@/lib/mail/queue";
@@ -118,6 +119,27 @@ test.each([
   startWorker();
   await drained();
   expect([await statuses(), smtp.received.length, await hasTroubledMail(sql)]).toEqual([["sent"], 1, false]);
+});
+
+test.each([
+  "5.7.1 <shop@example.com>: Sender address rejected: not owned by user",
+  "Email address is not verified",
+  "Relay access denied",
+])("mail waits when a server that is given the recipient says: %s", async (words) => {
+  smtp.onRecipient = () => Promise.reject(Object.assign(new Error(words), { responseCode: 553 }));
+  await orderWith(SHIPPED);
+  startWorker();
+  await eventually(async () =>
+    expect(await queue()).toMatchObject([{ status: "queued", error: expect.stringContaining(words) }]),
+  );
+});
+
+test("each mail keeps the tracking number that it was queued with", async () => {
+  const id = await orderWith([]);
+  for (const tracking of ["", "VN1", "VN2"]) await shipOrder(sql, id, tracking, "Admin");
+  startWorker();
+  await drained();
+  expect(smtp.received.map(({ text }) => text.match(/VN\d/)?.[0])).toEqual([undefined, "VN1", "VN2"]);
 });
 
 test("a server that hangs holds no transaction and no order", async () => {

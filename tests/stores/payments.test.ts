@@ -1,18 +1,32 @@
 import { randomUUID } from "node:crypto";
 import { afterAll, beforeEach, describe, expect, test } from "vitest";
 import { transaction } from "@/db/transaction";
+import { linesToPack, shipOrder } from "@/lib/admin/orders/fulfil";
+import { findOrders } from "@/lib/admin/orders/search";
+import { readCart } from "@/lib/checkout/cart/read";
 import { cancelOrder } from "@/lib/checkout/orders/cancel";
 import { readOrder } from "@/lib/checkout/orders/read";
-import { refundOrder, refundRequest } from "@/lib/checkout/orders/refund";
+import { refundOrder } from "@/lib/checkout/orders/refund";
+import { refundRequest } from "@/lib/checkout/orders/refund-plan";
+import { cancelUnpaidOrder } from "@/lib/checkout/orders/withdraw";
+import { checkDisputes } from "@/lib/checkout/payments/disputes";
 import { listRefunds, listRefundsToWatch } from "@/lib/checkout/payments/read";
 import { chooseCash, holdForCard, paymentUrl } from "@/lib/checkout/payments/session";
 import { type Cards, openCards, type PaymentServices } from "@/lib/checkout/payments/stripe";
+import { readCardWarnings } from "@/lib/checkout/payments/trouble";
 import { receiveEvent } from "@/lib/checkout/payments/webhook";
 import { sendRefunds, sweepPayments } from "@/lib/checkout/payments/worker";
 import { createLog } from "@/lib/platform/log";
 import { readSettings } from "@/lib/platform/settings";
 import { addCategory, startStores } from "../support/stores";
-import { type Refund, type Session, type StripeEvent, StripeStandIn, stripeError } from "../support/stripe";
+import {
+  type Refund,
+  type Session,
+  type StripeEvent,
+  StripeStandIn,
+  stripeError,
+  type Trouble,
+} from "../support/stripe";
 
 const [{ sql, stop }, stripe] = await Promise.all([startStores(), StripeStandIn.start()]);
 afterAll(() => stripe.stop());
@@ -28,6 +42,11 @@ const services: PaymentServices = {
   cards,
 };
 
+const wrongKey = {
+  ...services,
+  cards: await openCards(readSettings({ ...stripe.env, STRIPE_SECRET_KEY: "sk_test_x" })),
+};
+
 const TOTAL = 400_000;
 /** The SDK does not retry this error, which saves the tests its pause. */
 const AWAY = stripeError(429, "Too many requests.", "rate_limit");
@@ -35,7 +54,7 @@ const AWAY = stripeError(429, "Too many requests.", "rate_limit");
 beforeEach(async () => {
   stripe.before = () => undefined;
   stripe.refunds.length = 0;
-  await sql`TRUNCATE orders, mail CASCADE`;
+  await sql`TRUNCATE orders, mail, carts CASCADE`;
   await sql`DELETE FROM products`;
   await sql`
     INSERT INTO products (id, sku, name, category_id, price, stock)
@@ -73,10 +92,10 @@ function deliver(event = stripe.events.at(-1) as StripeEvent, options = {}): Pro
   return receiveEvent(services, Buffer.from(body), signature);
 }
 
-async function sweep({ isHoldOver = false } = {}): Promise<void> {
+async function sweep({ isHoldOver = false, by = services } = {}): Promise<void> {
   await sql`UPDATE card_payments SET check_at = now() WHERE check_at IS NOT NULL`;
   if (isHoldOver) await sql`UPDATE card_payments SET held_until = now()`;
-  await Promise.all([sweepPayments(services), sweepPayments(services)]);
+  await Promise.all([sweepPayments(by), sweepPayments(by)]);
 }
 
 async function send(): Promise<void> {
@@ -96,6 +115,9 @@ async function stateOf(id: number): Promise<[string, number, string[]]> {
   const mail = await sql`SELECT kind FROM mail WHERE recipient = 'shopper@example.com' ORDER BY id`;
   return [`${status} ${payment} ${paymentStatus}`, counted?.stock, mail.map(({ kind }) => kind)];
 }
+
+const notices = async () =>
+  (await sql`SELECT kind FROM mail WHERE recipient IS NULL ORDER BY id`).map(({ kind }) => kind);
 
 const WAITING = ["placed card unpaid", 7, []];
 const PAID = ["placed card paid", 7, ["confirmation"]];
@@ -169,6 +191,32 @@ describe("paying", () => {
     await expect(paymentUrl(services, await place())).rejects.toMatchObject(refused);
   });
 
+  test("an address that Stripe will not take is left for its own page to ask", async () => {
+    const id = await place();
+    await sql`UPDATE orders SET email = 'ann@gmail'`;
+    expect(await paymentUrl(services, id)).toContain(stripe.url);
+  });
+
+  test.for([
+    ["a wrong key", wrongKey, "Invalid API key."],
+    ["an account that cannot charge", services, "Not activated."],
+  ] as const)("%s is no outage, and the admin is told once", async ([, shop, cause]) => {
+    const id = await place();
+    if (shop === services) stripe.before = () => stripeError(400, cause);
+    await thrice(() => expect(paymentUrl(shop, id)).rejects.toMatchObject({ fields: { reason: "cardsRefused" } }));
+    expect([await notices(), (await readCardWarnings(sql)).trouble?.note]).toEqual([
+      ["cardTrouble"],
+      expect.stringContaining(cause),
+    ]);
+    stripe.before = () => undefined;
+    await startPaying();
+    expect((await readCardWarnings(sql)).trouble).toBeNull();
+  });
+
+  test.for([null, {}, { type: "refund.created", data: { object: null } }])("a signed %j is a bad request", (event) =>
+    expect(deliver(event as StripeEvent)).rejects.toMatchObject({ status: 400 }),
+  );
+
   test("no transaction is open during a call to Stripe", async () => {
     const open: number[] = [];
     stripe.before = async () =>
@@ -195,6 +243,28 @@ describe("not paying", () => {
     await Promise.all([thrice(deliver), cancel(id), sweep()]);
     expect(await stateOf(id)).toEqual(LAPSED);
     expect(await sql`SELECT FROM card_payments WHERE check_at IS NOT NULL`).toHaveLength(0);
+  });
+
+  test.for([{ ...services, cards: undefined }, wrongKey])("a hold ends without a key that works (%#)", async (by) => {
+    const { id, session } = await startPaying();
+    await sweep({ isHoldOver: true, by }).catch(() => {});
+    expect([await stateOf(id), await notices()]).toEqual([LAPSED, ["cardTrouble"]]);
+    stripe.pay(session);
+    await sweep();
+    await send();
+    expect(stripe.kept(session)).toBe(0);
+  });
+
+  test("a shopper takes an unpaid order back into the cart once, but not a paid one", async () => {
+    const { id, session } = await startPaying();
+    await thrice(() => cancelUnpaidOrder(services, id, "guest:"));
+    expect([stripe.pay(session), await stateOf(id)]).toEqual([false, LAPSED]);
+    expect((await readCart(sql, "guest:")).lines.map(({ quantity }) => quantity)).toEqual([3, 1]);
+
+    const paid = await startPaying();
+    stripe.pay(paid.session);
+    await expect(cancelUnpaidOrder(services, paid.id, "other")).rejects.toMatchObject({ status: 409 });
+    expect([(await stateOf(paid.id))[0], (await readCart(sql, "other")).lines]).toEqual([PAID[0], []]);
   });
 
   test("an order that never got a session lapses too", async () => {
@@ -279,11 +349,91 @@ describe("stray payments", () => {
   });
 });
 
+describe("disputes", () => {
+  const found = async (paymentStatus: "paid" | "disputed") =>
+    (await findOrders(sql, { paymentStatus })).orders.map(({ id }) => id);
+
+  test("an order is neither shipped nor refunded until its dispute is won, in whatever order the news comes", async () => {
+    const other = await paidOrder();
+    const { id, session } = await startPaying();
+    stripe.pay(session);
+    const dispute = stripe.dispute(session);
+    const opened = stripe.events.at(-1);
+    await thrice(deliver);
+    await sweep();
+    await expect(shipOrder(sql, id, "", "")).rejects.toThrow("disputed");
+    await expect(refund(id, {})).rejects.toThrow("disputed");
+    expect([await found("disputed"), await found("paid")]).toEqual([[id], [other.id]]);
+
+    dispute.status = "won";
+    await checkDisputes(services, cards);
+    await deliver(opened);
+    expect(await shipOrder(sql, id, "", "")).toMatchObject({ status: "shipped", paymentStatus: "paid" });
+    expect(await notices()).toEqual(["newOrder", "newOrder", "disputed", "disputeWon"]);
+  });
+
+  test("cancelling after a lost dispute restocks, and refunds nothing", async () => {
+    const { id, session } = await paidOrder();
+    await deliver(stripe.emit("charge.dispute.closed", { ...stripe.dispute(session), status: "lost" }));
+    expect(await cancel(id)).toMatchObject({ paymentStatus: "disputed", refunded: 0 });
+    expect((await stateOf(id))[1]).toBe(10);
+  });
+});
+
 describe("refunds", () => {
+  const one = { lines: [{ productId: 1, quantity: 1 }], restock: true };
+
+  test("a line is refunded with its tax, as often as it was ordered", async () => {
+    const id = await place("cash", 440_001);
+    await sql`UPDATE orders SET paid_at = now(), tax = 40001, tax_included = false`;
+    const order = await refund(id, one);
+    expect([order.refunded, (await stateOf(id))[1]]).toEqual([110_000, 8]);
+    await refund(id, one);
+    await refund(id, { lines: one.lines });
+    await expect(refund(id, one)).rejects.toThrow("Only 0 of P");
+    await expect(refund(id, { lines: [{ productId: 3, quantity: 1 }] })).rejects.toThrow("not in order");
+    expect(() => refund(id, { lines: [] })).toThrow("must name some goods");
+    expect(await linesToPack(sql, order)).toMatchObject([{ productId: 2 }]);
+    expect(await refund(id, { lines: [{ productId: 2, quantity: 1 }] })).toMatchObject({ refunded: 440_001 });
+  });
+
+  test.for([one, { amount: 100_000, restock: one.lines }])(
+    "a retry of %j restocks and mails no more",
+    async (request) => {
+      const { id, session } = await paidOrder();
+      for (const idempotencyKey of ["first", "second"]) {
+        await refund(id, { ...request, idempotencyKey });
+        await send();
+        await deliver(
+          stripe.emit("refund.failed", Object.assign(stripe.refunds.at(-1) as Refund, { status: "failed" })),
+        );
+        expect(await listRefundsToWatch(sql)).toMatchObject([{ idempotencyKey }]);
+      }
+      for (const idempotencyKey of ["third", "first"]) await refund(id, { ...request, idempotencyKey });
+      await send();
+      expect([stripe.kept(session), await listRefundsToWatch(sql)]).toEqual([300_000, []]);
+      expect(await stateOf(id)).toEqual(["placed card paid", 8, ["confirmation", "refunded"]]);
+    },
+  );
+
+  test.for([stripeError(500, "Broken."), "crash"] as const)(
+    "a saved 500 neither stalls nor doubles a refund (%#)",
+    async (trouble) => {
+      const { id, session } = await paidOrder();
+      await refund(id, { amount: 1000 });
+      stripe.before = () => trouble as Trouble;
+      await expect(send()).rejects.toThrow();
+      stripe.before = () => undefined;
+      await send();
+      expect([stripe.kept(session), await listRefundsToWatch(sql)]).toEqual([TOTAL - 1000, []]);
+    },
+  );
+
   test("repeats refund once, and goods return once", async () => {
     const { id, session } = await paidOrder();
     const part = { amount: 100_000, restock: [{ productId: 1, quantity: 1 }] };
-    await thrice(() => refund(id, part));
+    await refund(id, part);
+    await expect(refund(id, part)).rejects.toThrow("send an Idempotency-Key");
     await thrice(() => refund(id, { ...part, idempotencyKey: "again" }));
     await expect(refund(id, { amount: 1, idempotencyKey: "again" })).rejects.toMatchObject({ status: 409 });
     await expect(refund(id, { amount: 200_001 })).rejects.toMatchObject({ status: 409 });

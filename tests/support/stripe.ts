@@ -25,20 +25,45 @@ export type Refund = Pick<Stripe.Refund, "id" | "object" | "amount" | "status" |
   payment_intent: string;
 };
 
+export type Dispute = Pick<Stripe.Dispute, "id" | "object" | "status"> & { payment_intent: string };
+
 export interface StripeEvent {
   id: string;
   object: "event";
   type: Stripe.Event["type"];
-  data: { object: Session | Refund };
+  data: { object: Session | Refund | Dispute };
 }
 
 type Answer = [status: number, body: object];
 
-/** An error to answer with instead of acting, or `drop`, which acts and then cuts the connection. */
-export type Trouble = Answer | "drop" | undefined;
+/**
+ * An error to answer with instead of acting, or `drop`, which acts and then cuts the connection. A 500 is saved under
+ * the request's idempotency key, and `crash` is a 500 that comes after acting.
+ */
+export type Trouble = Answer | "drop" | "crash" | undefined;
 
 const SECRET_KEY = "sk_test_stand_in";
 const WEBHOOK_SECRET = "whsec_stand_in";
+
+/** Those of Stripe's parameters that the stand-in understands. Like Stripe, it refuses any other. */
+const PARAMETERS: Record<string, string[]> = {
+  "POST /v1/checkout/sessions": [
+    "mode",
+    "line_items",
+    "adaptive_pricing",
+    "managed_payments",
+    "allowed_payment_method_types",
+    "client_reference_id",
+    "metadata",
+    "payment_intent_data",
+    "customer_email",
+    "locale",
+    "expires_at",
+    "success_url",
+    "cancel_url",
+  ] satisfies (keyof Stripe.Checkout.SessionCreateParams)[],
+  "POST /v1/refunds": ["payment_intent", "amount", "metadata"] satisfies (keyof Stripe.RefundCreateParams)[],
+};
 
 const newId = (prefix: string): string => `${prefix}_${randomUUID().replaceAll("-", "")}`;
 
@@ -50,6 +75,7 @@ export function stripeError(status: number, message: string, code?: string): Ans
 export class StripeStandIn {
   readonly sessions = new Map<string, Session>();
   readonly refunds: Refund[] = [];
+  readonly disputes: Dispute[] = [];
   readonly events: StripeEvent[] = [];
   /** Answers by idempotency key. Stripe forgets them after a day. */
   readonly keys = new Map<string, { request: string; answer: Answer }>();
@@ -101,6 +127,19 @@ export class StripeStandIn {
     return this.#end(session, "checkout.session.expired", { status: "expired" });
   }
 
+  /** What a cardholder's bank does. */
+  dispute({ payment_intent }: Session): Dispute {
+    const dispute: Dispute = {
+      id: newId("du"),
+      object: "dispute",
+      status: "needs_response",
+      payment_intent: String(payment_intent),
+    };
+    this.disputes.push(dispute);
+    this.emit("charge.dispute.created", dispute);
+    return dispute;
+  }
+
   /** What the shop has kept of a session's money. */
   kept({ payment_status, payment_intent, amount_total }: Session): number {
     return this.refunds
@@ -108,7 +147,7 @@ export class StripeStandIn {
       .reduce((left, { amount }) => left - amount, payment_status === "paid" ? Number(amount_total) : 0);
   }
 
-  emit(type: StripeEvent["type"], object: Session | Refund): StripeEvent {
+  emit(type: StripeEvent["type"], object: Session | Refund | Dispute): StripeEvent {
     const event: StripeEvent = { id: newId("evt"), object: "event", type, data: { object: structuredClone(object) } };
     this.events.push(event);
     if (this.webhookUrl) for (const delayMs of this.deliveries(event)) void this.#post(event, delayMs);
@@ -145,9 +184,11 @@ export class StripeStandIn {
 
     const call = `${request.method} ${pathname}`;
     const trouble = await this.before(call);
-    const [status, json] = Array.isArray(trouble) ? trouble : this.#answerOnce(request, call, body);
+    const [status, json] =
+      Array.isArray(trouble) && trouble[0] !== 500 ? trouble : this.#answerOnce(request, call, body, trouble);
     if (trouble === "drop") return response.destroy();
-    return response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(json));
+    const retry = status === 500 && { "stripe-should-retry": "false" };
+    return response.writeHead(status, { "content-type": "application/json", ...retry }).end(JSON.stringify(json));
   }
 
   #servePage({ method }: IncomingMessage, response: ServerResponse, path: string): unknown {
@@ -161,14 +202,18 @@ export class StripeStandIn {
     return response.writeHead(200, { "content-type": "text/html", "cache-control": "no-store" }).end(page);
   }
 
-  #answerOnce({ headers }: IncomingMessage, call: string, body: string): Answer {
+  #answerOnce({ headers }: IncomingMessage, call: string, body: string, trouble: Trouble): Answer {
     if (headers.authorization !== `Bearer ${SECRET_KEY}`) return stripeError(401, "Invalid API key.");
     const key = String(headers["idempotency-key"] ?? randomUUID());
     const request = `${call} ${body}`;
-    const saved = this.keys.get(key) ?? {
-      request,
-      answer: structuredClone(this.#answer(call, new URLSearchParams(body))),
+    const params = new URLSearchParams(body);
+    const unknown = [...params.keys()].find((name) => PARAMETERS[call]?.includes(name.replace(/\[.*/, "")) === false);
+    if (unknown) return stripeError(400, `Unknown parameter: ${unknown}`, "parameter_unknown");
+    const act = (): Answer => {
+      const answer = Array.isArray(trouble) ? trouble : structuredClone(this.#answer(call, params));
+      return trouble === "crash" ? stripeError(500, "Something went wrong.") : answer;
     };
+    const saved = this.keys.get(key) ?? { request, answer: act() };
     this.keys.set(key, saved);
     if (saved.request === request) return saved.answer;
     return [400, { error: { type: "idempotency_error", message: "This key was used with other parameters." } }];
@@ -177,6 +222,7 @@ export class StripeStandIn {
   #answer(call: string, params: URLSearchParams): Answer {
     if (call === "POST /v1/checkout/sessions") return this.#createSession(params);
     if (call === "POST /v1/refunds") return this.#createRefund(params);
+    if (call === "GET /v1/disputes") return [200, { object: "list", data: this.disputes, has_more: false }];
     if (call === "GET /v1/refunds") {
       const data = this.refunds.filter((refund) => refund.payment_intent === params.get("payment_intent"));
       return [200, { object: "list", data, has_more: false }];
@@ -192,6 +238,21 @@ export class StripeStandIn {
     const minutes = (Number(params.get("expires_at")) - Date.now() / 1000) / 60;
     if (minutes < 30 || minutes > 24 * 60) return stripeError(400, "expires_at must be 30 minutes to 24 hours away.");
     const item = (name: string): string | null => params.get(`line_items[0]${name}`);
+    const amount = item("[price_data][unit_amount]") ?? "";
+    if (params.get("managed_payments[enabled]") !== "false")
+      return stripeError(400, "Managed Payments is on by default.");
+    if (!/^[^@\s]+@[^@\s]+\.[^@\s]+$/.test(params.get("customer_email") ?? "a@b.c")) {
+      return stripeError(400, "Invalid email address.", "email_invalid");
+    }
+    if (!/^\d+$/.test(amount)) return stripeError(400, "Invalid integer.", "parameter_invalid_integer");
+    if (Number(amount) < 30) return stripeError(400, "The amount is under the minimum.", "amount_too_small");
+    if (!/^[a-z]{3}$/.test(item("[price_data][currency]") ?? "")) return stripeError(400, "Invalid currency.");
+    if (!params.has("mode") || !item("[price_data][product_data][name]")) {
+      return stripeError(400, "A required parameter is missing.", "parameter_missing");
+    }
+    if (!["success_url", "cancel_url"].every((name) => URL.canParse(params.get(name) ?? ""))) {
+      return stripeError(400, "Not a valid URL.", "url_invalid");
+    }
     const id = newId("cs_test");
     const session: Session = {
       id,
@@ -200,7 +261,7 @@ export class StripeStandIn {
       status: "open",
       payment_status: "unpaid",
       payment_intent: null,
-      amount_total: Number(item("[price_data][unit_amount]")) * Number(item("[quantity]")),
+      amount_total: Number(amount) * Number(item("[quantity]")),
       currency: item("[price_data][currency]"),
       client_reference_id: params.get("client_reference_id"),
       metadata: metadataOf(params),
@@ -215,6 +276,9 @@ export class StripeStandIn {
     const payment_intent = String(params.get("payment_intent"));
     const session = [...this.sessions.values()].find((session) => session.payment_intent === payment_intent);
     if (!session) return stripeError(400, `No such payment_intent: ${payment_intent}`, "resource_missing");
+    if (this.disputes.some((dispute) => dispute.payment_intent === payment_intent && dispute.status !== "won")) {
+      return stripeError(400, "The charge is disputed.", "charge_disputed");
+    }
     const amount = Number(params.get("amount") ?? this.kept(session));
     if (amount < 1 || amount > this.kept(session)) return stripeError(400, "The charge has less than this left.");
     const refund: Refund = {

@@ -4,6 +4,7 @@ import { requireAdmin } from "@/app/_handlers/admin";
 import { OrderList } from "@/components/admin/orders/list";
 import { currentShop } from "@/components/frame/current-shop";
 import { findOrders, requestedOrders } from "@/lib/admin/orders/search";
+import { readCardWarnings } from "@/lib/checkout/payments/trouble";
 import { hasTroubledMail } from "@/lib/mail/queue";
 import { services } from "@/lib/origin/services";
 
@@ -13,6 +14,12 @@ export default async function OrdersPage(): Promise<ReactNode> {
   await requireAdmin();
   const { sql } = services();
   const query = requestedOrders();
-  const [found, mailIsFailing] = await Promise.all([findOrders(sql, query), hasTroubledMail(sql)]);
-  return <OrderList {...found} query={query} mailIsFailing={mailIsFailing} timeZone={currentShop().timeZone} />;
+  const [found, mailIsFailing, cards] = await Promise.all([
+    findOrders(sql, query),
+    hasTroubledMail(sql),
+    readCardWarnings(sql),
+  ]);
+  return (
+    <OrderList {...found} cards={cards} query={query} mailIsFailing={mailIsFailing} timeZone={currentShop().timeZone} />
+  );
 }

@@ -3,9 +3,10 @@ import { type Submission, shopperApi } from "@/app/_handlers/shopper-api";
 import { requireSession } from "@/app/api/account/entry";
 import { countCookie } from "@/lib/checkout/cart/count";
 import { clearDraft } from "@/lib/checkout/cart/draft";
-import { ownerOf } from "@/lib/checkout/cart/shopper";
+import { ownerOf, ownersOf } from "@/lib/checkout/cart/shopper";
 import { applyTypedQuantities, markMovedPrices } from "@/lib/checkout/cart/shown-lines";
 import { checkOut, checkoutRequest } from "@/lib/checkout/orders/checkout";
+import { replacingUnpaidOrders } from "@/lib/checkout/orders/withdraw";
 import { requireCards } from "@/lib/checkout/payments/session";
 import { services } from "@/lib/origin/services";
 import { isForm } from "@/lib/platform/http/api";
@@ -37,8 +38,10 @@ async function submit({ request, body, locale, shopper }: Submission): Promise<R
   const email = body.email ?? shopper.session?.user.email;
   const asked = parseInput(checkoutRequest, { ...body, email, idempotencyKey });
   if (asked.payment === "card") requireCards(services());
-  const { order, cart } = await checkOut(services().write, services().log, shopper, asked);
-  const { settings } = services();
+  const { write, log, settings } = services();
+  const { order, cart } = await replacingUnpaidOrders(services(), ownersOf(shopper), () =>
+    checkOut(write, log, shopper, asked),
+  );
   const cookies = [countCookie(settings, shopper, cart), ...clearDraft(settings, "checkout")];
   // A form that the browser's Back brought up again has the order's key, and may now ask for cash.
   return goOnToPay({ request, locale }, order, body.payment === "cash" ? "cash" : order.payment, {

@@ -4,6 +4,7 @@ import { OrderStatus } from "@/components/selling/order-view";
 import { type FoundOrders, MAX_QUERY_LENGTH, type OrderQuery } from "@/lib/admin/orders/search";
 import { type Order, PAYMENT_STATUSES } from "@/lib/checkout/orders/read";
 import { PROGRESS } from "@/lib/checkout/orders/wording";
+import type { CardWarnings } from "@/lib/checkout/payments/trouble";
 import { ORDERS } from "@/lib/platform/i18n/cart";
 import { formatDateTime } from "@/lib/platform/i18n/format";
 import { formatMoney } from "@/lib/pricing/money";
@@ -11,10 +12,11 @@ import { formatMoney } from "@/lib/pricing/money";
 interface Props extends FoundOrders {
   query: OrderQuery;
   mailIsFailing: boolean;
+  cards: CardWarnings;
   timeZone: string;
 }
 
-export function OrderList({ orders, next, previous, query, mailIsFailing, timeZone }: Props): ReactNode {
+export function OrderList({ orders, next, previous, query, mailIsFailing, cards, timeZone }: Props): ReactNode {
   const { q, status, paymentStatus } = query;
   const filter = Object.entries({ q, status, paymentStatus }).filter((pair): pair is [string, string] =>
     Boolean(pair[1]),
@@ -35,6 +37,7 @@ export function OrderList({ orders, next, previous, query, mailIsFailing, timeZo
           Some mail could not be sent. <a href="/admin/mail?show=failing">See which, and why.</a>
         </p>
       )}
+      <CardNotices {...cards} />
       <SearchForm {...query} />
       {orders.length > 0 ? (
         <OrderTable orders={orders} timeZone={timeZone} />
@@ -52,6 +55,28 @@ export function OrderList({ orders, next, previous, query, mailIsFailing, timeZo
         {next && <a href={link("/admin/orders", "before", next)}>Older orders</a>}
       </p>
     </div>
+  );
+}
+
+function CardNotices({ trouble, hasFailingRefunds, openDisputes }: CardWarnings): ReactNode {
+  return (
+    <>
+      {trouble && (
+        <p className="notice warn">
+          <a href={`/admin/orders/${trouble.orderId}`}>The last card order</a> had a problem. {trouble.note}
+        </p>
+      )}
+      {hasFailingRefunds && (
+        <p className="notice warn">
+          Some refunds have not gone through. <a href="/admin/refunds">See which, and why.</a>
+        </p>
+      )}
+      {openDisputes > 0 && (
+        <p className="notice warn">
+          Answer the <a href="/admin/orders?paymentStatus=disputed">disputed payments</a> in Stripe's Dashboard.
+        </p>
+      )}
+    </>
   );
 }
 

@@ -1,11 +1,13 @@
 import { eq } from "drizzle-orm";
 import type { Sql, Transaction } from "@/db/client";
 import { NOW, orm } from "@/db/orm";
-import { orderLines, orders } from "@/db/schema/checkout";
+import { orders } from "@/db/schema/checkout";
 import { transaction } from "@/db/transaction";
 import { recordEvent } from "@/lib/checkout/orders/history";
 import { type Order, type OrderLine, readOrder } from "@/lib/checkout/orders/read";
-import { lockOrder } from "@/lib/checkout/orders/stock";
+import { refundedUnits } from "@/lib/checkout/orders/shares";
+import { lockOrder, readRestocked } from "@/lib/checkout/orders/stock";
+import { listRefunds } from "@/lib/checkout/payments/read";
 import { Problem } from "@/lib/platform/http/problem";
 
 export const MAX_TRACKING_LENGTH = 200;
@@ -14,6 +16,7 @@ export const MAX_TRACKING_LENGTH = 200;
 export function whyNotShip({ status, payment, paymentStatus }: Order): string | undefined {
   if (status === "cancelled") return "it is cancelled";
   if (paymentStatus === "refunded") return "it is refunded in full";
+  if (paymentStatus === "disputed") return "its card payment is disputed";
   return payment === "card" && paymentStatus === "unpaid" ? "its card payment has not arrived" : undefined;
 }
 
@@ -48,13 +51,12 @@ export function markPaid(writer: Sql, id: number, actor: string): Promise<Order>
   });
 }
 
-/** What goes in the parcel. Goods that a refund has put back in stock stay behind. */
+/** What goes in the parcel. Goods that have been refunded or put back in stock stay behind. */
 export async function linesToPack(sql: Sql, { id, lines }: Order): Promise<OrderLine[]> {
-  const { productId, restocked, orderId } = orderLines;
-  const rows = await orm(sql).select({ productId, restocked }).from(orderLines).where(eq(orderId, id));
-  const back = new Map(rows.map((row) => [row.productId, row.restocked]));
+  const [restocked, refunds] = await Promise.all([readRestocked(sql, id), listRefunds(sql, id)]);
+  const gone = (productId: number): number => Math.max(restocked[productId] ?? 0, refundedUnits(refunds, productId));
   return lines
-    .map((line) => ({ ...line, quantity: line.quantity - (back.get(line.productId) ?? 0) }))
+    .map((line) => ({ ...line, quantity: line.quantity - gone(line.productId) }))
     .filter(({ quantity }) => quantity > 0);
 }
 

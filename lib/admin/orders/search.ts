@@ -49,13 +49,27 @@ export function requestedOrders(): OrderQuery {
 export async function findOrders(sql: Sql, query: OrderQuery, size = ORDERS_A_PAGE): Promise<FoundOrders> {
   const { q = "", before = MAX_ID + 1, after } = query;
   const states = statesOf(query);
+  const indexed = states.filter((state) => !state.endsWith("disputed"));
   const pattern = await patternOf(sql, q);
   const number = Number(/^#?\s*([1-9]\d{0,8})$/.exec(q)?.[1] ?? 0);
   async function idsPast(start: number, step: 1 | -1, count: number): Promise<number[]> {
     if (!pattern) return [];
+    // The index knows nothing of disputes. They are few, so those orders are taken out of its answer and matched apart.
     const [{ ids }] = await sql<[{ ids: number[] }]>`
-      SELECT find_orders(${pattern}, ${states}, ${start}, ${step}, ${count + 1}) AS ids`;
-    return ids.filter((id) => id !== number).slice(0, count);
+      WITH disputed AS (
+        SELECT *, order_status(cancelled_at, shipped_at) AS status FROM orders WHERE dispute IN ('open', 'lost')
+      ), found AS (
+        SELECT unnest(find_orders(
+          ${pattern}, ${indexed}, ${start}, ${step}, ${count + 1} + (SELECT count(*)::int FROM disputed)
+        )) AS id WHERE ${indexed.length > 0}
+        EXCEPT SELECT id FROM disputed
+        UNION SELECT id FROM disputed
+        WHERE status || ' disputed' = ANY(${states}) AND sign(id - ${start}::bigint) = ${step}
+          AND order_keys(id, name, email, phone, cancelled_at, shipped_at, paid_at, refunded, total)
+            @@ format(${pattern}, concat_ws(' ', id >> 14, status, payment_status(paid_at, refunded, total), ''))::tsquery
+      )
+      SELECT ARRAY(SELECT id FROM found WHERE id <> ${number} ORDER BY id * ${step} LIMIT ${count}) AS ids`;
+    return ids;
   }
 
   const isBackwards = after !== undefined;

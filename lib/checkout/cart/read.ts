@@ -16,7 +16,7 @@ export interface CartLine {
   price: number;
   /** The price when the shopper last changed this line, or on a page of theirs that a newer price overtook. */
   seenPrice: number;
-  /** Null is stock that nobody counts. */
+  /** Null is stock that nobody counts. What the shopper's own unpaid order holds is theirs to order again. */
   stock: number | null;
 }
 
@@ -34,8 +34,8 @@ export const EMPTY_CART: Cart = { lines: [], withdrawn: [], total: 0, expiresAt:
 export async function readCart(sql: Queryable, owner: string): Promise<Cart> {
   const rows = await sql<(CartLine & { sold: boolean; expiresAt: Date })[]>`
     SELECT l.product_id, p.sku, coalesce(p.name, l.name) AS name, ${englishName(sql, "en")} AS name_en,
-           picture.small AS picture, l.quantity, offer.price, l.seen_price, p.stock, p.id IS NOT NULL AS sold,
-           carts.expires_at,
+           picture.small AS picture, l.quantity, offer.price, l.seen_price, p.id IS NOT NULL AS sold, carts.expires_at,
+           CASE WHEN p.stock < l.quantity THEN p.stock + held_for(l.owner, p.id) ELSE p.stock END AS stock,
            (SELECT coalesce(string_agg(o.name || ': ' || o.value, ', ' ORDER BY o.place), '')
             FROM products variant JOIN product_groups g ON g.id = variant.group_id,
                  unnest(g.option_names, variant.options) WITH ORDINALITY AS o (name, value, place)

@@ -19,6 +19,8 @@ export const REASONS = [
   "noCards",
   "cardAmount",
   "cardsAway",
+  "cardsRefused",
+  "confirmed",
 ] as const;
 
 export type Reason = (typeof REASONS)[number];

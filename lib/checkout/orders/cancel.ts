@@ -16,7 +16,7 @@ export async function cancelOrder(services: PaymentServices, id: number, actor: 
     await markCancelled(tx, id, { actor });
     const payment = await readCardPayment(tx, id);
     if (payment?.status === "waiting") await updatePayment(tx, id, { status: "closed" });
-    if (payment?.status === "paid") await refundRest(tx, order, actor);
+    if (payment?.status === "paid") await refundRest(tx, id, actor);
   });
   services.cards?.wakeRefunds();
   return readOrder(services.sql, "everyone", id);

@@ -18,10 +18,12 @@ import { encodeLines, expectedLines } from "../cart/shown-lines";
 import { checkDestination } from "../delivery/destination";
 import { chosenQuote, type Quote, quotesFor } from "../delivery/quote";
 import { readZones } from "../delivery/zones";
+import { listWaitingPayments } from "../payments/read";
 import { holdForCard, paymentMethod } from "../payments/session";
 import { saveAddress } from "./address";
 import { delivery, optional } from "./delivery";
 import { recordEvent } from "./history";
+import { withdraw } from "./withdraw";
 
 const KEY_ERROR = "must be 1 to 255 characters, in the Idempotency-Key header or in this field";
 
@@ -54,12 +56,19 @@ export function checkOut(write: Write, log: Log, shopper: Shopper, request: Chec
     // A repeat waits here for the first submission, and then finds its order.
     await lockCart(tx, owner);
     const sameKey = and(inArray(orders.owner, ownersOf(shopper)), eq(orders.idempotencyKey, request.idempotencyKey));
-    // Sent together, so the zones cost no round trip.
-    const [[earlier], zones] = await Promise.all([orm(tx).select(PLACED).from(orders).where(sameKey), readZones(tx)]);
+    // Sent together, so they cost one round trip.
+    const [[earlier], zones, unpaid] = await Promise.all([
+      orm(tx).select(PLACED).from(orders).where(sameKey),
+      readZones(tx),
+      listWaitingPayments(tx, ownersOf(shopper)),
+    ]);
     mayExist = Boolean(earlier);
     if (earlier) return { order: earlier, cart: await readCart(tx, owner) };
 
     const zone = checkDestination(zones, request);
+    // A shopper who orders again must not be able to pay twice, and may need the goods that their unpaid order holds.
+    for (const { orderId, wantsCash } of unpaid)
+      if (!wantsCash) await withdraw(tx, orderId, "A new order replaced it.");
     await lockProducts(tx, tx`SELECT product_id FROM cart_lines WHERE owner = ${owner}`);
     const cart = await readCart(tx, owner);
     if (cart.lines.length === 0 && shopper.sessionEnded) throw refusal(401, "signedOut", "The session has ended.");

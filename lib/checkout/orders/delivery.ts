@@ -11,6 +11,11 @@ function isPhoneNumber(text: string): boolean {
   );
 }
 
+/** A browser's rule for the field, which lets `ann@gmail` through, and a domain that mail can reach. */
+function isEmailAddress(text: string): boolean {
+  return z.regexes.html5Email.test(text) && /\.[a-z][a-z\d-]+$/i.test(text);
+}
+
 /** A form sends an empty text for a field that was left out. */
 export function optional<Schema extends z.ZodType<string>>(
   schema: Schema,
@@ -24,8 +29,7 @@ export const delivery = z.object({
   name: typedText(MAX_LENGTH.name),
   phone: typedText(MAX_LENGTH.phone, 0).refine(isPhoneNumber, "must be a phone number, such as 0912 345 678"),
   address: typedText(MAX_LENGTH.address),
-  // The rule that a browser applies to the field.
-  email: optional(typedText(MAX_LENGTH.email).regex(z.regexes.html5Email, "must be an e-mail address")),
+  email: optional(typedText(MAX_LENGTH.email).refine(isEmailAddress, "must be an e-mail address")),
   country: optional(countryCode),
   postcode: optional(typedText(MAX_LENGTH.postcode)),
 });

@@ -8,7 +8,11 @@ import type { Order } from "./read";
 export type OrderEvent = Omit<typeof orderEvents.$inferSelect, "orderId" | "id">;
 
 /** `amount` is the money that moved. `note` and `actor`, who did it, are shown to the admin alone. */
-export type NewEvent = Pick<OrderEvent, "kind"> & Partial<Pick<OrderEvent, "amount" | "note" | "actor">>;
+export type NewEvent = Pick<OrderEvent, "kind"> &
+  Partial<Pick<OrderEvent, "amount" | "note" | "actor">> & {
+    /** Sends no mail, because its readers have had one that says the same. */
+    isQuiet?: boolean;
+  };
 
 interface Mailing {
   shopper?: Mail["kind"];
@@ -28,6 +32,10 @@ const MAILINGS: Record<OrderEvent["kind"], Mailing> = {
   refunded: { shopper: "refunded" },
   refundFailed: { shop: "refundFailed" },
   strayPayment: { shop: "strayPayment" },
+  cardTrouble: { shop: "cardTrouble" },
+  disputed: { shop: "disputed" },
+  disputeWon: { shop: "disputeWon" },
+  disputeLost: { shop: "disputeLost" },
 };
 
 /**
@@ -35,15 +43,15 @@ const MAILINGS: Record<OrderEvent["kind"], Mailing> = {
  * the order's row has been written, and in the same transaction.
  */
 export async function recordEvent(tx: Transaction, orderId: number, event: NewEvent): Promise<void> {
-  const { kind, amount = null, note = "", actor = "" } = event;
-  const { shopper = null, shop = null, only = null } = MAILINGS[kind];
+  const { kind, amount = null, note = null, actor = "", isQuiet } = event;
+  const { shopper = null, shop = null, only = null } = isQuiet ? {} : MAILINGS[kind];
   await tx`
     WITH recorded AS (
       INSERT INTO order_events (order_id, kind, amount, note, actor)
-      VALUES (${orderId}, ${kind}, ${amount}, ${note}, ${actor})
+      VALUES (${orderId}, ${kind}, ${amount}, ${note ?? ""}, ${actor})
     )
-    INSERT INTO mail (kind, recipient, locale, order_id, amount)
-    SELECT m.kind, m.recipient, m.locale, o.id, ${amount}::bigint
+    INSERT INTO mail (kind, recipient, locale, order_id, amount, note)
+    SELECT m.kind, m.recipient, m.locale, o.id, ${amount}::bigint, ${note}::text
     FROM orders o,
       LATERAL (VALUES (${shopper}::text, o.email, o.locale), (${shop}, NULL, 'en')) AS m (kind, recipient, locale)
     WHERE o.id = ${orderId} AND m.kind IS NOT NULL AND m.recipient IS DISTINCT FROM '' AND CASE ${only}::text

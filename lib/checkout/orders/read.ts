@@ -10,13 +10,14 @@ export type OrderLine = Omit<typeof orderLines.$inferSelect, "orderId" | "positi
 };
 
 export const STATUSES = ["placed", "shipped", "cancelled"] as const;
-export const PAYMENT_STATUSES = ["unpaid", "paid", "refunded"] as const;
+export const PAYMENT_STATUSES = ["unpaid", "paid", "refunded", "disputed"] as const;
 
 /** What an order's owner may see of it. A column that is not listed here stays out of every answer. */
 const COLUMNS = {
   id: orders.id,
   status: expr<(typeof STATUSES)[number]>`order_status(cancelled_at, shipped_at)`,
-  paymentStatus: expr<(typeof PAYMENT_STATUSES)[number]>`payment_status(paid_at, refunded, total)`,
+  paymentStatus: expr<(typeof PAYMENT_STATUSES)[number]>`
+    CASE WHEN dispute IN ('open', 'lost') THEN 'disputed' ELSE payment_status(paid_at, refunded, total) END`,
   placedAt: orders.placedAt,
   paidAt: orders.paidAt,
   shippedAt: orders.shippedAt,

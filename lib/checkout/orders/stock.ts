@@ -1,10 +1,11 @@
 import { and, eq, isNull } from "drizzle-orm";
-import type { Transaction } from "@/db/client";
+import type { Queryable, Transaction } from "@/db/client";
 import { NOW, orm } from "@/db/orm";
-import { orders } from "@/db/schema/checkout";
+import { orderLines, orders } from "@/db/schema/checkout";
 import { lockProducts } from "@/db/transaction";
 import { Problem } from "@/lib/platform/http/problem";
 import { MAX_STOCK } from "@/lib/pricing/money";
+import type { Quantities } from "../payments/schema";
 import { type NewEvent, recordEvent } from "./history";
 
 export type OrderRow = typeof orders.$inferSelect;
@@ -27,8 +28,14 @@ export async function markCancelled(tx: Transaction, id: number, why: Pick<NewEv
   await recordEvent(tx, id, { kind: "cancelled", ...why });
 }
 
+/** How many of an order's goods are back in stock. */
+export async function readRestocked(sql: Queryable, orderId: number): Promise<Quantities> {
+  const lines = await orm(sql).select().from(orderLines).where(eq(orderLines.orderId, orderId));
+  return Object.fromEntries(lines.map(({ productId, restocked }) => [productId, restocked]));
+}
+
 /** Puts a locked order's goods back in stock: these quantities by product id, or all. It returns how many were not back already. */
-export async function restock(tx: Transaction, orderId: number, quantities?: Record<number, number>): Promise<number> {
+export async function restock(tx: Transaction, orderId: number, quantities?: Quantities): Promise<number> {
   await lockProducts(tx, tx`SELECT product_id FROM order_lines WHERE order_id = ${orderId}`);
   const wanted = quantities ? tx`coalesce((${tx.json(quantities)}::jsonb ->> product_id::text)::int, 0)` : tx`quantity`;
   // A product with another SKU that is younger than the order has only taken over a deleted one's id.

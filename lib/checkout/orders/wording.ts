@@ -8,7 +8,7 @@ import type { Order, OrderLine } from "./read";
 /** How far an order has come, for its pages, its mail and its packing slip. */
 export const PROGRESS = defineMessages({
   en: {
-    paymentStatus: { unpaid: "Unpaid", paid: "Paid", refunded: "Refunded" },
+    paymentStatus: { unpaid: "Unpaid", paid: "Paid", refunded: "Refunded", disputed: "Disputed" },
     partlyRefunded: "Partly refunded",
     payment: { cash: "Cash on delivery", card: "Card" },
     tracking: "Tracking",
@@ -22,13 +22,22 @@ export const PROGRESS = defineMessages({
       refunded: "Refunded",
       refundFailed: "A refund failed",
       strayPayment: "An unexpected card payment arrived, to be refunded",
+      cardTrouble: "A problem with the card service",
+      disputed: "The card payment is disputed",
+      disputeWon: "The dispute has ended, and the payment stands",
+      disputeLost: "The dispute has ended, and the bank has returned the payment",
     } satisfies Record<OrderEvent["kind"], string>,
     packingSlip: "Packing slip",
     toCollect: "To collect",
     nothingToCollect: "Nothing to collect",
   },
   vi: {
-    paymentStatus: { unpaid: "Chưa thanh toán", paid: "Đã thanh toán", refunded: "Đã hoàn tiền" },
+    paymentStatus: {
+      unpaid: "Chưa thanh toán",
+      paid: "Đã thanh toán",
+      refunded: "Đã hoàn tiền",
+      disputed: "Bị khiếu nại",
+    },
     partlyRefunded: "Đã hoàn một phần",
     payment: { cash: "Tiền mặt khi nhận hàng", card: "Thẻ" },
     tracking: "Mã vận đơn",
@@ -42,6 +51,10 @@ export const PROGRESS = defineMessages({
       refunded: "Đã hoàn tiền",
       refundFailed: "Hoàn tiền không thành công",
       strayPayment: "Nhận được một khoản trả thừa bằng thẻ, sẽ hoàn lại",
+      cardTrouble: "Có sự cố với cổng thanh toán thẻ",
+      disputed: "Khoản trả bằng thẻ bị khiếu nại",
+      disputeWon: "Khiếu nại đã kết thúc, khoản thanh toán được giữ nguyên",
+      disputeLost: "Khiếu nại đã kết thúc, ngân hàng đã trả lại tiền",
     },
     packingSlip: "Phiếu giao hàng",
     toCollect: "Tiền thu hộ",

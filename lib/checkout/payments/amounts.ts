@@ -30,10 +30,14 @@ function shift(amount: number, places: number): number {
   return places < 0 ? amount / 10 ** -places : amount * 10 ** places;
 }
 
+/** Stripe moves only multiples of this many of the shop's minor units. */
+export function stripeStep({ code, decimals }: Currency): number {
+  return Math.max(1, shift(THREE_DECIMAL.includes(code) ? 10 : 1, decimals - stripeDecimals(code)));
+}
+
 /** An amount of the shop's in Stripe's units, or null if Stripe cannot move exactly that much. It never rounds. */
-export function toStripeAmount(amount: number, { code, decimals }: Currency): number | null {
-  const converted = shift(amount, stripeDecimals(code) - decimals);
-  return converted % (THREE_DECIMAL.includes(code) ? 10 : 1) === 0 ? converted : null;
+export function toStripeAmount(amount: number, currency: Currency): number | null {
+  return amount % stripeStep(currency) === 0 ? shift(amount, stripeDecimals(currency.code) - currency.decimals) : null;
 }
 
 export function fromStripeAmount(amount: number, { code, decimals }: Currency): number {

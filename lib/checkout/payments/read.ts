@@ -1,4 +1,4 @@
-import { and, desc, eq } from "drizzle-orm";
+import { and, desc, eq, getTableColumns } from "drizzle-orm";
 import type { Queryable } from "@/db/client";
 import { expr, isAnyOf, orm } from "@/db/orm";
 import { orders } from "@/db/schema/checkout";
@@ -9,16 +9,19 @@ export async function readCardPayment(sql: Queryable, orderId: number): Promise<
   return payment;
 }
 
-/** The number of these owners' newest order that is waiting for a card. */
-export async function findWaitingOrder(sql: Queryable, owners: string[]): Promise<number | undefined> {
-  const [order] = await orm(sql)
-    .select({ id: orders.id })
+/** The payments of these owners' orders that are waiting for a card, newest first. */
+export function listWaitingPayments(sql: Queryable, owners: string[]): Promise<CardPayment[]> {
+  return orm(sql)
+    .select(getTableColumns(cardPayments))
     .from(orders)
     .innerJoin(cardPayments, eq(cardPayments.orderId, orders.id))
     .where(and(isAnyOf(orders.owner, owners), eq(cardPayments.status, "waiting")))
-    .orderBy(desc(orders.id))
-    .limit(1);
-  return order?.id;
+    .orderBy(desc(orders.id));
+}
+
+/** Whether an order's refund has failed, and nothing has taken its place. */
+export function isOwed({ status, replaced, stray }: Refund): boolean {
+  return status === "failed" && !replaced && !stray;
 }
 
 export function listRefunds(sql: Queryable, orderId: number): Promise<Refund[]> {
@@ -30,7 +33,7 @@ export function listRefundsToWatch(sql: Queryable): Promise<Refund[]> {
   return orm(sql)
     .select()
     .from(refunds)
-    .where(expr`stray OR status <> 'succeeded'`)
+    .where(expr`(stray OR status <> 'succeeded') AND NOT replaced`)
     .orderBy(desc(refunds.createdAt))
     .limit(200);
 }

@@ -1,5 +1,9 @@
 import { boolean, integer, pgTable, text, uuid } from "drizzle-orm/pg-core";
-import { int8, timestamptz } from "@/db/schema/columns";
+import { expr } from "@/db/orm";
+import { int8, jsonb, timestamptz } from "@/db/schema/columns";
+
+/** Units by product id. */
+export type Quantities = Record<number, number>;
 
 export const cardPayments = pgTable("card_payments", {
   orderId: integer().primaryKey(),
@@ -13,6 +17,7 @@ export const cardPayments = pgTable("card_payments", {
   wantsCash: boolean().notNull().default(false),
   heldUntil: timestamptz().notNull(),
   checkAt: timestamptz(),
+  trouble: text().notNull().default(""),
 });
 
 export const refunds = pgTable("refunds", {
@@ -31,6 +36,18 @@ export const refunds = pgTable("refunds", {
   attempts: integer().notNull().default(0),
   sendAt: timestamptz().notNull().defaultNow(),
   createdAt: timestamptz().notNull().defaultNow(),
+  lines: jsonb().$type<Quantities>().notNull().default(expr`'{}'`),
+  worth: int8().notNull().default(0),
+  restock: jsonb().$type<Quantities>().notNull().default(expr`'{}'`),
+  replaced: boolean().notNull().default(false),
+  announced: boolean().notNull().default(false),
+  keyVersion: integer().notNull().default(0),
+});
+
+export const disputes = pgTable("disputes", {
+  id: text().primaryKey(),
+  paymentIntent: text().notNull(),
+  state: text({ enum: ["open", "lost", "won"] }).notNull(),
 });
 
 export type CardPayment = typeof cardPayments.$inferSelect;

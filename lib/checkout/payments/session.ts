@@ -12,7 +12,8 @@ import { isChargeable, toStripeAmount } from "./amounts";
 import { readCardPayment } from "./read";
 import { type CardPayment, cardPayments } from "./schema";
 import { isProcessing, settleSession, stopWaiting } from "./settle";
-import { type Cards, isRejection, type PaymentServices } from "./stripe";
+import { type Cards, isKeyRefused, isRejection, type PaymentServices } from "./stripe";
+import { reportTrouble } from "./trouble";
 
 type Session = Stripe.Checkout.Session;
 
@@ -55,17 +56,27 @@ export async function paymentUrl(services: PaymentServices, orderId: number): Pr
   if (payment.url) return payment.url;
 
   const order = await orm(sql).select().from(orders).where(eq(orders.id, orderId)).then(onlyRow);
-  const session = await cards.stripe.checkout.sessions.create(sessionFor(cards, order, payment)).catch((error) => {
-    const isAmount = isRejection(error) && error.code?.startsWith("amount_too_");
-    throw isAmount ? refusal(409, "cardAmount", error.message) : stripeIsAway(services, error);
+  const session = await createSession(cards, sessionFor(cards, order, payment)).catch(async (error) => {
+    if (!isRejection(error) && !isKeyRefused(error)) throw stripeIsAway(services, error);
+    if (error.code?.startsWith("amount_too_")) throw refusal(409, "cardAmount", error.message);
+    await reportTrouble(services, orderId, `Stripe refused to open a payment page: ${error.message}`);
+    throw refusal(409, "cardsRefused", "Stripe refuses to take this payment, and the shop has been told why.");
   });
   const { count } = await orm(sql)
     .update(cardPayments)
-    .set({ sessionId: session.id, url: session.url })
+    .set({ sessionId: session.id, url: session.url, trouble: "" })
     .where(and(eq(cardPayments.orderId, orderId), eq(cardPayments.status, "waiting"), isNull(cardPayments.sessionId)));
   // The spare session would expire by itself, so a failure here loses nothing.
   if (count === 0) await cards.stripe.checkout.sessions.expire(session.id).catch(() => {});
   return paymentUrl(services, orderId);
+}
+
+/** If Stripe will not take the e-mail address, its own page asks for one. */
+function createSession({ stripe }: Cards, params: Stripe.Checkout.SessionCreateParams): Promise<Session> {
+  return stripe.checkout.sessions.create(params).catch((error) => {
+    if (!isRejection(error) || (error.code !== "email_invalid" && error.param !== "customer_email")) throw error;
+    return stripe.checkout.sessions.create({ ...params, customer_email: undefined });
+  });
 }
 
 function sessionFor(
@@ -81,6 +92,8 @@ function sessionFor(
     // One item for the whole order, in the shop's own currency, leaves Stripe nothing to add up or convert.
     line_items: [{ quantity: 1, price_data: { ...price, product_data: { name } } }],
     adaptive_pricing: { enabled: false },
+    // Some accounts have it on by default. It makes Stripe the seller, with its own tax and payment methods.
+    managed_payments: { enabled: false },
     allowed_payment_method_types: ["card"],
     client_reference_id: reference,
     metadata: { shop: publicUrl, order: id },
@@ -93,11 +106,14 @@ function sessionFor(
   };
 }
 
-/** Asks Stripe about an order's session, in case its event is late or lost. */
-export async function checkSession({ write, cards }: PaymentServices, { sessionId }: CardPayment): Promise<void> {
-  if (!cards || !sessionId) return;
-  const session = await cards.stripe.checkout.sessions.retrieve(sessionId);
-  if (session.status !== "open") await write((tx) => settleSession(tx, cards, session));
+/** Asks Stripe about an order's session, in case its event is late or lost. It is expired if the order has stopped waiting. */
+export async function checkSession({ sql, write, cards }: PaymentServices, orderId: number): Promise<void> {
+  const payment = await readCardPayment(sql, orderId);
+  if (!cards || !payment?.sessionId || payment.status === "paid") return;
+  const session = await (payment.status === "waiting"
+    ? cards.stripe.checkout.sessions.retrieve(payment.sessionId)
+    : expireSession(cards, payment.sessionId));
+  if (session && session.status !== "open") await write((tx) => settleSession(tx, cards, session));
 }
 
 /**
@@ -112,10 +128,7 @@ export async function afterClosingSession(
   const { sql, write, cards } = services;
   const seen = await readCardPayment(sql, orderId);
   const sessionId = seen?.status === "waiting" && seen.sessionId;
-  const session =
-    cards && sessionId
-      ? await expireSession(cards, sessionId).catch((error) => Promise.reject(stripeIsAway(services, error)))
-      : undefined;
+  const session = sessionId ? await closeSession(services, orderId, sessionId) : undefined;
   const isDone = await write(async (tx) => {
     await lockOrder(tx, orderId);
     // Locked too, or a session could be stored between this look and the commit.
@@ -126,6 +139,23 @@ export async function afterClosingSession(
     return true;
   });
   if (!isDone) await afterClosingSession(services, orderId, work);
+}
+
+/**
+ * Without a key that works, waiting for Stripe would hold the goods for ever. So the order goes on, and the sweep keeps
+ * asking about the session: if it turns out to be paid, that is a stray payment.
+ */
+async function closeSession(services: PaymentServices, orderId: number, id: string): Promise<Session | undefined> {
+  let cause = "The shop has no Stripe keys.";
+  try {
+    if (services.cards) return await expireSession(services.cards, id);
+  } catch (error) {
+    if (!isKeyRefused(error)) throw stripeIsAway(services, error);
+    cause = error.message;
+  }
+  const note = `The payment page could not be closed, so check in Stripe's Dashboard that it was not paid. ${cause}`;
+  await reportTrouble(services, orderId, note);
+  return undefined;
 }
 
 /** The session as it ended, or nothing if the Stripe account does not have it, as after a move from test keys to live ones. */

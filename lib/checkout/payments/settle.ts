@@ -8,6 +8,7 @@ import { currency } from "@/lib/pricing/currency";
 import { recordEvent } from "../orders/history";
 import { lockOrder, markCancelled } from "../orders/stock";
 import { fromStripeAmount, toStripeAmount } from "./amounts";
+import { applyDisputes } from "./disputes";
 import { readCardPayment } from "./read";
 import { type CardPayment, cardPayments, refunds } from "./schema";
 import { type Cards, idOf } from "./stripe";
@@ -44,12 +45,13 @@ export async function settleSession(tx: Transaction, cards: Cards, session: Sess
   const isExact = isInShopCurrency(session) && session.amount_total === toStripeAmount(order.total, currency());
   // An origin of an older build cancels an order without closing its payment.
   if (isPaid && isOwn && isExact && payment.status === "waiting" && !order.cancelledAt) {
-    await updatePayment(tx, orderId, { status: "paid", paymentIntent: idOf(session.payment_intent), checkAt: null });
-    // Stripe's page asks for an e-mail address if checkout got none, and the confirmation goes there.
-    const email = order.email || session.customer_details?.email || "";
+    const paymentIntent = idOf(session.payment_intent) as string;
+    await updatePayment(tx, orderId, { status: "paid", paymentIntent, checkAt: null });
+    // Stripe's page asks for an e-mail address if it was given none that it takes, and the confirmation goes there.
+    const email = session.customer_details?.email || order.email;
     await orm(tx).update(orders).set({ paidAt: NOW, email }).where(eq(orders.id, orderId));
     await recordEvent(tx, orderId, { kind: "paid", actor: "Stripe", amount: order.total });
-    return;
+    return applyDisputes(tx, paymentIntent);
   }
   if (isPaid) await refundStray(tx, orderId, session);
   if (!isOwn) return;

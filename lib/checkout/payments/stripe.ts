@@ -55,6 +55,11 @@ export function isRejection(error: unknown): error is Stripe.errors.StripeError 
   return [400, 402, 404].includes(statusCode ?? 0) && !isBusy;
 }
 
+/** Whether Stripe refuses the shop's key, which is wrong, revoked or not allowed to do this. */
+export function isKeyRefused(error: unknown): error is Stripe.errors.StripeError {
+  return [401, 403].includes((error as Stripe.errors.StripeError).statusCode ?? 0);
+}
+
 /** Stripe gives a related object as its id, unless it was asked to expand it. */
 export function idOf(related: string | { id: string } | null): string | null {
   return typeof related === "string" ? related : (related?.id ?? null);

@@ -1,4 +1,5 @@
 import { loop, type Worker } from "@cho-pho/cache/util";
+import { checkDisputes } from "./disputes";
 import { sendRefund } from "./refunds";
 import type { CardPayment, Refund } from "./schema";
 import { afterClosingSession, checkSession } from "./session";
@@ -6,15 +7,18 @@ import { isProcessing, stopWaiting, updatePayment } from "./settle";
 import type { Cards, PaymentServices } from "./stripe";
 
 const POLL_MS = 2000;
+const DISPUTE_POLL_MS = 15 * 60_000;
 /** Calls to Stripe at once, far under its rate limit. */
 const BATCH = 8;
 
+/** Holds run out in a shop without keys too, since it may have had them when its orders were placed. */
 export function startPaymentWorkers(services: PaymentServices): Worker[] {
   const { cards, log } = services;
-  if (!cards) return [];
+  const sweep = loop(log, "payment sweep", POLL_MS, () => sweepPayments(services));
   const refunds = loop(log, "refund sender", POLL_MS, () => sendRefunds(services, cards));
+  if (!cards) return [sweep, refunds];
   cards.wakeRefunds = refunds.wake;
-  return [refunds, loop(log, "payment sweep", POLL_MS, () => sweepPayments(services))];
+  return [sweep, refunds, loop(log, "dispute check", DISPUTE_POLL_MS, () => checkDisputes(services, cards))];
 }
 
 /**
@@ -31,10 +35,9 @@ export async function sweepPayments(services: PaymentServices): Promise<boolean>
       SELECT order_id FROM card_payments WHERE check_at <= now() ORDER BY check_at LIMIT ${BATCH} FOR UPDATE SKIP LOCKED
     ))
     RETURNING *, held_until <= now() AS is_over`;
-  return forEach(due, async ({ isOver, ...payment }) => {
-    const { orderId, status, wantsCash, sessionId } = payment;
+  return forEach(due, async ({ orderId, status, wantsCash, sessionId, isOver }) => {
     if (status !== "waiting" && !sessionId) return updatePayment(services.sql, orderId, { checkAt: null });
-    if (status !== "waiting" || !(isOver || wantsCash)) return checkSession(services, payment);
+    if (status !== "waiting" || !(isOver || wantsCash)) return checkSession(services, orderId);
     await afterClosingSession(services, orderId, async (tx, session) => {
       if (isOver || !isProcessing(session)) await stopWaiting(tx, orderId);
     });
@@ -42,7 +45,7 @@ export async function sweepPayments(services: PaymentServices): Promise<boolean>
 }
 
 /** Sends the refunds that are due. Each waits twice as long after every try, from 5 seconds up to about an hour and a half. */
-export async function sendRefunds(services: PaymentServices, cards: Cards): Promise<boolean> {
+export async function sendRefunds(services: PaymentServices, cards: Cards | undefined): Promise<boolean> {
   const due = await services.sql<Refund[]>`
     UPDATE refunds SET attempts = attempts + 1, send_at = now() + make_interval(secs => 5 << least(attempts, 10))
     WHERE id = ANY(ARRAY(

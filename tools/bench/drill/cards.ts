@@ -75,7 +75,7 @@ export function addCardBuyers(traffic: Traffic, { stack, stripe }: Target & With
           assert.equal((await response.clone().json()).paymentStatus, "paid");
           return response;
         });
-        await asAdmin("refund", { amount: PART, restock: true });
+        await asAdmin("refund", { amount: PART, restock: true, idempotencyKey: "part" });
       },
     };
   }

@@ -3,11 +3,13 @@ import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
 import { OrderActions } from "@/components/admin/orders/actions";
 import { CancelOrder } from "@/components/admin/orders/cancel";
-import { OrderRefunds } from "@/components/admin/orders/refunds";
+import { RefundForm } from "@/components/admin/orders/refund-form";
+import { RefundTable } from "@/components/admin/orders/refunds";
 import { currentShop } from "@/components/frame/current-shop";
 import { OrderView } from "@/components/selling/order-view";
 import { readHistory } from "@/lib/checkout/orders/history";
 import { readOrder } from "@/lib/checkout/orders/read";
+import { readRestocked } from "@/lib/checkout/orders/stock";
 import { listRefunds } from "@/lib/checkout/payments/read";
 import { services } from "@/lib/origin/services";
 import { parseId } from "@/lib/platform/http/parse";
@@ -18,7 +20,11 @@ export default async function OrderPage({ params }: { params: Promise<{ id: stri
   await requireAdmin();
   const { sql } = services();
   const order = await readOrder(sql, "everyone", parseId((await params).id, "order id"));
-  const [history, refunds] = await Promise.all([readHistory(sql, order), listRefunds(sql, order.id)]);
+  const [history, refunds, restocked] = await Promise.all([
+    readHistory(sql, order),
+    listRefunds(sql, order.id),
+    readRestocked(sql, order.id),
+  ]);
   const shown = { order, timeZone: currentShop().timeZone };
   return (
     <div className="stack">
@@ -31,7 +37,13 @@ export default async function OrderPage({ params }: { params: Promise<{ id: stri
       >
         <OrderActions order={order} />
       </OrderView>
-      <OrderRefunds {...shown} refunds={refunds} />
+      {refunds.length > 0 && (
+        <section className="panel stack">
+          <h2>Refunds</h2>
+          <RefundTable refunds={refunds} timeZone={shown.timeZone} />
+        </section>
+      )}
+      <RefundForm order={order} refunds={refunds} restocked={restocked} />
       {order.status === "placed" && <CancelOrder order={order} />}
     </div>
   );

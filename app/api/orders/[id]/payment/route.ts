@@ -4,7 +4,7 @@ import { goOnToPay } from "@/app/_handlers/pay";
 import { shopperApi } from "@/app/_handlers/shopper-api";
 import { findShopper, ownersOf } from "@/lib/checkout/cart/shopper";
 import { readOrder } from "@/lib/checkout/orders/read";
-import { readCardPayment } from "@/lib/checkout/payments/read";
+import { heldCookie } from "@/lib/checkout/payments/held";
 import { checkSession, paymentMethod } from "@/lib/checkout/payments/session";
 import { services } from "@/lib/origin/services";
 import { seeOther } from "@/lib/platform/http/api";
@@ -23,14 +23,14 @@ export const POST = shopperApi<{ id: string }>({ pageFor: () => "cart" }, async 
 export const GET = api<{ id: string }>(async (request, params) => {
   const id = parseId(params.id, "order id");
   // Whatever goes wrong here, the order's page has the right thing to say, and the sweep asks Stripe again.
-  await refresh(request, id).catch(() => {});
+  const cookie = await refresh(request, id).catch(() => undefined);
   const locale = new URL(request.url).searchParams.get("locale") === "vi" ? "vi" : "en";
-  return seeOther(`${pathTo("order", locale, id)}?placed=1`);
+  return seeOther(`${pathTo("order", locale, id)}?placed=1`, cookie ? [["Set-Cookie", cookie]] : []);
 });
 
-async function refresh(request: Request, id: number): Promise<void> {
-  const { sql, accounts } = services();
+async function refresh(request: Request, id: number): Promise<string> {
+  const { sql, accounts, settings } = services();
   await readOrder(sql, ownersOf(await findShopper(accounts, request.headers)), id);
-  const payment = await readCardPayment(sql, id);
-  if (payment?.status === "waiting") await checkSession(services(), payment);
+  await checkSession(services(), id);
+  return heldCookie(sql, settings, id);
 }

@@ -1,0 +1,53 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { type Quote, quotesFor } from "@/lib/checkout/delivery/quote";
+import { paidFor } from "@/lib/checkout/orders/shares";
+
+function quote(subtotal: number, charge: number, taxRate: number, taxIncluded: boolean): Quote {
+  const methods = [{ name: "Post", charge, freeFrom: null }];
+  const zone = { name: "", countries: [], methods, taxRate, taxIncluded, needsPostcode: false, needsEmail: false };
+  return quotesFor(zone, subtotal)[0];
+}
+
+test("a $15.00 line of a $161.14 order is worth $16.33", () => {
+  const order = { ...quote(14_800, 0, 88_750, false), lines: [{ productId: 1, price: 1500 }] };
+  expect([order.total, paidFor(order, [], { 1: 1 })]).toEqual([16_114, 1633]);
+});
+
+test("shares are fair and add up, however an order is split and whichever refunds fail", () => {
+  const unit = fc.record({ productId: fc.nat(3), fails: fc.boolean() });
+  const property = fc.property(
+    fc.array(fc.integer({ min: 5, max: 2e9 }), { minLength: 4, maxLength: 4 }),
+    fc.array(unit, { minLength: 1, maxLength: 20 }),
+    fc.oneof(fc.constant(0), fc.nat(50_000)),
+    fc.nat(300_000),
+    fc.boolean(),
+    (prices, units, charge, taxRate, taxIncluded) => {
+      const subtotal = units.reduce((sum, { productId }) => sum + prices[productId], 0);
+      const lines = prices.map((price, productId) => ({ productId, price }));
+      const order = { ...quote(subtotal, charge, taxRate, taxIncluded), lines };
+      const withTax = (value: number): number => (value * order.total) / (subtotal + charge);
+      const refunds: Parameters<typeof paidFor>[1] = [];
+      function refund({ productId }: { productId: number }): void {
+        const goods = { [productId]: 1 };
+        refunds.push({ status: "succeeded", lines: goods, worth: paidFor(order, refunds, goods) });
+      }
+      const sum = (): number => refunds.reduce((all, { status, worth }) => all + (status === "failed" ? 0 : worth), 0);
+
+      units.forEach(refund);
+      const whole = sum();
+      for (const [n, { productId, fails }] of units.entries()) {
+        expect(Math.abs(refunds[n].worth - withTax(prices[productId]))).toBeLessThan(1.001);
+        if (fails) refunds[n].status = "failed";
+      }
+      units
+        .filter(({ fails }) => fails)
+        .reverse()
+        .forEach(refund);
+      expect(sum()).toBe(whole);
+      if (charge === 0) expect(whole).toBe(order.total);
+      expect(Math.abs(whole - withTax(subtotal))).toBeLessThan(0.501);
+    },
+  );
+  fc.assert(property, { seed: 1, numRuns: 500 });
+});
