@@ -1,3 +1,4 @@
+import { Activity } from "./activity.ts";
 import { DEFAULT_ALL_PAGES_TAG, EVERYTHING } from "./config.ts";
 import { optionsFromEnvironment } from "./environment.ts";
 import type { Invalidator } from "./invalidator.ts";
@@ -7,6 +8,7 @@ import { MemoryTier } from "./memory/tier.ts";
 import { type CacheOptions, CONSOLE_LOG, DEFAULT_TUNING, type FamilyOptions, type Log } from "./options.ts";
 import { DatabaseClock } from "./postgres/clock.ts";
 import { connectDatabase, type Sql } from "./postgres/connect.ts";
+import { watchForEdges } from "./postgres/edge-watch.ts";
 import { maintainTriggers } from "./postgres/maintenance.ts";
 import { Relay } from "./postgres/relay.ts";
 import { definitionOf } from "./postgres/triggers.ts";
@@ -23,7 +25,7 @@ import { connectRedis, type RedisClient, refuseClusterNode } from "./redis/conne
 import { Feed } from "./redis/feed.ts";
 import { RedisInvalidator } from "./redis/invalidator.ts";
 import { Store } from "./redis/store.ts";
-import { Trust } from "./trust.ts";
+import { TRUST_MS, Trust } from "./trust.ts";
 import type { Worker } from "./util/loop.ts";
 import { atMost } from "./util/wait.ts";
 
@@ -32,6 +34,8 @@ export interface Status {
   redis: boolean;
   /** Whether cached values are being served. While it is false, every read is a load. */
   fresh: boolean;
+  /** Whether it has stopped polling until the next read. It was fresh when it stopped, and counts as fresh with no lag. */
+  idle: boolean;
   /** Time since the moment up to which every change is known to have been applied. */
   lagMs: number;
   /** How far this machine's clock is ahead of PostgreSQL's. */
@@ -41,8 +45,9 @@ export interface Status {
 
 const DEFAULT_MEMORY_BYTES = 64 * 2 ** 20;
 const DEFAULT_REDIS_BYTES = 256 * 2 ** 20;
+const DEFAULT_IDLE_MS = 5000;
 const DEFAULT_PAGE_LIFETIME = 90;
-/** The first reads wait this long for the stores, so that a process which has just started does not stampede. */
+/** The first reads wait this long for the stores, so that a process which has just started or woken does not stampede. */
 const START_MS = 450;
 
 /** A read-through cache in memory and Redis that follows PostgreSQL and purges the edges. Make one in each process. */
@@ -56,10 +61,13 @@ export class Cache {
   readonly #familyIds = new FamilyIds();
   readonly #feed: Feed;
   readonly #invalidator: Invalidator;
-  readonly #maintenance: Worker | undefined;
+  readonly #activity: Activity;
+  readonly #workers: Worker[] = [];
   readonly #purger: Purger;
   readonly #pool: Sql | undefined;
   #closing: Promise<void> | undefined;
+  /** What reads have to wait for. */
+  #starting: Promise<unknown> | undefined;
   /** Rejects if Redis has turned out to be of a kind that this client cannot use. */
   #accepted: Promise<void> = Promise.resolve();
 
@@ -92,13 +100,25 @@ export class Cache {
       pageLifetime: purge.pageLifetime ?? DEFAULT_PAGE_LIFETIME,
     };
     const purger = new Purger(pool ? postgresQueue(pool) : redisQueue(redis, namespace), edges, limits, log);
-    const parts = { feed, trust, purger, log };
+    const activity = new Activity(log, options.idleMs ?? DEFAULT_IDLE_MS, () => trust.isFresh);
+    const parts = { feed, trust, purger, activity, log };
     if (database && pool) {
       const follower = { namespace, definition, edges: purger.urls };
       const relay = new Relay({ ...parts, url: database, pool, clock, follower });
       this.#invalidator = relay;
-      this.#maintenance = maintainTriggers({ pool, follower, config, relay, log });
+      this.#workers.push(maintainTriggers({ pool, follower, config, relay, activity, log }));
+      if (edges.length > 0) this.#workers.push(watchForEdges(pool, follower, feed, activity, log));
     } else this.#invalidator = new RedisInvalidator(parts);
+    // A client learns by itself of a node that has moved a slot or died, but not of one that has frozen.
+    if ("refreshSlotsCache" in redis)
+      this.#workers.push(
+        activity.loop(
+          "Following the cluster",
+          TRUST_MS,
+          async () => redis.status === "ready" && redis.refreshSlotsCache(),
+        ),
+      );
+    const starting = (): Promise<unknown> | undefined => this.#starting;
     // A value is good only while the rules that announce its tags are in force, so other rules have other values.
     const prefix = definition ? `${namespace}:${definition}` : namespace;
     const { redisBytes = DEFAULT_REDIS_BYTES } = options;
@@ -115,8 +135,14 @@ export class Cache {
       }),
       memory: new MemoryTier(options.memoryBytes ?? DEFAULT_MEMORY_BYTES),
       history,
-      isFresh: () => trust.isFresh && options.trust?.isFresh !== false,
-      starting: undefined,
+      isFresh() {
+        activity.use();
+        return trust.isFresh && options.trust?.isFresh !== false;
+      },
+      get starting() {
+        activity.use();
+        return starting();
+      },
       observer,
       now,
       random: options.random ?? Math.random,
@@ -126,6 +152,7 @@ export class Cache {
     this.redis = redis;
     this.now = now;
     this.#options = options;
+    this.#activity = activity;
     this.#feed = feed;
     this.#purger = purger;
     this.#pool = pool;
@@ -136,23 +163,26 @@ export class Cache {
 
   /** Reads wait a moment for the stores. If Redis is refused, then or when it first answers, they fail with the reason. */
   #start(namespace: string, log: Log): void {
-    const context = this.#context;
-    const starting = atMost(this.ready(), START_MS).then(() => {
-      if (context.starting === starting) context.starting = undefined;
-    });
-    context.starting = starting;
-    starting.catch(() => {});
+    const holdReads = (until: Promise<unknown>): void => {
+      const starting = atMost(until, START_MS).then(() => {
+        if (this.#starting === starting) this.#starting = undefined;
+      });
+      this.#starting = starting;
+      starting.catch(() => {});
+    };
+    holdReads(this.ready());
+    this.#activity.onWake = () => holdReads(this.#invalidator.catchUp().catch(() => {}));
     const check = (): void => {
       this.#accepted = refuseClusterNode(this.redis, namespace);
       this.#accepted.catch((err) => {
         log.warn({ err }, "The cache has stopped");
-        context.starting = this.#accepted;
+        this.#starting = this.#accepted;
         return this.close();
       });
     };
     if (this.redis.status === "ready") check();
     else this.redis.once("ready", check);
-    void this.#invalidator.started.then(() => this.#closing ?? this.#purger.start());
+    void this.#invalidator.started.then(() => this.#closing ?? this.#purger.start(this.#activity));
   }
 
   /** Resolves once the cache has tried its stores for the first time. It can be used before that. */
@@ -204,14 +234,17 @@ export class Cache {
 
   /** Queues a purge of the edges, and leaves the cached values alone. */
   purge(tags: readonly string[]): Promise<void> {
+    this.#activity.use();
     return this.#purger.purge(tags);
   }
 
   get status(): Status {
+    const { idle } = this.#activity;
     return {
       redis: this.redis.status === "ready",
-      fresh: this.#context.isFresh(),
-      lagMs: this.#trust.lagMs,
+      fresh: (idle || this.#trust.isFresh) && this.#options.trust?.isFresh !== false,
+      idle,
+      lagMs: idle ? 0 : this.#trust.lagMs,
       clockSkewMs: Date.now() - this.now(),
       memoryBytes: this.#context.memory.bytes,
     };
@@ -220,7 +253,8 @@ export class Cache {
   /** Stops the background work, and closes the connections that the cache opened. */
   close(): Promise<void> {
     this.#closing ??= (async () => {
-      await Promise.all([this.#invalidator.stop(), this.#maintenance?.stop(), this.#purger.stop()]);
+      this.#activity.stop();
+      await Promise.all([this.#invalidator, this.#purger, ...this.#workers].map((part) => part.stop()));
       await Promise.all([this.#feed.close(), this.#pool?.end({ timeout: 1 })]);
       if (this.redis !== this.#options.redis) this.redis.disconnect();
     })();

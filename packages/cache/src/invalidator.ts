@@ -1,3 +1,4 @@
+import type { Activity } from "./activity.ts";
 import type { Log } from "./options.ts";
 import type { Purger } from "./purge/purger.ts";
 import type { Feed } from "./redis/feed.ts";
@@ -13,6 +14,8 @@ export const MAX_TAGS = 150_000;
 export interface Invalidator {
   /** Resolves when the first round has ended, well or badly. */
   started: Promise<unknown>;
+  /** Runs a round now. */
+  catchUp(): Promise<unknown>;
   invalidate(tags: readonly string[]): Promise<void>;
   /** Resolves once no process can serve a value that a commit before this call made stale. */
   settle(): Promise<void>;
@@ -23,6 +26,7 @@ export interface InvalidatorParts {
   feed: Feed;
   trust: Trust;
   purger: Purger;
+  activity: Activity;
   log: Log;
 }
 

@@ -89,6 +89,8 @@ export interface CacheOptions extends Partial<Tuning> {
   memoryBytes?: number;
   /** How much room the namespace's values may take in Redis. `Infinity` leaves eviction to Redis's own `maxmemory`. */
   redisBytes?: number;
+  /** After this long with no read or write, the process stops polling until the next. */
+  idleMs?: number;
   /** A further condition for believing cached values, for an app that relays its own changes. */
   trust?: Trust;
   observer?: Observer;

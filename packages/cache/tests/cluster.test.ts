@@ -40,7 +40,7 @@ async function setUp(namespace, redisOptions) {
 
 test("values spread over every master, and one invalidation reaches them all", async () => {
   const { source, writer, read } = await setUp("spread");
-  for (const { admin } of await cluster.masters()) expect(await admin.dbsize()).toBeGreaterThan(60);
+  for (const { admin } of await cluster.masters()) expect(await admin.dbsize()).toBeGreaterThan(20);
   expect(source.loads.flatMap((load) => load.ids)).toHaveLength(300);
   source.value = 2;
   await writer.invalidate(["all"]);

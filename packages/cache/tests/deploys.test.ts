@@ -141,8 +141,8 @@ test("apps share a database, each with its own rules, hits and edges", async () 
 });
 
 test.each([
-  ["briefly keeps its other values", false],
-  ["for long is forgotten, and begins anew", true],
+  ["and has missed little keeps its other values", false],
+  ["and has missed much is forgotten, and begins anew", true],
 ])("a namespace that is away %s", async (_, forgotten) => {
   await install(url, OLD);
   const away = options(OLD, { namespace: `${namespace}-away` });
@@ -150,7 +150,9 @@ test.each([
   const posts = titles(first, "post");
   await Promise.all([cached(posts, 1, "old"), cached(posts, 2, "other")]);
   await first.close();
-  if (forgotten) await fallSilent();
+  await fallSilent();
+  if (forgotten)
+    await sql`INSERT INTO cho_pho_cache.outbox (tags, namespace) SELECT '{x}', ${away.namespace} FROM generate_series(0, 1000)`;
   const other = await openCache(redis.url, options(OLD));
   await other.write(() => retitle("new"));
   await eventually(async () =>

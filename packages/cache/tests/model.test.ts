@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
-import { REDIS_OPTIONS } from "../src/index.ts";
+import { REDIS_OPTIONS, TRUST_MS } from "../src/index.ts";
 import { install } from "../src/postgres/index.ts";
 import { fresh, keysOf, openCache, range, usePostgres, useRedis } from "./harness.ts";
 import { startLink } from "./servers.ts";
@@ -34,6 +34,7 @@ const WEIGHTS = {
   fault: 2,
   migrate: 1,
   install: 2,
+  "fall idle": 2,
 };
 const FAULTS = ["evict feed", "forget scripts", "drop connections", "cut from Redis", "cut from PostgreSQL", "freeze"];
 
@@ -50,7 +51,7 @@ const STEP = fc.record({
  */
 test.each([
   ["a database", url, 1],
-  ["Redis alone", null, 2],
+  ["Redis alone", null, 3],
 ])("no interleaving of reads, writes, evictions and faults gives a stale value, with %s", async (_, database, seed) => {
   const namespace = `model-${seed}`;
   const stalled = [];
@@ -67,6 +68,7 @@ test.each([
       memoryBytes,
       concurrency: 100,
       waitMs: 300,
+      idleMs: 100,
       ...own,
     };
     const cache = await openCache(links.redis.url, options, REDIS_OPTIONS);
@@ -90,7 +92,7 @@ test.each([
   const reported = {};
   const reads = [];
   const faults = [];
-  const counts = { hit: 0, miss: 0, unconfirmed: 0, failed: 0 };
+  const counts = { hit: 0, miss: 0, unconfirmed: 0, failed: 0, idle: 0 };
   const stale = [];
 
   function read({ things }, id) {
@@ -151,12 +153,20 @@ test.each([
       Object.assign(reported, { "group:1": version, "group:2": version });
     }
     if (kind === "install" && database) await install(url, rulesFor(["thing", "thing-2", "unused"][id - 1]));
+    if (kind === "fall idle") {
+      // The change is one that nobody waits for, and the first read after it has to wake the process.
+      await sleep(250);
+      counts.idle += processes.filter(({ cache }) => cache.status.idle).length;
+      const [{ version }] = await changeThing(false);
+      await (database ? sleep(TRUST_MS) : processes[0].cache.invalidate([`thing:${id}`]));
+      reported[`thing:${id}`] = version;
+    }
     if (kind === "evict value")
       for (const key of await keysOf(redis.admin, namespace, `thing:${id}`)) await redis.admin.del(key);
     if (kind === "new process") processes[process] = await startProcess(process);
     if (kind === "fault") await injectFault(FAULTS[faults.length % FAULTS.length], processes[(process % 2) + 1]);
     // Every process is asked straight after a write, when a lost invalidation shows best.
-    if (/^(change|migrate)/.test(kind)) for (const each of processes) read(each, id);
+    if (/^(change|migrate|fall)/.test(kind)) for (const each of processes) read(each, id);
     await sql`SELECT`;
   }
 
@@ -169,5 +179,6 @@ test.each([
 
   expect(stale).toEqual([]);
   expect(faults.length).toBeGreaterThanOrEqual(FAULTS.length);
+  expect(counts.idle).toBeGreaterThan(0);
   expect(counts.hit).toBeGreaterThan(30);
 });

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { afterAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
+import { Activity } from "../src/activity.ts";
 import { OVERFLOW_TAG, tagHeaders } from "../src/http/tags.ts";
 import { install } from "../src/postgres/index.ts";
 import { configuredEdges } from "../src/purge/edges.ts";
@@ -17,6 +18,7 @@ const LIMITS = { allPagesTag: "pages", pageLifetime: 90 };
 
 const [redis, { sql, url: database }] = [await useRedis(), await usePostgres()];
 await install(database, { tables: {} });
+const ALWAYS_AWAKE = new Activity(SILENT, Infinity, () => true);
 const server = await new ScriptedOrigin().start();
 afterAll(() => server.stop());
 
@@ -69,7 +71,7 @@ describe.each([
 
   function start(...paths) {
     const purger = new Purger(queue, configuredEdges(settings(...paths)), LIMITS, SILENT);
-    purger.start();
+    purger.start(ALWAYS_AWAKE);
     onTestFinished(() => purger.stop());
     return purger;
   }
@@ -194,7 +196,7 @@ test("a process that knows of no edge still queues purges for those that do", as
 
 test("whatever a page's tags are, its headers are valid and each tag's purge finds it", async () => {
   const purger = new Purger(redisQueue(redis.admin, "app"), configuredEdges(settings("/embedded")), LIMITS, SILENT);
-  purger.start();
+  purger.start(ALWAYS_AWAKE);
   onTestFinished(() => purger.stop());
   const tagLists = fc.array(fc.oneof(fc.string({ unit: "grapheme" }), fc.string({ minLength: 90, maxLength: 120 })), {
     minLength: 1,

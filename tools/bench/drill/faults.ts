@@ -1,6 +1,7 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { install } from "@cho-pho/cache/postgres";
 import type { Redis } from "ioredis";
 import { tags } from "@/lib/catalog/tags";
 import type { Link } from "@/tests/support/link";
@@ -20,6 +21,8 @@ export interface Scene extends Target {
 export type Fault<Extra = unknown> = (scene: Scene & Extra) => Promise<unknown>;
 export type Faults<Extra = unknown> = Record<string, Fault<Extra>>;
 
+/** Longer than an origin takes to fall idle and lose its trust. */
+const IDLE_MS = 8000;
 const WAITING_REQUESTS = 20;
 /** A bulk request would wait for its turn, which gives a waking origin the time to catch up. */
 const IDS_EACH = 10;
@@ -87,6 +90,16 @@ export const FAULTS: Faults<{ redis: Redis }> = {
   "One origin frozen and thawed, with requests waiting": freezeWithRequestsWaiting,
   "One origin killed": ({ stack }) => kill(stack.current().originPids[1]),
   [ALL_ORIGINS_DOWN]: ({ stack, holdMs }) => freeze(stack.current().originPids, holdMs, "SIGKILL"),
+  async "Every origin idle, then woken"({ stack, traffic }) {
+    const asks = await Promise.all(stack.originUrls.map((url) => prime(traffic, url)));
+    await traffic.pauseRequests(IDLE_MS);
+    await Promise.all(asks.map((askAgain) => askAgain()));
+  },
+  async "Other rules installed, then removed"({ stack, holdMs }) {
+    await install(stack.databaseUrl, { tables: { products: { tags: ["other-{id}"] } } }, { app: "drill" });
+    await sleep(holdMs);
+    await install(stack.databaseUrl, { tables: {} }, { app: "drill" });
+  },
   "Edge killed": ({ stack }) => kill(stack.current().edgePid),
   // An immediate shutdown: PostgreSQL comes back through crash recovery.
   "PostgreSQL restarted": ({ stack }) => kill(stack.current().postgresPid, "SIGQUIT"),

@@ -12,6 +12,7 @@ export class Traffic {
   #running = true;
   #clients: Promise<void>[] = [];
   #nextId = PAGES + 1;
+  #paused: Promise<void> | undefined;
 
   /** The product that will be written next. */
   get nextId(): number {
@@ -27,11 +28,20 @@ export class Traffic {
     return result;
   }
 
-  repeat(pauseMs: number, step: () => Promise<unknown>): void {
+  repeat(pauseMs: number, step: () => Promise<unknown>, reachesOrigins = true): void {
     const client = async (): Promise<void> => {
-      while (this.#running) await step().then(() => sleep(pauseMs));
+      while (this.#running) {
+        if (reachesOrigins) await this.#paused;
+        await step().then(() => sleep(pauseMs));
+      }
     };
     this.#clients.push(client());
+  }
+
+  /** Holds back every client but the one that writes by plain SQL. */
+  pauseRequests(ms: number): Promise<void> {
+    this.#paused = sleep(ms);
+    return this.#paused;
   }
 
   /** Reads the products just written, those about to be (so that they are cached), and some written long ago. */
@@ -48,14 +58,18 @@ export class Traffic {
 
   /** `write` resolves when its caller would believe the write done. A failed one may or may not have happened. */
   addWriter(by: "app" | "sql", write: (id: number, signal: AbortSignal) => Promise<unknown>): void {
-    this.repeat(50, async () => {
-      if (this.#nextId > PRODUCTS) return;
-      const id = this.#nextId++;
-      await this.record("write", async (signal) => {
-        await write(id, signal);
-        return this.history.writes.set(id, { by, doneAt: performance.now() });
-      });
-    });
+    this.repeat(
+      50,
+      async () => {
+        if (this.#nextId > PRODUCTS) return;
+        const id = this.#nextId++;
+        await this.record("write", async (signal) => {
+          await write(id, signal);
+          return this.history.writes.set(id, { by, doneAt: performance.now() });
+        });
+      },
+      by === "app",
+    );
   }
 
   async stop(): Promise<void> {

@@ -30,7 +30,10 @@ export function withLab<T>(onProgress: (progress: Progress) => void, work: (lab:
     const sql = await app.pool(4);
     await addLoadCounter(sql);
     const relayed = (): Promise<void> =>
-      until(async () => (await sql`SELECT FROM cho_pho_cache.outbox LIMIT 1`).count === 0);
+      // `settle` wakes a relay that has fallen idle.
+      app.shop.cache
+        .settle()
+        .then(() => until(async () => (await sql`SELECT FROM cho_pho_cache.outbox LIMIT 1`).count === 0));
     return work({
       ...app,
       sql,

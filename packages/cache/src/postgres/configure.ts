@@ -3,7 +3,7 @@ import { AS_OWNER } from "./schema.ts";
 /** Writers queue behind a statement that waits for their table, so it gives up this soon, and is tried again. */
 export const YIELD = "SET LOCAL lock_timeout = '100ms';";
 
-/** How long a follower, and with it its rules and its namespace, is kept after its last heartbeat. */
+/** How long after its last heartbeat a follower keeps its rules in force, and has any number of rows kept for it. */
 export const FOLLOWER_LIFETIME = "interval '1 minute'";
 
 const TAKE_TURNS = "PERFORM pg_advisory_xact_lock(hashtext('cho_pho_cache'));";

@@ -1,7 +1,8 @@
+import type { Activity } from "../activity.ts";
 import type { CacheConfig } from "../config.ts";
 import type { Log } from "../options.ts";
 import { TRUST_MS } from "../trust.ts";
-import { loop, type Worker } from "../util/loop.ts";
+import type { Worker } from "../util/loop.ts";
 import { YIELD } from "./configure.ts";
 import { gaveWay, type Sql } from "./connect.ts";
 import { type Follower, follow, type Poll } from "./outbox.ts";
@@ -13,6 +14,7 @@ interface MaintenanceParts {
   config: CacheConfig | undefined;
   /** The relay, whose polls say what needs doing. */
   relay: { started: Promise<unknown>; latest: Poll | undefined };
+  activity: Activity;
   log: Log;
 }
 
@@ -22,7 +24,7 @@ const HEARTBEAT_MS = 10_000;
  * Keeps this process's rules in force, and the triggers in line with their tables. Freshness never rests on it: until
  * it has done its work, either the triggers take their slow path or the polls report a problem.
  */
-export function maintainTriggers({ pool, follower, config, relay, log }: MaintenanceParts): Worker {
+export function maintainTriggers({ pool, follower, config, relay, activity, log }: MaintenanceParts): Worker {
   let previous: Poll | undefined;
   let repairedAt = "";
   let nextHeartbeat = 0;
@@ -75,7 +77,7 @@ export function maintainTriggers({ pool, follower, config, relay, log }: Mainten
     if (isSteady && repairedAt !== poll.fingerprint) await repair(poll);
   }
 
-  return loop(log, "Maintaining the triggers", TRUST_MS, async () => {
+  return activity.loop("Maintaining the triggers", TRUST_MS, async () => {
     await relay.started;
     const poll = relay.latest;
     if (!poll || poll === previous) return;

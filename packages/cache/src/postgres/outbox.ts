@@ -52,7 +52,7 @@ export async function pollOutbox(sql: Sql, { namespace, definition }: Follower, 
   return poll;
 }
 
-/** Has rows kept for this follower for the next minute. Returns whether some rules are no longer needed. */
+/** Has rows kept for this follower. Returns whether some rules are no longer needed. */
 export async function follow(sql: Sql, { namespace, definition, edges }: Follower, poll: Poll): Promise<boolean> {
   const [{ unused }] = await sql<[{ unused: boolean }]>`
     SELECT cho_pho_cache.follow(${namespace}, ${definition}, ${edges}::text[], ${poll.fingerprint}) AS unused`;

@@ -9,6 +9,9 @@ const MAX_OUTBOX_ROWS = 20_000;
 /** Writers leave a smaller outbox alone, however many rows it has. */
 const SMALL_OUTBOX_BYTES = 1_000_000;
 
+/** A namespace whose processes are silent, and may only be idle, has this many rows kept for it. */
+const KEPT_FOR_THE_SILENT = 1000;
+
 /** By then no process still trusts an earlier epoch, so none can give an edge an old page again. */
 const AFTER_TRUST = `interval '${TRUST_MS} ms'`;
 
@@ -63,7 +66,7 @@ BEGIN
   RETURN FOUND;
 END $$;
 
--- The heartbeat. It has rows kept for this namespace from now on, and forgets the followers that have fallen silent.
+-- The heartbeat. It has rows kept for this namespace from now on, and forgets those that have fallen far behind.
 -- One that comes back has missed changes, so it gets a new epoch, and its edges are purged. Returns whether that has
 -- left rules which nobody needs.
 CREATE OR REPLACE FUNCTION cho_pho_cache.follow(own_namespace text, own_definition text, own_edges text[], own_fingerprint text)
@@ -79,13 +82,27 @@ BEGIN
     INSERT INTO cho_pho_cache.purge_queue (edge, tags, due_at) SELECT unnest(own_edges), '{${EVERYTHING}}', now() + ${AFTER_TRUST};
   END IF;
 
-  DELETE FROM cho_pho_cache.followers WHERE seen_at < now() - ${FOLLOWER_LIFETIME};
+  DELETE FROM cho_pho_cache.followers WHERE seen_at < now() - interval '1 day';
+  DELETE FROM cho_pho_cache.watches WHERE ends_at < now() - interval '1 day';
+  DELETE FROM cho_pho_cache.namespaces n WHERE coalesce((
+    SELECT CASE WHEN max(seen_at) < now() - ${FOLLOWER_LIFETIME}
+      THEN EXISTS (SELECT FROM cho_pho_cache.outbox WHERE namespace = n.name OFFSET ${KEPT_FOR_THE_SILENT}) ELSE false END
+    FROM cho_pho_cache.followers WHERE namespace = n.name HAVING count(*) > 0
+  ), true);
   IF FOUND THEN
-    DELETE FROM cho_pho_cache.namespaces WHERE name NOT IN (SELECT namespace FROM cho_pho_cache.followers);
     DELETE FROM cho_pho_cache.outbox WHERE namespace <> '' AND namespace NOT IN (SELECT name FROM cho_pho_cache.namespaces);
   END IF;
   RETURN EXISTS (SELECT FROM cho_pho_cache.unused_rule_sets());
 END $$;
+
+-- Takes or renews a lease, unless another process holds it that has not gone. Returns the lease as it then is.
+CREATE OR REPLACE FUNCTION cho_pho_cache.take_watch(wanted text, caller text, gone text, lease_ms float8)
+RETURNS SETOF cho_pho_cache.watches LANGUAGE sql AS $$
+  INSERT INTO cho_pho_cache.watches AS held VALUES (wanted, caller, now() + lease_ms * interval '1 ms')
+  ON CONFLICT (name) DO UPDATE SET holder = caller, ends_at = excluded.ends_at
+  WHERE held.holder IN (caller, gone) OR held.ends_at <= now();
+  SELECT * FROM cho_pho_cache.watches WHERE name = wanted;
+$$;
 
 -- Rows may have changed unannounced, so the follower begins a new epoch, and the edges lose their pages. Of the
 -- processes that try from the same epoch, one succeeds.

@@ -1,7 +1,7 @@
 import { EVERYTHING } from "../config.ts";
 import { InvalidationFailed, type Invalidator, type InvalidatorParts, MAX_TAGS, POLL_MS } from "../invalidator.ts";
 import { TRUST_MS } from "../trust.ts";
-import { loop, type Worker } from "../util/loop.ts";
+import type { Worker } from "../util/loop.ts";
 import { atMost, coalesce, sleepUntil } from "../util/wait.ts";
 import type { DatabaseClock } from "./clock.ts";
 import { connectDatabase, isPooled, type Sql } from "./connect.ts";
@@ -43,7 +43,7 @@ export class Relay implements Invalidator {
   latest: Poll | undefined;
   readonly #sql: Sql;
   readonly #workers: Worker[];
-  readonly #pass = coalesce(() => this.#relay());
+  readonly catchUp = coalesce(() => this.#relay());
   #epoch = "";
   #cursor = FROM_THE_START;
   #retiring: Promise<void> | undefined;
@@ -51,14 +51,20 @@ export class Relay implements Invalidator {
   /** The oldest row that could not be sent to Redis, and since when. */
   #unsent = { id: "", since: 0 };
   #skewed = false;
-  #listening = false;
+  #pooled: boolean | undefined;
+  #listener: { unlisten(): Promise<void> } | undefined;
 
   constructor(private readonly parts: RelayParts) {
     this.#sql = connectDatabase(parts.url);
-    this.started = this.#pass().catch(() => {});
+    this.started = this.catchUp().catch(() => {});
     this.#workers = [
-      loop(parts.log, "Relaying changes", POLL_MS, () => this.#pass().then(() => {})),
-      loop(parts.log, "Listening for changes", TRUST_MS, () => this.#listen()),
+      parts.activity.loop("Relaying changes", POLL_MS, () => this.catchUp().then(() => {})),
+      parts.activity.loop(
+        "Listening for changes",
+        TRUST_MS,
+        () => this.#listen(),
+        () => Boolean(this.#listener),
+      ),
     ];
   }
 
@@ -73,8 +79,9 @@ export class Relay implements Invalidator {
   }
 
   async settle(): Promise<void> {
+    this.parts.activity.use();
     const since = performance.now();
-    const applied = await atMost(this.#pass(), TRUST_MS).catch(() => false);
+    const applied = await atMost(this.catchUp(), TRUST_MS).catch(() => false);
     await (applied ? this.parts.feed.propagated(since) : sleepUntil(since + TRUST_MS));
   }
 
@@ -86,10 +93,11 @@ export class Relay implements Invalidator {
 
   /** Returns whether every change that was committed before it began is now in the feed. */
   async #relay(): Promise<boolean> {
-    const { feed, trust, follower, log } = this.parts;
+    const { feed, trust, follower, activity, log } = this.parts;
     for (let round = 0; round < MAX_ROUNDS; round++) {
       const startedAt = trust.clock();
       const poll = await this.#poll();
+      if (poll.problem) activity.use();
       if (!poll.epoch) {
         trust.revoke();
         await follow(this.#sql, follower, poll);
@@ -103,6 +111,10 @@ export class Relay implements Invalidator {
         log.info("The database or its triggers have changed, so a new epoch begins");
       } else if (!poll.changes) {
         await compactOutbox(this.#sql);
+      } else if (activity.idle && poll.changes.length === 0) {
+        // It watches for the edges alone, and needs no trust, so Redis is left in peace.
+        this.#retire(poll, startedAt);
+        return false;
       } else {
         await feed.sync(poll.changes).catch((error) => this.#withoutRedis(poll, startedAt, error));
         if (feed.id === poll.feed) {
@@ -120,9 +132,10 @@ export class Relay implements Invalidator {
   }
 
   async #poll(): Promise<Poll> {
-    const { follower, clock, log } = this.parts;
+    const { follower, clock, activity, log } = this.parts;
     const askedAt = performance.now();
     this.latest = await pollOutbox(this.#sql, follower, this.#cursor).catch((error) => {
+      activity.use();
       if (error.code === NOT_GRANTED)
         throw new Error(`This role may not use the cache. As the tables' owner, run "cho-pho-cache grant <role>"`);
       if (!MISSING_SCHEMA.test(error.code)) throw error;
@@ -175,10 +188,16 @@ export class Relay implements Invalidator {
   /** Rules with `notify` wake the relay before its next poll. */
   async #listen(): Promise<void> {
     await this.started;
-    if (this.#listening || !this.latest) return;
-    const wake = (): void => this.#workers[0]?.wake();
-    // Behind a pooler, LISTEN would stay on a session that is no longer ours.
-    if (!(await isPooled(this.parts.url))) await this.#sql.listen(CHANNEL, wake, wake);
-    this.#listening = true;
+    const { activity, url } = this.parts;
+    if (activity.resting) {
+      // It would otherwise connect again whenever a database that scales to zero had stopped.
+      await this.#listener?.unlisten();
+      this.#listener = undefined;
+    } else if (!this.#listener && this.latest) {
+      const wake = (): void => this.#workers[0]?.wake();
+      // Behind a pooler, LISTEN would stay on a session that is no longer ours.
+      this.#pooled ??= await isPooled(url);
+      if (!this.#pooled) this.#listener = await this.#sql.listen(CHANNEL, wake, wake);
+    }
   }
 }

@@ -84,6 +84,9 @@ CREATE TABLE IF NOT EXISTS cho_pho_cache.followers (
   PRIMARY KEY (namespace, definition)
 );
 
+-- Which of the idle processes that have the same rules and edges is polling for them all.
+CREATE UNLOGGED TABLE IF NOT EXISTS cho_pho_cache.watches (name text PRIMARY KEY, holder text NOT NULL, ends_at timestamptz NOT NULL);
+
 -- The edges that some process purges, so that a process which knows of none still queues their purges.
 CREATE TABLE IF NOT EXISTS cho_pho_cache.edges (url text PRIMARY KEY, seen_at timestamptz NOT NULL);
 
@@ -112,7 +115,7 @@ export const grantSql = (role: string): string => `
 GRANT USAGE ON SCHEMA cho_pho_cache TO ${role};
 GRANT SELECT ON cho_pho_cache.rule_sets TO ${role};
 GRANT SELECT, INSERT, UPDATE, DELETE ON
-  cho_pho_cache.outbox, cho_pho_cache.namespaces, cho_pho_cache.followers,
+  cho_pho_cache.outbox, cho_pho_cache.namespaces, cho_pho_cache.followers, cho_pho_cache.watches,
   cho_pho_cache.edges, cho_pho_cache.purge_queue, cho_pho_cache.revalidated_paths
 TO ${role};
 `;

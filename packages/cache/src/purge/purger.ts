@@ -1,8 +1,9 @@
+import type { Activity } from "../activity.ts";
 import { EVERYTHING } from "../config.ts";
 import { edgeTag } from "../http/tags.ts";
 import type { Log } from "../options.ts";
 import { plainTag } from "../stale-tags.ts";
-import { loop, type Worker } from "../util/loop.ts";
+import type { Worker } from "../util/loop.ts";
 import type { Edge } from "./edges.ts";
 import { backoffMs, type PlanLimits, planBatches } from "./plan.ts";
 import type { FollowUp, PurgeQueue, QueuedPurge } from "./queue.ts";
@@ -24,6 +25,8 @@ const UNUSED_SECONDS = 90;
 export class Purger {
   readonly urls: string[];
   #workers: Worker[] = [];
+  /** An idle process goes on until what it has put back into the queue has fallen due. */
+  #owedUntil = 0;
 
   constructor(
     private readonly queue: PurgeQueue,
@@ -34,12 +37,15 @@ export class Purger {
     this.urls = edges.map(({ url }) => url);
   }
 
-  start(): void {
-    const { queue, edges, urls, log } = this;
+  start(activity: Activity): void {
+    const { queue, edges, urls } = this;
+    const owes = (): boolean => performance.now() < this.#owedUntil;
     if (edges.length === 0) return;
     this.#workers = [
-      loop(log, "Registering edges", (UNUSED_SECONDS * 1000) / 3, () => queue.keep(urls, UNUSED_SECONDS)),
-      ...edges.map((edge) => loop(log, `Purging ${new URL(edge.url).host}`, POLL_MS, () => this.#drain(edge))),
+      activity.loop("Registering edges", (UNUSED_SECONDS * 1000) / 3, () => queue.keep(urls, UNUSED_SECONDS)),
+      ...edges.map((edge) =>
+        activity.loop(`Purging ${new URL(edge.url).host}`, POLL_MS, () => this.#drain(edge), owes),
+      ),
     ];
   }
 
@@ -62,11 +68,9 @@ export class Purger {
     if (claimed.length === 0) return;
     const renewal = setInterval(() => this.queue.extend(edge.url, claimed, LEASE_MS).catch(() => {}), RENEW_MS);
     const followUps = await this.#send(edge, claimed).finally(() => clearInterval(renewal));
-    await this.queue.settle(
-      edge.url,
-      claimed,
-      followUps.filter(({ tags }) => tags.length > 0),
-    );
+    const left = followUps.filter(({ tags }) => tags.length > 0);
+    for (const { inMs } of left) this.#owedUntil = Math.max(this.#owedUntil, performance.now() + inMs + LEASE_MS);
+    await this.queue.settle(edge.url, claimed, left);
   }
 
   /** Sends the claimed purges until one fails, and returns what must go back into the queue. */

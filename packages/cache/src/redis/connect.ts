@@ -43,7 +43,6 @@ function connectCluster(nodes: NonNullable<RedisTarget["nodes"]>, options: Redis
     retryDelayOnFailover: 20,
     retryDelayOnClusterDown: 20,
     retryDelayOnTryAgain: 20,
-    slotsRefreshInterval: 1000,
     slotsRefreshTimeout: 500,
     // A certificate names the host, so it must not be replaced by its address.
     dnsLookup: (host, done) => done(null, host),

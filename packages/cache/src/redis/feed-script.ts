@@ -79,8 +79,11 @@ export const syncScript = (id: string): string => `
   return { 'ok', from, head, slowest, unseen, lastPath }
 `;
 
-/** Takes a member off the list, so that no writer waits for it. */
+export const GOODBYE = "goodbye ";
+
+/** Takes a member off the list, so that no writer waits for it, and tells the others. */
 export const LEAVE = `
+  redis.pcall('PUBLISH', ARGV[2], '${GOODBYE}' .. ARGV[1])
   local members = redis.call('HGET', KEYS[1], 'members')
   if not members then return end
   members = cjson.decode(members)

@@ -6,7 +6,7 @@ import type { TagHistory } from "../memory/history.ts";
 import { TRUST_MS, type Trust } from "../trust.ts";
 import { atMost, coalesce, sleepUntil } from "../util/wait.ts";
 import type { RedisClient } from "./connect.ts";
-import { BYTES_AN_ENTRY, KEPT_BYTES, LEAVE, syncScript } from "./feed-script.ts";
+import { BYTES_AN_ENTRY, GOODBYE, KEPT_BYTES, LEAVE, syncScript } from "./feed-script.ts";
 
 /** One invalidation. Its id tells it from the same one sent again. */
 export interface Change {
@@ -20,14 +20,23 @@ type Reply =
 const CONNECT_MS = 2000;
 const MAX_RESTARTS = 5;
 
+const OPEN_FEEDS = new Set<Feed>();
+
+/** Next.js ends with `process.exit`, which waits for nothing. `close` has written its command before it first waits. */
+function sayGoodbyes(): void {
+  for (const feed of OPEN_FEEDS) void feed.close();
+}
+
 /** The sequence of invalidations in Redis, which every process follows into its own `TagHistory`. */
 export class Feed {
   /** Empty until the first contact. */
   id = "";
   /** Called a few times before Redis drops the invalidations that are the latest now. */
   beforeTrimming = (): void => {};
+  /** Names this process to the others. */
+  readonly member = randomUUID();
+  onGoodbye: ((member: string) => void) | undefined;
   readonly #key: string;
-  readonly #member = randomUUID();
   readonly #subscriber: RedisClient;
   readonly #connected: Promise<unknown>;
   readonly #exchange = coalesce(() => this.#catchUp());
@@ -55,7 +64,12 @@ export class Feed {
     this.#subscriber = (redis as Redis).duplicate().on("error", () => {});
     if (this.#subscriber.status === "wait") this.#subscriber.connect().catch(() => {});
     this.#subscriber.on("ready", () => this.#subscriber.subscribe(this.#key).catch(() => {}));
-    this.#subscriber.on("message", (_, sender) => sender === this.#member || this.sync().catch(() => {}));
+    this.#subscriber.on("message", (_, message: string) => {
+      if (message.startsWith(GOODBYE)) this.onGoodbye?.(message.slice(GOODBYE.length));
+      else if (message !== this.member) this.sync().catch(() => {});
+    });
+    if (OPEN_FEEDS.size === 0) process.on("exit", sayGoodbyes);
+    OPEN_FEEDS.add(this);
   }
 
   /** Appends the changes, and resolves once this process has applied all that the feed held at some moment after the call. */
@@ -89,14 +103,17 @@ export class Feed {
 
   async close(): Promise<void> {
     this.#closed = true;
+    OPEN_FEEDS.delete(this);
+    if (OPEN_FEEDS.size === 0) process.off("exit", sayGoodbyes);
     this.trust.revoke();
     this.#subscriber.disconnect();
-    await atMost(this.redis.eval(LEAVE, 1, this.#key, this.#member), CONNECT_MS).catch(() => {});
+    await atMost(this.redis.eval(LEAVE, 1, this.#key, this.member, this.#key), CONNECT_MS).catch(() => {});
   }
 
   async #catchUp(): Promise<void> {
     await this.#connected;
     let outgoing = this.#outgoing.splice(0);
+    if (this.redis.status !== "ready") throw new Error("Redis is not connected");
     if (!this.id) await this.#join();
     for (let restarts = 0; restarts < MAX_RESTARTS; ) {
       if (this.#closed) throw new Error("The cache is closed");
@@ -120,7 +137,7 @@ export class Feed {
   }
 
   async #call(outgoing: string[]): Promise<Reply> {
-    const values = [this.#key, this.#member, String(this.history.position), this.#lastChangeId, "", this.#key];
+    const values = [this.#key, this.member, String(this.history.position), this.#lastChangeId, "", this.#key];
     try {
       return (await this.redis.evalsha(this.#scriptHash, 1, ...values, ...outgoing)) as Reply;
     } catch (error) {
@@ -151,7 +168,7 @@ export class Feed {
   /** Begins a new feed in place of one that may have lost invalidations, unless another process already has. */
   async #replace(): Promise<void> {
     const id = randomUUID();
-    const values = [this.#key, this.#member, 0, "", this.id || "none", this.#key];
+    const values = [this.#key, this.member, 0, "", this.id || "none", this.#key];
     const [outcome] = (await this.redis.eval(syncScript(id), 1, ...values)) as Reply;
     if (outcome === "ok") this.#follow(id);
     else await this.#join();

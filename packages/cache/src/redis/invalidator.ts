@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { EVERYTHING } from "../config.ts";
 import { InvalidationFailed, type Invalidator, type InvalidatorParts, MAX_TAGS, POLL_MS } from "../invalidator.ts";
-import { loop, type Worker } from "../util/loop.ts";
+import type { Worker } from "../util/loop.ts";
 import { atMost, coalesce } from "../util/wait.ts";
 
 /** How long an invalidation waits for a Redis that is away before it fails. */
@@ -12,15 +12,15 @@ const PATIENCE_MS = 2000;
 export class RedisInvalidator implements Invalidator {
   readonly started: Promise<unknown>;
   readonly #worker: Worker;
-  readonly #pass = coalesce(() => this.#sendAndConfirm());
+  readonly catchUp = coalesce(() => this.#sendAndConfirm());
   #unsent = new Set<string>();
   #feedId = "";
   /** Resolves when the latest tags that were sent have reached every process. */
   #everywhere: Promise<void> = Promise.resolve();
 
   constructor(private readonly parts: InvalidatorParts) {
-    this.started = this.#pass().catch(() => {});
-    this.#worker = loop(parts.log, "Following Redis", POLL_MS, this.#pass);
+    this.started = this.catchUp().catch(() => {});
+    this.#worker = parts.activity.loop("Following Redis", POLL_MS, this.catchUp);
   }
 
   async invalidate(tags: readonly string[]): Promise<void> {
@@ -29,7 +29,7 @@ export class RedisInvalidator implements Invalidator {
     let cause: unknown;
     while (performance.now() < deadline) {
       try {
-        const sent = await atMost(this.#pass(), deadline - performance.now());
+        const sent = await atMost(this.catchUp(), deadline - performance.now());
         if (sent) return await sent.everywhere;
       } catch (error) {
         cause = error;
@@ -48,6 +48,7 @@ export class RedisInvalidator implements Invalidator {
   }
 
   #keep(tags: Iterable<string>): void {
+    this.parts.activity.use();
     for (const tag of tags) this.#unsent.add(tag);
     if (this.#unsent.size > MAX_TAGS) this.#unsent = new Set([EVERYTHING]);
   }

@@ -7,28 +7,43 @@ export interface Worker {
   stop(): Promise<void>;
 }
 
+interface LoopOptions {
+  /** A failure is logged only once it has lasted this long, and has been repeated twice. */
+  graceMs?: number;
+  /** While this holds, a step that succeeds is not run again until `wake`. */
+  rests?(): boolean;
+}
+
 /** Runs `step` at once, then `everyMs` after each run, never two at a time. A step that returns true runs again at once. */
-export function loop(log: Log, name: string, everyMs: number, step: () => Promise<unknown>): Worker {
+export function loop(
+  log: Log,
+  name: string,
+  everyMs: number,
+  step: () => Promise<unknown>,
+  { graceMs = 0, rests }: LoopOptions = {},
+): Worker {
   let stopped = false;
   let woken = false;
   let interrupt = (): void => {};
 
   async function run(): Promise<void> {
-    let failing = false;
+    let outage: { since: number; failures: number; logged: boolean } | undefined;
     while (!stopped) {
       woken = false;
       try {
         woken = (await step()) === true || woken;
-        if (failing) log.info(`${name} recovered`);
-        failing = false;
+        if (outage?.logged) log.info(`${name} recovered`);
+        outage = undefined;
       } catch (error) {
-        // Only the first failure of an outage is logged.
-        if (!failing) log.warn({ err: error }, `${name} failed, and will keep trying`);
-        failing = true;
+        outage ??= { since: performance.now(), failures: 0, logged: false };
+        const lasts = graceMs === 0 || (++outage.failures > 2 && performance.now() - outage.since >= graceMs);
+        // An outage is logged once.
+        if (lasts && !outage.logged) log.warn({ err: error }, `${name} failed, and will keep trying`);
+        outage.logged ||= lasts;
       }
-      if (stopped || (woken && !failing)) continue;
+      if (stopped || (woken && !outage)) continue;
       await new Promise<void>((resolve) => {
-        const timer = setTimeout(resolve, everyMs);
+        const timer = outage || !rests?.() ? setTimeout(resolve, everyMs) : undefined;
         interrupt = () => resolve(clearTimeout(timer));
       });
     }
