@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { BUILD_NOTE } from "./internals/config.ts";
 
 /** Tells builds apart. Next.js's own build id cannot, since `deploymentId` and `generateBuildId` may repeat it. */
@@ -9,18 +9,21 @@ export interface BuildNote {
   id: string;
   /** When compilation ended, which is before any page was prerendered. */
   builtAt: number;
+  /** The way to the app from the folder in which the build ran. */
+  builtAs: string;
 }
 
-export function writeBuildNote(distDir: string): void {
+export function writeBuildNote(distDir: string, projectDir = "."): void {
   const [file, builtAt] = [join(distDir, BUILD_NOTE), Date.now()];
   mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, JSON.stringify({ id: `${builtAt.toString(36)}-${randomUUID().slice(0, 8)}`, builtAt }));
+  const id = `${builtAt.toString(36)}-${randomUUID().slice(0, 8)}`;
+  writeFileSync(file, JSON.stringify({ id, builtAt, builtAs: relative(".", projectDir) }));
 }
 
 export function readBuildNote(distDir: string): BuildNote {
   const file = join(distDir, BUILD_NOTE);
   if (!existsSync(file))
     throw new Error(`${distDir} holds no build that was made with withCache. Build again, with withCache outermost`);
-  const { id, builtAt } = JSON.parse(readFileSync(file, "utf8")) as BuildNote;
-  return { id: `${id}-${readFileSync(join(distDir, "BUILD_ID"), "utf8").trim()}`, builtAt };
+  const note = JSON.parse(readFileSync(file, "utf8")) as BuildNote;
+  return { ...note, id: `${note.id}-${readFileSync(join(distDir, "BUILD_ID"), "utf8").trim()}` };
 }

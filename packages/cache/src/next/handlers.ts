@@ -13,7 +13,7 @@ import { useCacheHandler as noUseCache } from "./bundled-handlers.ts";
 import { followDeploys } from "./deploys.ts";
 import { EdgeHeaders } from "./edge-headers.ts";
 import { incrementalHandler } from "./incremental-handler.ts";
-import { isBuilding } from "./internals/config.ts";
+import { isBuilding, mendHandlerPath } from "./internals/config.ts";
 import { BuildOutput, FileSystemCache, isPathTag } from "./internals/pages.ts";
 import { builtInUseCacheHandler, VERSION } from "./internals/requests.ts";
 import { Outage } from "./outage.ts";
@@ -49,7 +49,8 @@ async function start() {
       "DATABASE_URL is not set, so the rules of cache.config cannot be followed. Set it to the app's database",
     );
 
-  const note = dev ? { id: randomUUID(), builtAt: Date.now() } : readBuildNote(distDir);
+  const note = dev ? { id: randomUUID(), builtAt: Date.now(), builtAs: "" } : readBuildNote(distDir);
+  mendHandlerPath(distDir, note.builtAs);
   const { namespace = "cache", config: { allPagesTag = DEFAULT_ALL_PAGES_TAG } = {} } = options;
   const metrics = new CacheMetrics();
   const cache = new Cache({ ...environment, ...options, database, observer: metrics });

@@ -49,7 +49,7 @@ function configure(nextConfig: NextConfig, options: NextCacheOptions, folder: st
     compiler: {
       ...compiler,
       async runAfterProductionCompile(build) {
-        writeBuildNote(build.distDir);
+        writeBuildNote(build.distDir, build.projectDir);
         await compiler?.runAfterProductionCompile?.(build);
       },
     },

@@ -1,6 +1,6 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { createRequire } from "node:module";
 import { connect } from "node:net";
@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { promisify } from "node:util";
 import { afterAll, expect } from "vitest";
-import { cleanEnv, eventually, removeDir } from "../servers.ts";
+import { cleanEnv, eventually, removeDir, tempDir } from "../servers.ts";
 
 const run = promisify(execFile);
 const LIBRARY = join(import.meta.dirname, "../..");
@@ -16,30 +16,21 @@ const DATA = join(import.meta.dirname, ".data");
 
 export const envWith = (env) => ({ ...cleanEnv(), NODE_ENV: undefined, NEXT_TELEMETRY_DISABLED: "1", ...env });
 
-/** Where the apps are built. They find the repository's Next.js from there, or the one that NEXT_VERSION names. */
+/** Apps find the repository's Next.js from inside it. With NEXT_VERSION, they are built beside an install of that one. */
 async function appsFolder(version) {
-  const dir = join(DATA, version ?? "");
-  mkdirSync(dir, { recursive: true });
-  if (!version) return dir;
-  const install = [
-    "install",
-    "--prefix",
-    ".",
-    "--no-package-lock",
-    "--no-audit",
-    "--prefer-offline",
-    `next@${version}`,
-  ];
-  if (existsSync(join(dir, "node_modules"))) return dir;
-  // Another file may be installing the same version, and the first to finish wins.
-  const scratch = mkdtempSync(join(DATA, "install-"));
-  await run("npm", install, { cwd: scratch, env: envWith({}) });
-  if (!existsSync(join(dir, "node_modules"))) renameSync(join(scratch, "node_modules"), join(dir, "node_modules"));
-  removeDir(scratch);
+  mkdirSync(DATA, { recursive: true });
+  if (!version) return DATA;
+  const dir = tempDir();
+  afterAll(() => removeDir(dir));
+  const { dependencies } = JSON.parse(readFileSync(join(LIBRARY, "package.json"), "utf8"));
+  writeFileSync(join(dir, "package.json"), JSON.stringify({ dependencies: { ...dependencies, next: version } }));
+  await run("npm", ["install", "--no-audit", "--prefer-offline"], { cwd: dir, env: envWith({}) });
   return dir;
 }
 
 const APPS = await appsFolder(process.env.NEXT_VERSION);
+/** The folder that a standalone build takes for its root. */
+export const ROOT = APPS === DATA ? join(LIBRARY, "../..") : APPS;
 const resolve = createRequire(join(APPS, "app.js")).resolve;
 export const NEXT = resolve("next/dist/bin/next");
 export const START = [NEXT, "start", "--hostname", "127.0.0.1"];

@@ -21,7 +21,7 @@ export async function editForm(instance, tag) {
 }
 
 /** What must hold with and without Cache Components. `routes` show a post by its id, and `pages` are cached whole. */
-export function commonTests({ instances, source, varnish, redis, write, routes, pages }) {
+export function commonTests({ instances, source, varnish, redis, write, routes, pages, payload = RSC }) {
   const [a, b, c] = instances;
   const titles = (path) => Promise.all(instances.map((instance) => instance.title(path)));
   const everywhere = (title) => instances.map(() => title);
@@ -141,7 +141,7 @@ export function commonTests({ instances, source, varnish, redis, write, routes, 
     const id = newId();
     await write(id, "Chợ Phố 🏮");
     const loads = await b.metric("cache_loads_total");
-    for (const headers of [{}, RSC, SEGMENT]) {
+    for (const headers of [{}, payload, SEGMENT]) {
       const [made, read] = [await a.get(`/posts/${id}`, headers), await b.get(`/posts/${id}`, headers)];
       expect([made.status, read.headers["x-nextjs-cache"]]).toEqual([200, "HIT"]);
       expect(read.bytes.length).toBeGreaterThan(50);
@@ -205,7 +205,7 @@ export function commonTests({ instances, source, varnish, redis, write, routes, 
     "Varnish loses a page's HTML, RSC and segments, and no other: %j",
     async (profile) => {
       const [{ path, tag }, other] = [await edited("/posts"), await edited("/posts")];
-      const [html, rsc, segment] = [await atEdge(path), await atEdge(path, RSC), await atEdge(path, SEGMENT)];
+      const [html, rsc, segment] = [await atEdge(path), await atEdge(path, payload), await atEdge(path, SEGMENT)];
       const bystander = await atEdge(other.path);
       await b.revalidate({ tag, profile });
       for (const get of [html, rsc]) await eventually(async () => expect((await get()).text).toContain("second"));

@@ -5,7 +5,7 @@ import { writeBuildNote } from "../../src/next/build-note.ts";
 import { install } from "../../src/postgres/index.ts";
 import { usePostgres, useRedis } from "../harness.ts";
 import { eventually, removeDir, startLink, tempDir } from "../servers.ts";
-import { buildApp, freePort, launchNode, NEXT, useInstances } from "./apps.ts";
+import { buildApp, freePort, launchNode, NEXT, ROOT, useInstances, VERSION } from "./apps.ts";
 import { commonTests, newId, RSC } from "./common.ts";
 import config from "./fixtures/components/cache.config.mjs";
 import { useSource } from "./source.ts";
@@ -29,7 +29,7 @@ function deploy(onDone) {
   const root = tempDir();
   onDone(() => removeDir(root));
   cpSync(join(app.dir, ".next/standalone"), root, { recursive: true, verbatimSymlinks: true });
-  return join(root, relative(join(import.meta.dirname, "../../../.."), app.dir));
+  return join(root, relative(ROOT, app.dir));
 }
 
 const edgePort = await freePort();
@@ -46,6 +46,8 @@ const routes = ["/posts", "/api/posts"];
 const { titles, everywhere, cached, edited, atEdge, freezeRedis } = commonTests({
   ...{ instances, source, varnish, redis, write, routes },
   pages: ["/posts"],
+  // Before 16.4, Cache Components render the payload for a navigation on each request.
+  payload: VERSION >= 1604 ? RSC : {},
 });
 
 test("it builds with neither store, and without a warning", () => {
@@ -74,7 +76,7 @@ test("pages carry the configuration's allPagesTag, by which TRUNCATE purges them
   await eventually(async () => expect(await varnish.title(path)).toBe("second"));
 });
 
-test("an outer value is no fresher than the older call that it joined", async () => {
+test.runIf(VERSION >= 1603)("an outer value is no fresher than the older call that it joined", async () => {
   const id = newId();
   const release = source.hold(id);
   const inner = a.title(`/posts/${id}`);

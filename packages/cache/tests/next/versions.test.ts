@@ -43,7 +43,7 @@ test.each([
   expect(() => checkNext(release)).toThrow(/Next\.js 16\.9\.0, which has changed the way in which requests share/);
 });
 
-test("'use cache' on Next.js 15 is refused, as it would follow nothing", () => {
+test.each(["useCache", "dynamicIO"])("%s on Next.js 15 is refused, as it would follow nothing", (flag) => {
   const old = { ...next, name: "15.5.0", number: 1505 };
-  expect(() => withHandlers({ experimental: { useCache: true } }, old)).toThrow("this is Next.js 15.5.0");
+  expect(() => withHandlers({ experimental: { [flag]: true } }, old)).toThrow("this is Next.js 15.5.0");
 });

@@ -1,4 +1,5 @@
-import { dirname } from "node:path";
+import { readFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { NextConfig } from "next";
 import type { NextVersion } from "./version.ts";
@@ -15,7 +16,7 @@ export function withHandlers(config: NextConfig, { name, number }: NextVersion):
     const handlers = { ...cacheHandlers, default: useCache, remote: useCache };
     return { ...config, cacheHandler: incremental, cacheHandlers: handlers };
   }
-  if (cacheComponents || experimental.cacheComponents || experimental.useCache)
+  if (cacheComponents || ["cacheComponents", "useCache", "dynamicIO"].some((flag) => Reflect.get(experimental, flag)))
     throw new Error(`@cho-pho/cache needs Next.js 16 for 'use cache', and this is Next.js ${name}`);
   // Nothing is cached in this one. It is loaded when the server starts, where `cacheHandler` waits for a request, and
   // the edges need their purges before that.
@@ -33,6 +34,19 @@ export function projectFolder(): string {
 export function standaloneConfig(): NextConfig | undefined {
   const json = process.env.__NEXT_PRIVATE_STANDALONE_CONFIG;
   return json ? JSON.parse(json) : undefined;
+}
+
+/**
+ * After `next build apps/web`, a server that runs in the app's own folder, as a standalone one does, looks for the
+ * `cacheHandler` in the wrong place. It takes this configuration in preference, which has an absolute path.
+ */
+export function mendHandlerPath(distDir: string, builtAs: string): void {
+  if (!builtAs) return;
+  const { config } = JSON.parse(readFileSync(join(distDir, "required-server-files.json"), "utf8"));
+  const key = Symbol.for("@next/router-server-methods");
+  const global = globalThis as { [key]?: Record<string, object> };
+  global[key] ??= {};
+  global[key][builtAs] ??= { nextConfig: { ...config, cacheHandler: resolve(distDir, config.cacheHandler) } };
 }
 
 export const isBuilding = (): boolean => process.env.NEXT_PHASE === "phase-production-build";
