@@ -3,6 +3,9 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { setFlagsFromString } from "node:v8";
+import { startSampler } from "@/learn/dashboard/samples";
+import { startShoppers } from "@/learn/dashboard/shoppers";
+import { startLabRunner } from "@/learn/lab/runner";
 import { publishBuild } from "@/lib/origin/assets";
 import { handleRequests } from "@/lib/origin/handler";
 import { DEV, startNext } from "@/lib/origin/next";
@@ -15,9 +18,6 @@ import { drain } from "@/lib/platform/http/drain";
 import { rootCause } from "@/lib/platform/http/failure";
 import { captureConsole } from "@/lib/platform/log";
 import { readSettings } from "@/lib/platform/settings";
-import { startSampler } from "@/tools/dashboard/samples";
-import { startShoppers } from "@/tools/dashboard/shoppers";
-import { startLabRunner } from "@/tools/lab/runner";
 
 // On a large machine V8 lets the heap reach four times its live size before it collects, and renders soon fill that.
 setFlagsFromString("--heap-growing-percent=100");

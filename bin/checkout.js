@@ -12,10 +12,10 @@ const PROGRAMS = {
   server: "server.ts",
   edge: "edge/main.ts",
   "image-renderer": "lib/catalog/social/renderer-main.ts",
-  "lab-server": "tools/lab/rig/server-main.ts",
+  "lab-server": "learn/lab/rig/server-main.ts",
   "markdown-renderer": "lib/catalog/markdown-main.ts",
   "picture-resizer": "lib/admin/pictures/resizer-main.ts",
-  "upload-reader": "lib/admin/price-files/reader-main.ts",
+  "upload-reader": "lib/uploads/reader-main.ts",
 };
 
 const lockedPackages = (file) => (existsSync(file) ? JSON.parse(readFileSync(file, "utf8")).packages : {});

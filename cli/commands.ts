@@ -31,7 +31,7 @@ command("start", "Run the whole stack: PostgreSQL, Redis, origins and edge")
 command("serve", "Run one origin, on DATABASE_URL and REDIS_URL").action(lazily(() => import("./commands/serve")));
 forwarding("inspect", "Say who may cache a URL, and find dangers").action(lazily(() => import("./commands/inspect")));
 forwarding("audit", "Crawl a site, and find faults in its caching").action(lazily(() => import("./commands/audit")));
-forwarding("lab", "Run a caching experiment, or list them").action(lazily(() => import("@/tools/lab/command")));
+forwarding("lab", "Run a caching experiment, or list them").action(lazily(() => import("./commands/lab")));
 command("import <file>", "Import a catalogue: Shopify's, WooCommerce's or a plain sheet")
   .option("--dry-run", "say what would change, and change nothing")
   .option("--overwrite", "let the edits in an export replace values that are newer than it")
@@ -53,8 +53,8 @@ command("secrets <folder>")
   .requiredOption("--redis <host:port>")
   .action(lazily(() => import("./commands/secrets")));
 command("install-programs").action(async () =>
-  (await import("./system/install")).ensurePrograms(["postgres", "redis", "varnish", "varnish-modules"]),
+  (await import("@/lib/system/install")).ensurePrograms(["postgres", "redis", "varnish", "varnish-modules"]),
 );
 // A TypeScript file of the checkout, such as the benchmarks. Coming through here has installed the packages.
-forwarding("script").action(async (args) => (await import("./system/run")).runTool("tsx", args));
+forwarding("script").action(async (args) => (await import("@/lib/system/run")).runTool("tsx", args));
 forwarding("test").action(lazily(() => import("./commands/test")));

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { CacheBadge } from "@/components/badge/cache-badge";
 import { currentShop } from "@/components/frame/current-shop";
 import { ShopFrame } from "@/components/frame/shop-frame";
+import { CacheBadge } from "@/learn/inspect/badge/cache-badge";
 import { services } from "@/lib/origin/services";
 import { allowInlineScript, requestContext } from "@/lib/platform/http/request-context";
 

@@ -2,8 +2,8 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { viewProps } from "@/app/(shop)/view-props";
 import { currentShop } from "@/components/frame/current-shop";
-import { TourLink } from "@/components/inspect/tour-link";
 import { HomeView, homeMetadata } from "@/components/storefront/home-view";
+import { TourLink } from "@/learn/inspect/components/tour-link";
 
 declare global {
   interface PublicPages {

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { FORMATS, type Format } from "@/lib/admin/price-files/write";
 import { download } from "@/lib/platform/http/download";
 import { parseInput } from "@/lib/platform/http/parse";
 import { queryParam } from "@/lib/platform/http/query";
+import { FORMATS, type Format } from "@/lib/price-jobs/files/write";
 
 const query = z.object({ format: z.enum(["csv", "tsv", "xlsx"], "must be csv, tsv or xlsx") });
 

@@ -2,13 +2,13 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
 import { SetupSteps } from "@/components/admin/shop/setup-steps";
-import { DashboardView } from "@/components/dashboard/dashboard-view";
 import { currentShop } from "@/components/frame/current-shop";
+import { DashboardView } from "@/learn/dashboard/components/dashboard-view";
+import { WINDOW_MINUTES } from "@/learn/dashboard/limits";
+import { readDashboard } from "@/learn/dashboard/read";
 import { readSetup } from "@/lib/admin/shop/setup";
 import { services } from "@/lib/origin/services";
 import { queryParam } from "@/lib/platform/http/query";
-import { WINDOW_MINUTES } from "@/tools/dashboard/limits";
-import { readDashboard } from "@/tools/dashboard/read";
 
 export const metadata: Metadata = { title: "Dashboard" };
 

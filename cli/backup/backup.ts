@@ -1,10 +1,10 @@
 import { existsSync, statSync } from "node:fs";
 import { open, readdir, rename, rm } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import { postgresPrograms } from "../stack/cluster";
+import { postgresPrograms } from "@/lib/system/cluster";
+import { startPostgres } from "@/lib/system/postgres";
+import { runProgram } from "@/lib/system/run";
 import { claimDataFolder, readStackInfo } from "../stack/data-folder";
-import { startPostgres } from "../stack/postgres";
-import { runProgram } from "../system/run";
 import { localDataDir, toolAccess } from "./local-database";
 
 /** The file gets its name only once it is whole. */

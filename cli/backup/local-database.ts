@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { readSettings } from "@/lib/platform/settings";
-import { ensurePrograms } from "../system/install";
+import { ensurePrograms } from "@/lib/system/install";
 
 /** DATA_DIR, once it is clear that the database lives there. */
 export async function localDataDir(): Promise<string> {

@@ -2,11 +2,11 @@ import { existsSync, renameSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { connect } from "@/db/client";
-import { step } from "../progress";
-import { postgresPrograms } from "../stack/cluster";
+import { postgresPrograms } from "@/lib/system/cluster";
+import { startPostgres } from "@/lib/system/postgres";
+import { step } from "@/lib/system/progress";
+import { runProgram } from "@/lib/system/run";
 import { claimDataFolder } from "../stack/data-folder";
-import { startPostgres } from "../stack/postgres";
-import { runProgram } from "../system/run";
 import { localDataDir, toolAccess } from "./local-database";
 
 async function load(file: string, dir: string, url: string): Promise<void> {

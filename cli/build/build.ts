@@ -3,8 +3,8 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ROOT } from "@/lib/platform/paths";
-import { step } from "../progress";
-import { tryLock } from "../system/pid-file";
+import { tryLock } from "@/lib/system/pid-file";
+import { step } from "@/lib/system/progress";
 import { buildPages } from "./pages";
 
 export const PICTURES: string = join(ROOT, "dist/pictures");

@@ -2,8 +2,8 @@ import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "@/lib/platform/paths";
-import { step } from "../progress";
-import { runProgram } from "../system/run";
+import { step } from "@/lib/system/progress";
+import { runProgram } from "@/lib/system/run";
 import { unlinkExternals } from "./unlink-externals";
 
 const SOURCES = [
@@ -11,7 +11,7 @@ const SOURCES = [
   "components",
   "db",
   "packages/cache/src",
-  "tools",
+  "learn",
   "lib",
   "public",
   "instrumentation.ts",

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { audit, MAX_URLS, RATE } from "@/tools/audit/audit";
-import { readExpectations } from "@/tools/audit/expectations";
+import { audit, MAX_URLS, RATE } from "@/learn/audit/audit";
+import { readExpectations } from "@/learn/audit/expectations";
 import { type CheckOptions, runCheck } from "../inspect/command";
 import { printJson } from "../inspect/print";
 import { formatAudit, showProgress } from "../inspect/print-audit";

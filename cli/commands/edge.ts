@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { readSettings } from "@/lib/platform/settings";
+import { ensurePrograms } from "@/lib/system/install";
+import { assertCanListen } from "@/lib/system/ports";
+import { stopRequested } from "@/lib/system/signals";
 import { originAddresses } from "../stack/origin-addresses";
 import { startEdge } from "../stack/servers";
-import { ensurePrograms } from "../system/install";
-import { assertCanListen } from "../system/ports";
-import { stopRequested } from "../system/signals";
 
 const LOOKUP_MS = 2000;
 

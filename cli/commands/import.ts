@@ -1,12 +1,12 @@
 import { openAsBlob, statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { CatalogImport, ImportPreview } from "@/lib/admin/imports/types";
-import { describeCounts, REMARK_TITLES } from "@/lib/admin/imports/wording";
 import type { FetchStatus } from "@/lib/admin/pictures/status";
-import { describePlace, type Remark } from "@/lib/admin/price-files/report";
+import type { CatalogImport, ImportPreview } from "@/lib/import/types";
+import { describeCounts, REMARK_TITLES } from "@/lib/import/wording";
 import { readSettings } from "@/lib/platform/settings";
-import { progressBar, step } from "../progress";
+import { describePlace, type Remark } from "@/lib/spreadsheets/report";
+import { progressBar, step } from "@/lib/system/progress";
 import { readStackInfo } from "../stack/data-folder";
 
 interface Shop {

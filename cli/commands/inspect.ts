@@ -1,5 +1,5 @@
-import { inspect } from "@/tools/inspect/inspect";
-import { causeOf } from "@/tools/inspect/probe";
+import { inspect } from "@/learn/inspect/inspect";
+import { causeOf } from "@/learn/inspect/probe";
 import { type CheckOptions, runCheck } from "../inspect/command";
 import { formatFinding, formatInspection, formatTick, printable, printJson } from "../inspect/print";
 import { watch } from "../inspect/watch";

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { readSecrets } from "../stack/secrets";
+import { readSecrets } from "@/lib/system/secrets";
 
 /** Generates Compose's secrets once. The shop's containers get a `.env`, and each store gets a password file. */
 export async function run(dir: string, hosts: { postgres: string; redis: string }): Promise<void> {

@@ -1,6 +1,6 @@
 import { readSettings } from "@/lib/platform/settings";
+import { step } from "@/lib/system/progress";
 import { build } from "../build/build";
-import { step } from "../progress";
 import { prepareDatabase } from "../stack/database";
 
 export async function run(): Promise<void> {

@@ -1,9 +1,9 @@
 import { readSettings } from "@/lib/platform/settings";
+import { withCleanUp } from "@/lib/system/clean-up";
+import { step } from "@/lib/system/progress";
+import { stopRequested } from "@/lib/system/signals";
 import { IS_CHECKOUT } from "../build/build";
-import { step } from "../progress";
 import { startStack } from "../stack/stack";
-import { withCleanUp } from "../system/clean-up";
-import { stopRequested } from "../system/signals";
 
 export async function run({ dev = false }: { dev?: boolean }): Promise<void> {
   if (dev) {

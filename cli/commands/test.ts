@@ -1,8 +1,8 @@
 import { SETTING_NAMES } from "@/lib/platform/settings";
+import { ensurePrograms } from "@/lib/system/install";
+import { step } from "@/lib/system/progress";
+import { runTool } from "@/lib/system/run";
 import { build } from "../build/build";
-import { step } from "../progress";
-import { ensurePrograms } from "../system/install";
-import { runTool } from "../system/run";
 
 /** Tests that take seconds, and need neither a build nor a server other than PostgreSQL and Redis. */
 const QUICK = [

@@ -1,8 +1,8 @@
 import { validateHeaderName, validateHeaderValue } from "node:http";
 import type { Command } from "commander";
 import { z } from "zod";
-import type { Fields } from "@/tools/inspect/directives";
-import { causeOf, TIMEOUT_MS } from "@/tools/inspect/probe";
+import type { Fields } from "@/learn/inspect/directives";
+import { causeOf, TIMEOUT_MS } from "@/learn/inspect/probe";
 import { parseWith } from "../program";
 import { printable, printJson } from "./print";
 

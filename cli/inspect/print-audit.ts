@@ -1,4 +1,4 @@
-import type { Audit, Progress } from "@/tools/audit/audit";
+import type { Audit, Progress } from "@/learn/audit/audit";
 import { formatFinding, line, section } from "./print";
 
 const EXAMPLES = 3;

@@ -1,9 +1,9 @@
 import { STATUS_CODES } from "node:http";
 import { styleText } from "node:util";
-import { explainStorage } from "@/tools/inspect/explain";
-import type { Finding } from "@/tools/inspect/findings";
-import type { Inspection } from "@/tools/inspect/inspect";
-import type { Phase, Report } from "@/tools/inspect/report";
+import { explainStorage } from "@/learn/inspect/explain";
+import type { Finding } from "@/learn/inspect/findings";
+import type { Inspection } from "@/learn/inspect/inspect";
+import type { Phase, Report } from "@/learn/inspect/report";
 
 /** Spells out control codes as JSON does, so that a site's headers cannot drive the terminal. */
 export function printable(text: string): string {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type ProbeOptions, probe } from "@/tools/inspect/probe";
-import { type Phase, phaseOf, type Report, reportOn } from "@/tools/inspect/report";
+import { type ProbeOptions, probe } from "@/learn/inspect/probe";
+import { type Phase, phaseOf, type Report, reportOn } from "@/learn/inspect/report";
 
 export type Tick = { report: Report; phase: Phase } | { error: Error };
 

@@ -1,9 +1,9 @@
 import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { readJson, writePrivateJson } from "../system/json-file";
-import { livePid, tryLock, writePidFile } from "../system/pid-file";
-import { readSecrets, type Secrets } from "./secrets";
+import { readJson, writePrivateJson } from "@/lib/system/json-file";
+import { livePid, tryLock, writePidFile } from "@/lib/system/pid-file";
+import { readSecrets, type Secrets } from "@/lib/system/secrets";
 
 /** What a running stack publishes in `$DATA_DIR/stack.json`. A store that the stack does not run has no pid. */
 export interface StackInfo {

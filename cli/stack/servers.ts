@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { varnishCommand } from "@/edge/varnish/command";
 import { ROOT } from "@/lib/platform/paths";
 import { localUrl, readSettings } from "@/lib/platform/settings";
-import { programPath } from "../system/programs";
-import { type Part, type PartSpec, type Supervision, startPart } from "./part";
+import { type Part, type PartSpec, type Supervision, startPart } from "@/lib/system/part";
+import { programPath } from "@/lib/system/programs";
 
 type Env = Record<string, string | undefined>;
 

@@ -1,16 +1,16 @@
 import { join, resolve } from "node:path";
 import { LOCAL_PROXIES, localUrl, type Settings } from "@/lib/platform/settings";
+import type { Defer } from "@/lib/system/clean-up";
+import { ensurePrograms } from "@/lib/system/install";
+import type { Supervision } from "@/lib/system/part";
+import { assertCanListen, freePort } from "@/lib/system/ports";
+import { startPostgres } from "@/lib/system/postgres";
+import { findPsql } from "@/lib/system/programs";
+import { step } from "@/lib/system/progress";
+import { startRedis } from "@/lib/system/redis";
 import { build } from "../build/build";
-import { step } from "../progress";
-import type { Defer } from "../system/clean-up";
-import { ensurePrograms } from "../system/install";
-import { assertCanListen, freePort } from "../system/ports";
-import { findPsql } from "../system/programs";
 import { claimDataFolder, type StackInfo } from "./data-folder";
 import { prepareDatabase } from "./database";
-import type { Supervision } from "./part";
-import { startPostgres } from "./postgres";
-import { startRedis } from "./redis";
 import { startEdge, startOrigin } from "./servers";
 
 interface Stack {

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { LineChart } from "@/components/charts/line-chart";
 import type { Axis } from "@/components/charts/scale";
-import type { PriceEvent, PriceStep } from "@/lib/admin/jobs/price-history";
-import { describePeriod, money } from "@/lib/admin/jobs/wording";
 import { formatDateTime } from "@/lib/platform/i18n/format";
+import type { PriceEvent, PriceStep } from "@/lib/price-jobs/price-history";
+import { describePeriod, money } from "@/lib/price-jobs/wording";
 import { currency } from "@/lib/pricing/currency";
 import { toDecimal } from "@/lib/pricing/money";
 import { Rows } from "./jobs/rows";

@@ -1,5 +1,5 @@
 import type { Transaction } from "@/db/client";
-import { plainWords } from "./price-files/text";
+import { plainWords } from "@/lib/spreadsheets/text";
 
 /** A name's Latin letters and digits, joined by hyphens. A name without a letter gets `fallback`, so it is never an id. */
 export function slugOf(name: string, fallback: string): string {

@@ -1,7 +1,6 @@
 import type { Cache } from "@cho-pho/cache";
 import type { Accounts } from "@/lib/accounts/realms";
 import type { ResizePicture } from "@/lib/admin/pictures/resizer";
-import type { UploadReader } from "@/lib/admin/price-files/reader";
 import type { CachedCatalog } from "@/lib/cached";
 import type { Cards } from "@/lib/checkout/payments/stripe";
 import type { Log } from "@/lib/platform/log";
@@ -11,6 +10,7 @@ import type { Settings } from "@/lib/platform/settings";
 import type { Stores } from "@/lib/platform/stores";
 import type { PriceSource } from "@/lib/pricing/prices";
 import type { CrawlSource } from "@/lib/seo/crawl";
+import type { UploadReader } from "@/lib/uploads/reader";
 
 import type { ShopSource } from "./shop";
 

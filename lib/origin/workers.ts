@@ -1,13 +1,13 @@
 import type { Worker } from "@cho-pho/cache/util";
 import { startSessionSweeper } from "@/lib/accounts/sweeper";
-import { startImportWorker } from "@/lib/admin/imports/worker";
-import { startSaleSweeper } from "@/lib/admin/jobs/sweeper";
-import { startJobWorker } from "@/lib/admin/jobs/worker";
 import { startPictureFetcher } from "@/lib/admin/pictures/fetcher";
 import { startSocialImageSweeper } from "@/lib/catalog/social/images";
 import { startCartSweeper } from "@/lib/checkout/cart/sweeper";
 import { startPaymentWorkers } from "@/lib/checkout/payments/worker";
+import { startImportWorker } from "@/lib/import/worker";
 import { startMailSweeper, startMailWorker } from "@/lib/mail/worker";
+import { startSaleSweeper } from "@/lib/price-jobs/sweeper";
+import { startJobWorker } from "@/lib/price-jobs/worker";
 import { startAssetKeeper } from "./assets";
 import type { Services } from "./services";
 

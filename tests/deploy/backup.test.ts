@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { startRedis } from "@/cli/stack/redis";
+import { startRedis } from "@/lib/system/redis";
 import { type OwnStack, removeDir, runCli, startStack, tempDir } from "../support/launch";
 import { cachedPrice, priceOf, query } from "./support";
 

@@ -2,15 +2,15 @@ import { execSync } from "node:child_process";
 import { chmodSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, test, vi } from "vitest";
-import { freePort } from "@/cli/system/ports";
 import { ROOT } from "@/lib/platform/paths";
+import { freePort } from "@/lib/system/ports";
 import { launchChromium } from "../support/chromium";
 import { eventually } from "../support/eventually";
 import { launch, removeDir, runCli, tempDir } from "../support/launch";
 
 const [port, temporary] = [await freePort(), tempDir()];
 const url = `http://127.0.0.1:${port}`;
-const options = { command: [process.execPath, "--import", "tsx", join(ROOT, "tools/example/main.ts")], cwd: ROOT };
+const options = { command: [process.execPath, "--import", "tsx", join(ROOT, "bench/example/main.ts")], cwd: ROOT };
 // Started as root, PostgreSQL and Varnish become users of their own.
 chmodSync(temporary, 0o755);
 const example = launch([], { PORT: String(port), TMPDIR: temporary }, options);

@@ -3,8 +3,8 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSy
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import type { StackInfo } from "@/cli/stack/data-folder";
-import { startTime } from "@/cli/system/pid-file";
-import { freePort } from "@/cli/system/ports";
+import { startTime } from "@/lib/system/pid-file";
+import { freePort } from "@/lib/system/ports";
 import { eventually } from "../support/eventually";
 import { launch, type OwnStack, removeDir, runCli, startStack, tempDir } from "../support/launch";
 import { priceOf, query } from "./support";

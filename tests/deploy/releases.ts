@@ -2,8 +2,8 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { appendFileSync, cpSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
-import { runProgram } from "@/cli/system/run";
 import { ROOT } from "@/lib/platform/paths";
+import { runProgram } from "@/lib/system/run";
 import { cleanEnv, type LaunchOptions } from "../support/launch";
 
 const env = cleanEnv({ npm_config_prefer_offline: "true", npm_config_audit: "false" });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { audit } from "@/tools/audit/audit";
+import { audit } from "@/learn/audit/audit";
 import { signInAsAdmin } from "../support/admin";
 import { stack } from "../support/stack";
 

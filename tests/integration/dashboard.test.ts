@@ -1,7 +1,7 @@
 import { afterEach, expect, test } from "vitest";
-import { readSecrets } from "@/cli/stack/secrets";
-import { readEdgeStats } from "@/tools/dashboard/edge-stats";
-import type { Dashboard } from "@/tools/dashboard/read";
+import { readEdgeStats } from "@/learn/dashboard/edge-stats";
+import type { Dashboard } from "@/learn/dashboard/read";
+import { readSecrets } from "@/lib/system/secrets";
 import { eventually } from "../support/eventually";
 import { adminHeaders as headers, sql, stack, viaEdge, viaOrigin } from "../support/stack";
 

@@ -3,9 +3,9 @@ import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, expect, test, vi } from "vitest";
+import { labProgram } from "@/cli/lab-arguments";
 import { connect } from "@/db/client";
 import { ROOT } from "@/lib/platform/paths";
-import { labProgram } from "@/tools/lab/arguments";
 import { cleanEnv, removeDir, startStack, tempDir } from "../support/launch";
 
 const pages = [

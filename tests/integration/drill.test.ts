@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { STAGES } from "@/tools/bench/drill/drill";
-import { LOADS } from "@/tools/bench/drill/loads";
-import { drillOverload } from "@/tools/bench/drill/overload";
+import { STAGES } from "@/bench/drill/drill";
+import { LOADS } from "@/bench/drill/loads";
+import { drillOverload } from "@/bench/drill/overload";
 
 test.for(Object.entries(STAGES))(
   "the promises hold through every fault: %s",

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import type { Survey } from "@/tools/inspect/in-shop";
-import { inspect } from "@/tools/inspect/inspect";
+import type { Survey } from "@/learn/inspect/in-shop";
+import { inspect } from "@/learn/inspect/inspect";
 import { signInAsAdmin } from "../support/admin";
 import { runCli } from "../support/launch";
 import { startMockSite } from "../support/mock-site";

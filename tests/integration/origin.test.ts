@@ -1,8 +1,8 @@
 import { deserialize, serialize } from "node:v8";
 import { Redis } from "ioredis";
 import { expect, onTestFinished, test } from "vitest";
+import { readMetric } from "@/bench/metrics";
 import { connect } from "@/db/client";
-import { readMetric } from "@/tools/bench/metrics";
 import { eventually } from "../support/eventually";
 import { startStack } from "../support/launch";
 import { sql, stack, viaEdge, viaOrigin } from "../support/stack";

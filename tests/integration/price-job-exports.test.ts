@@ -1,8 +1,8 @@
 import { buffer } from "node:stream/consumers";
 import Papa from "papaparse";
 import { afterAll, beforeEach, expect, test } from "vitest";
-import { writeWorkbook } from "@/lib/admin/price-files/xlsx/write";
 import { slices } from "@/lib/platform/slices";
+import { writeWorkbook } from "@/lib/spreadsheets/xlsx/write";
 import { jobsApi } from "../support/jobs";
 import { adminHeaders, sql, viaEdge } from "../support/stack";
 

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
 import { connect, type Sql } from "@/db/client";
-import { BATCH_SIZE } from "@/lib/admin/jobs/batch";
+import { BATCH_SIZE } from "@/lib/price-jobs/batch";
 import { eventually } from "../support/eventually";
 import { jobsApi } from "../support/jobs";
 import { type OwnStack, startStack } from "../support/launch";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { readMetric } from "@/bench/metrics";
 import { LIMITS } from "@/lib/origin/render-queue";
-import { readMetric } from "@/tools/bench/metrics";
 import { eventually } from "../support/eventually";
 import { adminHeaders, sql, stack, viaEdge, viaOrigin } from "../support/stack";
 import { addProduct, priceBecomes, reprice, startSale } from "../support/storefront";

@@ -4,9 +4,9 @@ import { chmod, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { freePort } from "@/cli/system/ports";
-import { tether } from "@/cli/system/tether";
-import { audit } from "@/tools/audit/audit";
+import { audit } from "@/learn/audit/audit";
+import { freePort } from "@/lib/system/ports";
+import { tether } from "@/lib/system/tether";
 import { eventually } from "../support/eventually";
 import { startMockSite } from "../support/mock-site";
 

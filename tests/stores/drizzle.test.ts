@@ -12,13 +12,13 @@ import { mail } from "@/db/schema/mail";
 import { orderEvents } from "@/db/schema/order-events";
 import * as shop from "@/db/schema/shop";
 import { transaction } from "@/db/transaction";
-import * as imports from "@/lib/admin/imports/schema";
-import * as jobs from "@/lib/admin/jobs/schema";
+import * as dashboard from "@/learn/dashboard/schema";
+import * as lab from "@/learn/lab/schema";
 import * as pictures from "@/lib/admin/pictures/schema";
 import * as payments from "@/lib/checkout/payments/schema";
+import * as imports from "@/lib/import/schema";
+import * as jobs from "@/lib/price-jobs/schema";
 import * as pricing from "@/lib/pricing/schema";
-import * as dashboard from "@/tools/dashboard/schema";
-import * as lab from "@/tools/lab/schema";
 import { startStores } from "../support/stores";
 
 const { sql, env, stop } = await startStores();

@@ -2,10 +2,10 @@ import { readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { claimDataFolder } from "@/cli/stack/data-folder";
-import { startPart } from "@/cli/stack/part";
-import { startPostgres } from "@/cli/stack/postgres";
-import { livePid, startTime } from "@/cli/system/pid-file";
 import { connect } from "@/db/client";
+import { startPart } from "@/lib/system/part";
+import { livePid, startTime } from "@/lib/system/pid-file";
+import { startPostgres } from "@/lib/system/postgres";
 import { eventually } from "../support/eventually";
 import { removeDir, tempDir } from "../support/launch";
 

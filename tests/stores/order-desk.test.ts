@@ -2,12 +2,12 @@ import { buffer } from "node:stream/consumers";
 import { strFromU8, unzipSync } from "fflate";
 import Papa from "papaparse";
 import { afterAll, beforeEach, describe, expect, test } from "vitest";
+import { seedOrders } from "@/bench/suites/orders";
 import { writeOrders } from "@/lib/admin/orders/export";
 import { linesToPack, markPaid, shipOrder } from "@/lib/admin/orders/fulfil";
 import { allOrders, findOrders, type OrderQuery } from "@/lib/admin/orders/search";
 import { claimOrdersByEmail, countOrdersByEmail } from "@/lib/checkout/orders/guest";
 import { readHistory } from "@/lib/checkout/orders/history";
-import { seedOrders } from "@/tools/bench/suites/orders";
 import { insertOrder } from "../support/orders";
 import { startStores } from "../support/stores";
 

@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { EVENTS, priceEvents, priceSteps } from "@/lib/admin/jobs/price-history";
-import { sweepSales } from "@/lib/admin/jobs/sweeper";
-import { LISTED } from "@/lib/admin/jobs/types";
 import { trimSocialImages } from "@/lib/catalog/social/images";
+import { EVENTS, priceEvents, priceSteps } from "@/lib/price-jobs/price-history";
+import { sweepSales } from "@/lib/price-jobs/sweeper";
+import { LISTED } from "@/lib/price-jobs/types";
 import { addCategory, type Stores, startStores } from "../support/stores";
 
 let stores: Stores;

@@ -2,10 +2,10 @@ import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { AISLES } from "@/db/catalog/aisles";
 import { sampleProduct } from "@/db/catalog/products";
-import { choose } from "@/lib/admin/jobs/select";
 import { parseListingQuery } from "@/lib/catalog/listing-query";
 import { selectSlice } from "@/lib/catalog/listing-sql";
 import { createSearcher } from "@/lib/catalog/search/search";
+import { choose } from "@/lib/price-jobs/select";
 import { addCategory, startStores } from "../support/stores";
 
 const stores = await startStores();

@@ -1,9 +1,9 @@
 import { Redis } from "ioredis";
 import { expect, onTestFinished, test } from "vitest";
-import { freePort } from "@/cli/system/ports";
 import { closeServices, openServices } from "@/lib/origin/open";
 import { readSettings } from "@/lib/platform/settings";
 import { getPrices } from "@/lib/pricing/prices";
+import { freePort } from "@/lib/system/ports";
 import { eventually } from "../support/eventually";
 import { startSentinelGroup } from "../support/sentinel";
 import { startStores } from "../support/stores";

@@ -2,8 +2,8 @@ import { createHash } from "node:crypto";
 import { strToU8, zipSync } from "fflate";
 import { beforeAll, expect, test } from "vitest";
 import { bundle } from "@/bin/checkout.js";
-import { MAX_CATALOG_BYTES, MAX_ROWS } from "@/lib/admin/price-files/limits";
-import { uploadReader } from "@/lib/admin/price-files/reader";
+import { MAX_CATALOG_BYTES, MAX_ROWS } from "@/lib/spreadsheets/limits";
+import { uploadReader } from "@/lib/uploads/reader";
 
 const OPTIONS = { contentType: "", timeZone: "UTC", hashPrefix: "query\n" };
 const SMALL = Buffer.from("sku,price,stock\nA,1000,1\nB,,1\nC,-5,1\n");

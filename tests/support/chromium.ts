@@ -1,5 +1,5 @@
 import { type Browser, chromium } from "playwright-core";
-import { programPath } from "@/cli/system/programs";
+import { programPath } from "@/lib/system/programs";
 
 export const QUIET_FLAGS = [
   "--disable-background-networking",

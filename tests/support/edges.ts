@@ -2,12 +2,12 @@ import { once } from "node:events";
 import { type IncomingHttpHeaders, type OutgoingHttpHeaders, request } from "node:http";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { startPart } from "@/cli/stack/part";
-import { freePort } from "@/cli/system/ports";
-import { programPath } from "@/cli/system/programs";
 import { varnishCommand } from "@/edge/varnish/command";
 import { ROOT } from "@/lib/platform/paths";
 import { readSettings } from "@/lib/platform/settings";
+import { startPart } from "@/lib/system/part";
+import { freePort } from "@/lib/system/ports";
+import { programPath } from "@/lib/system/programs";
 import { cleanEnv, type Env, removeDir, tempDir } from "./launch";
 import type { ScriptedOrigin } from "./scripted-origin";
 

@@ -1,5 +1,5 @@
 import { expect, inject } from "vitest";
-import type { Job, Serialized, Status } from "@/lib/admin/jobs/types";
+import type { Job, Serialized, Status } from "@/lib/price-jobs/types";
 import { eventually } from "./eventually";
 import type { StackAddress } from "./launch";
 

@@ -5,10 +5,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { readStackInfo, type StackInfo } from "@/cli/stack/data-folder";
-import { readSecrets } from "@/cli/stack/secrets";
-import { freePort } from "@/cli/system/ports";
-import { tether } from "@/cli/system/tether";
 import { ROOT } from "@/lib/platform/paths";
+import { freePort } from "@/lib/system/ports";
+import { readSecrets } from "@/lib/system/secrets";
+import { tether } from "@/lib/system/tether";
 
 export type Env = Record<string, string | undefined>;
 

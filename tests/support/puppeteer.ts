@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Browser, launch } from "puppeteer-core";
-import { programPath } from "@/cli/system/programs";
+import { programPath } from "@/lib/system/programs";
 import { QUIET_FLAGS } from "./chromium";
 
 /** Chromium with prerendering and the back/forward cache, both of which Playwright switches off. */

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Redis } from "ioredis";
-import type { Part } from "@/cli/stack/part";
-import { startRedis } from "@/cli/stack/redis";
-import { newSecret } from "@/cli/stack/secrets";
-import { freePort } from "@/cli/system/ports";
+import type { Part } from "@/lib/system/part";
+import { freePort } from "@/lib/system/ports";
+import { startRedis } from "@/lib/system/redis";
+import { newSecret } from "@/lib/system/secrets";
 
 export interface ClusterNode {
   id: string;

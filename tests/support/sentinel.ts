@@ -2,11 +2,11 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Redis } from "ioredis";
-import { type Part, startPart } from "@/cli/stack/part";
-import { pingRedis, startRedis } from "@/cli/stack/redis";
-import { newSecret } from "@/cli/stack/secrets";
-import { freePort } from "@/cli/system/ports";
-import { programPath } from "@/cli/system/programs";
+import { type Part, startPart } from "@/lib/system/part";
+import { freePort } from "@/lib/system/ports";
+import { programPath } from "@/lib/system/programs";
+import { pingRedis, startRedis } from "@/lib/system/redis";
+import { newSecret } from "@/lib/system/secrets";
 
 export interface SentinelGroup {
   /** For REDIS_URL. */

@@ -1,7 +1,7 @@
-import { startPostgres } from "@/cli/stack/postgres";
-import { startRedis } from "@/cli/stack/redis";
 import { connect, type Sql } from "@/db/client";
 import { updateSchema } from "@/lib/origin/schema";
+import { startPostgres } from "@/lib/system/postgres";
+import { startRedis } from "@/lib/system/redis";
 import { removeDir, tempDir } from "./launch";
 
 export interface Stores {

@@ -5,10 +5,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { type Audit, type AuditOptions, audit } from "@/tools/audit/audit";
-import { readExpectations } from "@/tools/audit/expectations";
-import { inspect } from "@/tools/inspect/inspect";
-import { priceIn } from "@/tools/inspect/price";
+import { type Audit, type AuditOptions, audit } from "@/learn/audit/audit";
+import { readExpectations } from "@/learn/audit/expectations";
+import { inspect } from "@/learn/inspect/inspect";
+import { priceIn } from "@/learn/inspect/price";
 import { runCli } from "../support/launch";
 import { type MockSite, startMockSite } from "../support/mock-site";
 

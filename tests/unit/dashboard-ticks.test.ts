@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import type { Sample } from "@/tools/dashboard/samples";
-import { ticksOf } from "@/tools/dashboard/ticks";
+import type { Sample } from "@/learn/dashboard/samples";
+import { ticksOf } from "@/learn/dashboard/ticks";
 
 /** An origin that samples every `everyMs`, with counters that rise steadily at the rates given. */
 function steady(origin: string, start: number, everyMs: number, rates: Record<string, number>, lagMs = 50): Sample[] {

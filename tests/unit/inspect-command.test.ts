@@ -1,8 +1,8 @@
 import { exec } from "node:child_process";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { freePort } from "@/cli/system/ports";
-import { inspect } from "@/tools/inspect/inspect";
+import { inspect } from "@/learn/inspect/inspect";
+import { freePort } from "@/lib/system/ports";
 import { eventually } from "../support/eventually";
 import { launch, runCli } from "../support/launch";
 import { startMockSite } from "../support/mock-site";

@@ -3,13 +3,13 @@ import { policyHeaders } from "@cho-pho/cache/policy";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { limitsOf } from "@/edge/lifetimes";
+import { arrivalOf } from "@/learn/inspect/arrival";
+import { hopsOf, STATUS_HEADERS } from "@/learn/inspect/cache-status";
+import type { Fields } from "@/learn/inspect/directives";
+import { explainStorage } from "@/learn/inspect/explain";
+import { phaseOf, reportOn } from "@/learn/inspect/report";
+import { watchStep } from "@/learn/inspect/watch-step";
 import { shellQuote } from "@/lib/platform/shell-quote";
-import { arrivalOf } from "@/tools/inspect/arrival";
-import { hopsOf, STATUS_HEADERS } from "@/tools/inspect/cache-status";
-import type { Fields } from "@/tools/inspect/directives";
-import { explainStorage } from "@/tools/inspect/explain";
-import { phaseOf, reportOn } from "@/tools/inspect/report";
-import { watchStep } from "@/tools/inspect/watch-step";
 
 const seeded = { seed: 6, numRuns: 300 };
 const report = (fields: Fields, status = 200, path = "/page") =>

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { addressOf, edgeUrl } from "@/learn/inspect/addresses";
+import { arrivalOf } from "@/learn/inspect/arrival";
+import { askShop } from "@/learn/inspect/in-shop";
+import { parseShopPath } from "@/learn/inspect/shop-path";
 import { Problem } from "@/lib/platform/http/problem";
 import { readSettings } from "@/lib/platform/settings";
-import { addressOf, edgeUrl } from "@/tools/inspect/addresses";
-import { arrivalOf } from "@/tools/inspect/arrival";
-import { askShop } from "@/tools/inspect/in-shop";
-import { parseShopPath } from "@/tools/inspect/shop-path";
 import { eventually } from "../support/eventually";
 import { startMockSite } from "../support/mock-site";
 

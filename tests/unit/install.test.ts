@@ -2,14 +2,14 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
-import { ensurePrograms } from "@/cli/system/install";
-import { PROGRAMS } from "@/cli/system/programs";
-import { runProgram } from "@/cli/system/run";
+import { ensurePrograms } from "@/lib/system/install";
+import { PROGRAMS } from "@/lib/system/programs";
+import { runProgram } from "@/lib/system/run";
 import { removeDir, tempDir } from "../support/launch";
 
-vi.mock("@/cli/system/run");
-vi.mock("@/cli/progress", () => ({ step: (_: string, work: () => unknown) => work() }));
-vi.mock("@/cli/system/programs", async (original) => ({
+vi.mock("@/lib/system/run");
+vi.mock("@/lib/system/progress", () => ({ step: (_: string, work: () => unknown) => work() }));
+vi.mock("@/lib/system/programs", async (original) => ({
   ...(await original<object>()),
   isOnPath: (name: string) => name === (process.env.TEST_PACKAGE_MANAGER ?? "apt-get"),
 }));

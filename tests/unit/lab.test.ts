@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { labProgram } from "@/tools/lab/arguments";
-import { tally } from "@/tools/lab/experiments/midnight/tally";
-import { report } from "@/tools/lab/experiments/stampede/report";
-import { EXPERIMENT_NAMES, parametersOf } from "@/tools/lab/model/catalogue";
-import { commandFor } from "@/tools/lab/model/flags";
-import { toPicture } from "@/tools/lab/report/picture";
-import { toText } from "@/tools/lab/report/terminal";
+import { labProgram } from "@/cli/lab-arguments";
+import { tally } from "@/learn/lab/experiments/midnight/tally";
+import { report } from "@/learn/lab/experiments/stampede/report";
+import { EXPERIMENT_NAMES, parametersOf } from "@/learn/lab/model/catalogue";
+import { commandFor } from "@/learn/lab/model/flags";
+import { toPicture } from "@/learn/lab/report/picture";
+import { toText } from "@/learn/lab/report/terminal";
 
 /** What `cho-pho lab` would run. A refusal is thrown. */
 function read(args: string[]) {

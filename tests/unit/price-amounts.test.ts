@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readAmount } from "@/lib/admin/price-files/amount";
-import { dateReader } from "@/lib/admin/price-files/dates";
-import { Unreadable } from "@/lib/admin/price-files/report";
 import { MAX_PRICE } from "@/lib/pricing/money";
+import { readAmount } from "@/lib/spreadsheets/amount";
+import { dateReader } from "@/lib/spreadsheets/dates";
+import { Unreadable } from "@/lib/spreadsheets/report";
 
 function reasonOf(read: () => unknown) {
   try {

@@ -1,9 +1,9 @@
 import { currentAdmin } from "@/app/_handlers/admin";
+import type { Controls } from "@/learn/inspect/controls";
+import { terminalFor } from "@/learn/inspect/terminal";
+import { findPriceCut } from "@/learn/inspect/tour";
 import { services } from "@/lib/origin/services";
 import { requestContext } from "@/lib/platform/http/request-context";
-import type { Controls } from "@/tools/inspect/controls";
-import { terminalFor } from "@/tools/inspect/terminal";
-import { findPriceCut } from "@/tools/inspect/tour";
 
 export async function controlsFor(productId: number | null): Promise<Controls> {
   const { settings, sql } = services();

@@ -2,14 +2,14 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireInspector } from "@/app/_handlers/inspector";
 import { currentShop } from "@/components/frame/current-shop";
-import { InspectView, RefusedView } from "@/components/inspect/inspect-view";
+import { InspectView, RefusedView } from "@/learn/inspect/components/inspect-view";
+import { surveyShop } from "@/learn/inspect/in-shop";
 import { services } from "@/lib/origin/services";
 import { Problem } from "@/lib/platform/http/problem";
 import { queryParam } from "@/lib/platform/http/query";
 import { requestContext } from "@/lib/platform/http/request-context";
 import { offeredLocale } from "@/lib/platform/shop";
 import { pathTo } from "@/lib/routes";
-import { surveyShop } from "@/tools/inspect/in-shop";
 import { controlsFor } from "./controls";
 
 export const metadata: Metadata = { title: "Header inspector", robots: { index: false, follow: false } };

@@ -4,7 +4,7 @@ import { requireAdmin } from "@/app/_handlers/admin";
 import { ImportHistory } from "@/components/admin/imports/history";
 import { NewImport } from "@/components/admin/imports/new-import";
 import { currentShop } from "@/components/frame/current-shop";
-import { latestImports } from "@/lib/admin/imports/queries";
+import { latestImports } from "@/lib/import/queries";
 import { services } from "@/lib/origin/services";
 import { currency } from "@/lib/pricing/currency";
 

@@ -4,10 +4,10 @@ import { requireAdmin } from "@/app/_handlers/admin";
 import { ExportForm } from "@/components/admin/jobs/export-form";
 import { JobHistory } from "@/components/admin/jobs/job-history";
 import { currentShop } from "@/components/frame/current-shop";
-import { JOBS_A_PAGE, listJobs } from "@/lib/admin/jobs/queries";
 import { services } from "@/lib/origin/services";
 import { parseId } from "@/lib/platform/http/parse";
 import { queryParam } from "@/lib/platform/http/query";
+import { JOBS_A_PAGE, listJobs } from "@/lib/price-jobs/queries";
 
 export const metadata: Metadata = { title: "Price jobs" };
 

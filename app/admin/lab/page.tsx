@@ -1,9 +1,9 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
+import { ExperimentList } from "@/learn/lab/components/experiment-list";
+import { listRuns } from "@/learn/lab/runs";
 import { services } from "@/lib/origin/services";
-import { ExperimentList } from "@/tools/lab/components/experiment-list";
-import { listRuns } from "@/tools/lab/runs";
 
 export const metadata: Metadata = { title: "Lab" };
 

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { api } from "@/app/_handlers/api";
 import { requireInspector } from "@/app/_handlers/inspector";
+import { askShop, surveyShop } from "@/learn/inspect/in-shop";
 import { services } from "@/lib/origin/services";
 import { parseInput } from "@/lib/platform/http/parse";
-import { askShop, surveyShop } from "@/tools/inspect/in-shop";
 
 const query = z.object({
   path: z.string("is missing"),

@@ -1,7 +1,7 @@
-import { readAmount } from "@/lib/admin/price-files/amount";
-import { Unreadable } from "@/lib/admin/price-files/report";
 import type { ZoneFields } from "@/lib/checkout/delivery/zones";
 import { toDecimal } from "@/lib/pricing/money";
+import { readAmount } from "@/lib/spreadsheets/amount";
+import { Unreadable } from "@/lib/spreadsheets/report";
 
 export type TypedMethod = Record<"name" | "charge" | "freeFrom", string>;
 

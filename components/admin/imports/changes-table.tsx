@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Rows } from "@/components/admin/jobs/rows";
-import type { ChangedVariant, VariantValues } from "@/lib/admin/imports/types";
+import type { ChangedVariant, VariantValues } from "@/lib/import/types";
 import { formatMoney } from "@/lib/pricing/money";
 
 /** Each kind of change, with its label and, where it is short enough to show, its value. */

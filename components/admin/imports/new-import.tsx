@@ -5,7 +5,7 @@ import { useAction } from "@/components/admin/action";
 import { type ApiError, callAdmin } from "@/components/admin/call";
 import { PreviewSection } from "@/components/admin/jobs/preview-section";
 import { Scripted } from "@/components/admin/scripted";
-import type { ImportPreview } from "@/lib/admin/imports/types";
+import type { ImportPreview } from "@/lib/import/types";
 import { PreviewPanel } from "./preview-panel";
 
 export function NewImport({ currency }: { currency: string }): ReactNode {

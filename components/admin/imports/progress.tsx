@@ -5,9 +5,9 @@ import { ErrorNotice } from "@/components/admin/action";
 import { callAdmin } from "@/components/admin/call";
 import { StatusBadge } from "@/components/admin/jobs/status-badge";
 import { usePoll } from "@/components/use-poll";
-import type { CatalogImport } from "@/lib/admin/imports/types";
-import { countOf } from "@/lib/admin/jobs/wording";
+import type { CatalogImport } from "@/lib/import/types";
 import { formatNumber } from "@/lib/platform/i18n/format";
+import { countOf } from "@/lib/price-jobs/wording";
 
 type Progress = Pick<CatalogImport, "id" | "status" | "total" | "done">;
 

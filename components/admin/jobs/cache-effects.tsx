@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import type { Job } from "@/lib/admin/jobs/types";
 import { formatNumber } from "@/lib/platform/i18n/format";
+import type { Job } from "@/lib/price-jobs/types";
 
 export function CacheEffects({ caches }: Pick<Job, "caches">): ReactNode {
   const { keysInvalidated, tagsPurged, productPagesPurged, freshAfterMs } = caches;

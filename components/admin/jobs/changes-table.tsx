@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import type { ListedChange, Serialized } from "@/lib/admin/jobs/types";
-import { describePeriod, money, signOf } from "@/lib/admin/jobs/wording";
+import type { ListedChange, Serialized } from "@/lib/price-jobs/types";
+import { describePeriod, money, signOf } from "@/lib/price-jobs/wording";
 import { Rows } from "./rows";
 
 interface Props {

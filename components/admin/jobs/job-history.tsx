@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { EmptyState } from "@/components/empty-state";
-import type { Job } from "@/lib/admin/jobs/types";
 import { formatDateTime, formatNumber } from "@/lib/platform/i18n/format";
+import type { Job } from "@/lib/price-jobs/types";
 import { StatusBadge } from "./status-badge";
 import "./jobs.css";
 

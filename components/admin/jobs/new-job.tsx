@@ -5,7 +5,7 @@ import { useAction } from "@/components/admin/action";
 import { ApiError, callAdmin } from "@/components/admin/call";
 import { forgetEdits } from "@/components/admin/leave-guard";
 import { Scripted } from "@/components/admin/scripted";
-import type { Preview, Serialized } from "@/lib/admin/jobs/types";
+import type { Preview, Serialized } from "@/lib/price-jobs/types";
 import type { CategoryOption } from "./category-options";
 import { ChangeFields } from "./change-fields";
 import { PreviewPanel } from "./preview-panel";

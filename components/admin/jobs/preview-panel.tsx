@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import type { Preview, Serialized } from "@/lib/admin/jobs/types";
-import { countOf } from "@/lib/admin/jobs/wording";
 import { formatDateTime } from "@/lib/platform/i18n/format";
+import type { Preview, Serialized } from "@/lib/price-jobs/types";
+import { countOf } from "@/lib/price-jobs/wording";
 import { ChangesTable } from "./changes-table";
 import { OverwriteCheck } from "./overwrite-check";
 import { RemarksTable } from "./remarks-table";

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { ErrorNotice } from "@/components/admin/action";
 import { ApiError } from "@/components/admin/call";
 import { EmptyState } from "@/components/empty-state";
-import type { Remark } from "@/lib/admin/price-files/report";
+import type { Remark } from "@/lib/spreadsheets/report";
 import { RemarksTable } from "./remarks-table";
 
 interface Props {

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Skipped } from "@/lib/admin/jobs/types";
+import type { Skipped } from "@/lib/price-jobs/types";
 import { Rows } from "./rows";
 
 interface Props {

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Job, Status } from "@/lib/admin/jobs/types";
+import type { Job, Status } from "@/lib/price-jobs/types";
 
 type JobState = Pick<Job, "status"> & Partial<Pick<Job, "sale" | "undoneBy" | "partlyUndone" | "listPricesStand">>;
 type Badge = [label: string, tone: string];

@@ -1,5 +1,5 @@
-import { readAmount } from "@/lib/admin/price-files/amount";
-import { Unreadable } from "@/lib/admin/price-files/report";
+import { readAmount } from "@/lib/spreadsheets/amount";
+import { Unreadable } from "@/lib/spreadsheets/report";
 
 /** The body and query of a POST to /api/admin/price-jobs. */
 export interface Submission {

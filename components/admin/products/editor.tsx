@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { currentShop } from "@/components/frame/current-shop";
-import { countOf } from "@/lib/admin/jobs/wording";
 import type { Product } from "@/lib/admin/products/read";
 import type { Group } from "@/lib/admin/products/read-group";
 import type { Category } from "@/lib/catalog/categories";
+import { countOf } from "@/lib/price-jobs/wording";
 import { formatMoney } from "@/lib/pricing/money";
 import { pathTo } from "@/lib/routes";
 import { ProductForm } from "./form";

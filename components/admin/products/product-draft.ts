@@ -1,9 +1,10 @@
 /** The product form's values in one flat record: `name` for a shared field, and `12.stock` for a field of variant 12. */
-import { readPrice } from "@/lib/admin/price-files/amount";
-import { Unreadable } from "@/lib/admin/price-files/report";
+
 import type { GroupFields, Sale, VariantFields } from "@/lib/admin/products/group-fields";
 import type { Group } from "@/lib/admin/products/read-group";
 import { toDecimal } from "@/lib/pricing/money";
+import { readPrice } from "@/lib/spreadsheets/amount";
+import { Unreadable } from "@/lib/spreadsheets/report";
 import { FIELD_LABELS } from "../field-labels";
 
 export type Values = Record<string, unknown>;

@@ -1,9 +1,9 @@
 import type { Order } from "@/lib/checkout/orders/read";
 import { describeLine } from "@/lib/checkout/orders/wording";
+import { amountCell, FORMATS, type Format } from "@/lib/price-jobs/files/write";
 import { currency } from "@/lib/pricing/currency";
 import { writeMoment } from "@/lib/pricing/moments";
-import { amountCell, FORMATS, type Format } from "../price-files/write";
-import type { Cell } from "../price-files/xlsx/write";
+import type { Cell } from "@/lib/spreadsheets/xlsx/write";
 
 /** Excel refuses a longer cell. */
 const MAX_CELL_LENGTH = 32_767;

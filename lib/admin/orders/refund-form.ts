@@ -2,7 +2,7 @@ import { type RefundRequest, refundRequest } from "@/lib/checkout/orders/refund-
 import type { Refund } from "@/lib/checkout/payments/schema";
 import { parseInput } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
-import { readAmount } from "../price-files/amount";
+import { readAmount } from "@/lib/spreadsheets/amount";
 
 const LINE = "line-";
 

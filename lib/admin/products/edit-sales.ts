@@ -3,10 +3,10 @@ import type { Transaction } from "@/db/client";
 import { readShopSettings } from "@/lib/catalog/shop";
 import { quote } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
+import { readTiming } from "@/lib/price-jobs/request";
+import { addSales, endSales } from "@/lib/price-jobs/sales";
+import { money } from "@/lib/price-jobs/wording";
 import { OPEN_END } from "@/lib/pricing/moments";
-import { readTiming } from "../jobs/request";
-import { addSales, endSales } from "../jobs/sales";
-import { money } from "../jobs/wording";
 import type { Sale } from "./group-fields";
 
 /** A variant with its list price as edited, the `sales` that it has, and those that it is to have. */

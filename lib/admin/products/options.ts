@@ -1,6 +1,6 @@
 import { quote } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
-import { foldSku } from "../price-files/text";
+import { foldSku } from "@/lib/spreadsheets/text";
 import type { Group } from "./read-group";
 
 /**

@@ -1,8 +1,8 @@
 import type { Queryable } from "@/db/client";
 import { readShopSettings } from "@/lib/catalog/shop";
 import { Problem } from "@/lib/platform/http/problem";
+import { unfinishedSales } from "@/lib/price-jobs/plan-sales";
 import { OPEN_END, writeMoment } from "@/lib/pricing/moments";
-import { unfinishedSales } from "../jobs/plan-sales";
 import { galleryUrls, ownPictureId, variantPictureUrl } from "../pictures/urls";
 import type { GroupFields, VariantFields } from "./group-fields";
 

@@ -1,8 +1,8 @@
 // The one place where these tests lean on the repository around them: it knows how to start real servers.
-export { postgresPrograms } from "@/cli/stack/cluster";
-export { startPostgres } from "@/cli/stack/postgres";
-export { startRedis } from "@/cli/stack/redis";
-export { freePort } from "@/cli/system/ports";
+export { postgresPrograms } from "@/lib/system/cluster";
+export { freePort } from "@/lib/system/ports";
+export { startPostgres } from "@/lib/system/postgres";
+export { startRedis } from "@/lib/system/redis";
 export { eventually } from "@/tests/support/eventually";
 export { cleanEnv, removeDir, tempDir } from "@/tests/support/launch";
 export { startLink } from "@/tests/support/link";

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { startOrigin } from "@/cli/stack/servers";
-import { freePort } from "@/cli/system/ports";
 import { seedIfEmpty } from "@/db/catalog/seed";
 import { ROOT } from "@/lib/platform/paths";
+import { freePort } from "@/lib/system/ports";
 import { signInAsAdmin } from "../../support/admin";
 import { cleanEnv, type Env } from "../../support/launch";
 import { checkOut, DELIVERY, newAccount, placeOrder, problemOf, sameCookies, shopperWith } from "../../support/selling";

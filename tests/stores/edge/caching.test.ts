@@ -2,10 +2,10 @@ import { randomBytes } from "node:crypto";
 import { gunzipSync } from "node:zlib";
 import { CACHE_CONTROL } from "@cho-pho/cache/policy";
 import { describe, expect, test } from "vitest";
+import { readEdgeStats } from "@/learn/dashboard/edge-stats";
 import { EDGES, PURGE_TOKEN } from "@/tests/support/edges";
 import { eventually } from "@/tests/support/eventually";
 import { held, PAGE_POLICY, page, type Script } from "@/tests/support/scripted-origin";
-import { readEdgeStats } from "@/tools/dashboard/edge-stats";
 import { HIT, newPage, STALE_HIT, STORED, useEdge } from "./setup";
 
 const ETAG = 'W/"v1"';

@@ -1,9 +1,9 @@
 import { chmodSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { startTime } from "@/cli/system/pid-file";
+import { EXPERIMENT_NAMES } from "@/learn/lab/model/catalogue";
 import { ROOT } from "@/lib/platform/paths";
-import { EXPERIMENT_NAMES } from "@/tools/lab/model/catalogue";
+import { startTime } from "@/lib/system/pid-file";
 import { eventually } from "../../support/eventually";
 import { launch, removeDir, runCli, tempDir } from "../../support/launch";
 

@@ -4,9 +4,9 @@ import { requireAdmin } from "@/app/_handlers/admin";
 import { ImportProgress } from "@/components/admin/imports/progress";
 import { RemarksTable } from "@/components/admin/jobs/remarks-table";
 import { FetchedPictures } from "@/components/admin/pictures/fetched";
-import { getImport } from "@/lib/admin/imports/queries";
-import { describeCounts, REMARK_TITLES } from "@/lib/admin/imports/wording";
 import { readFetchStatus } from "@/lib/admin/pictures/status";
+import { getImport } from "@/lib/import/queries";
+import { describeCounts, REMARK_TITLES } from "@/lib/import/wording";
 import { services } from "@/lib/origin/services";
 import { parseId } from "@/lib/platform/http/parse";
 

@@ -4,11 +4,11 @@ import { requireAdmin } from "@/app/_handlers/admin";
 import { ChangesTable } from "@/components/admin/jobs/changes-table";
 import { JobView } from "@/components/admin/jobs/job-view";
 import { currentShop } from "@/components/frame/current-shop";
-import { changesOfJob, getJob } from "@/lib/admin/jobs/queries";
-import { LISTED } from "@/lib/admin/jobs/types";
 import { services } from "@/lib/origin/services";
 import { parseId } from "@/lib/platform/http/parse";
 import { queryParam } from "@/lib/platform/http/query";
+import { changesOfJob, getJob } from "@/lib/price-jobs/queries";
+import { LISTED } from "@/lib/price-jobs/types";
 
 export const metadata: Metadata = { title: "Price job" };
 

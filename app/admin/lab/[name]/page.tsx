@@ -3,13 +3,13 @@ import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
 import { currentShop } from "@/components/frame/current-shop";
+import { RunHistory } from "@/learn/lab/components/run-history";
+import { Workbench } from "@/learn/lab/components/workbench";
+import { EXPERIMENTS, isExperiment } from "@/learn/lab/model/catalogue";
+import { isActive } from "@/learn/lab/model/result";
+import { findRun, listRuns } from "@/learn/lab/runs";
 import { services } from "@/lib/origin/services";
 import { queryParam } from "@/lib/platform/http/query";
-import { RunHistory } from "@/tools/lab/components/run-history";
-import { Workbench } from "@/tools/lab/components/workbench";
-import { EXPERIMENTS, isExperiment } from "@/tools/lab/model/catalogue";
-import { isActive } from "@/tools/lab/model/result";
-import { findRun, listRuns } from "@/tools/lab/runs";
 
 interface Props {
   params: Promise<{ name: string }>;

@@ -4,12 +4,12 @@ import { requireAdmin } from "@/app/_handlers/admin";
 import { PriceHistory } from "@/components/admin/price-history";
 import { ProductEditor } from "@/components/admin/products/editor";
 import { currentShop } from "@/components/frame/current-shop";
-import { priceEvents, priceSteps } from "@/lib/admin/jobs/price-history";
 import { readProduct } from "@/lib/admin/products/read";
 import { readGroup } from "@/lib/admin/products/read-group";
 import { services } from "@/lib/origin/services";
 import { parseId } from "@/lib/platform/http/parse";
 import { queryParam } from "@/lib/platform/http/query";
+import { priceEvents, priceSteps } from "@/lib/price-jobs/price-history";
 
 export const metadata: Metadata = { title: "Edit product" };
 

@@ -1,8 +1,8 @@
 import { adminApi } from "@/app/_handlers/admin";
-import { exportCatalog } from "@/lib/admin/imports/export";
-import { FORMATS } from "@/lib/admin/price-files/write";
+import { exportCatalog } from "@/lib/import/export";
 import { services } from "@/lib/origin/services";
 import { download } from "@/lib/platform/http/download";
+import { FORMATS } from "@/lib/price-jobs/files/write";
 
 export const GET = adminApi(async () => {
   const { sql, settings } = services();

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { adminApi } from "@/app/_handlers/admin";
+import { WINDOW_MINUTES } from "@/learn/dashboard/limits";
+import { readDashboard } from "@/learn/dashboard/read";
 import { services } from "@/lib/origin/services";
 import { parseInput } from "@/lib/platform/http/parse";
 import { queryParam } from "@/lib/platform/http/query";
-import { WINDOW_MINUTES } from "@/tools/dashboard/limits";
-import { readDashboard } from "@/tools/dashboard/read";
 
 const query = z.object({ minutes: z.coerce.number().pipe(z.literal(WINDOW_MINUTES)) });
 

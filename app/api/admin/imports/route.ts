@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { adminApi } from "@/app/_handlers/admin";
-import { getImport, latestImports } from "@/lib/admin/imports/queries";
+import { getImport, latestImports } from "@/lib/import/queries";
 import { services } from "@/lib/origin/services";
 import { parseInput } from "@/lib/platform/http/parse";
 

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { adminApi } from "@/app/_handlers/admin";
+import { EXPERIMENT_NAMES } from "@/learn/lab/model/catalogue";
+import { parameterSchema } from "@/learn/lab/model/parameters";
+import { queueRun } from "@/learn/lab/runs";
 import { services } from "@/lib/origin/services";
 import { readBody } from "@/lib/platform/http/api";
 import { parseInput } from "@/lib/platform/http/parse";
-import { EXPERIMENT_NAMES } from "@/tools/lab/model/catalogue";
-import { parameterSchema } from "@/tools/lab/model/parameters";
-import { queueRun } from "@/tools/lab/runs";
 
 const body = z.strictObject({ experiment: z.enum(EXPERIMENT_NAMES), parameters: z.unknown().default({}) });
 

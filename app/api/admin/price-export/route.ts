@@ -1,10 +1,10 @@
 import { adminApi } from "@/app/_handlers/admin";
 import { spreadsheet } from "@/app/_handlers/spreadsheet";
-import { choose } from "@/lib/admin/jobs/select";
-import { exportRows } from "@/lib/admin/price-files/export";
-import { writePriceFile } from "@/lib/admin/price-files/write";
 import { services } from "@/lib/origin/services";
 import { queryParam } from "@/lib/platform/http/query";
+import { exportRows } from "@/lib/price-jobs/files/export";
+import { writePriceFile } from "@/lib/price-jobs/files/write";
+import { choose } from "@/lib/price-jobs/select";
 
 export const GET = adminApi(async () => {
   const { sql, shop } = services();

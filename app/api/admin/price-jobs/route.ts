@@ -1,11 +1,11 @@
 import { adminApi } from "@/app/_handlers/admin";
-import { previewPlan } from "@/lib/admin/jobs/preview";
-import { listJobs } from "@/lib/admin/jobs/queries";
-import { startJob } from "@/lib/admin/jobs/start";
-import { readSubmission } from "@/lib/admin/jobs/submission";
 import { services } from "@/lib/origin/services";
 import { parseId } from "@/lib/platform/http/parse";
 import { queryParam } from "@/lib/platform/http/query";
+import { previewPlan } from "@/lib/price-jobs/preview";
+import { listJobs } from "@/lib/price-jobs/queries";
+import { startJob } from "@/lib/price-jobs/start";
+import { readSubmission } from "@/lib/price-jobs/submission";
 
 export const GET = adminApi(async () => {
   const before = queryParam("before");

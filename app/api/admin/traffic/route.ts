@@ -1,7 +1,7 @@
 import { adminApi } from "@/app/_handlers/admin";
+import { readTraffic, startTraffic, stopTraffic, trafficOrder } from "@/learn/dashboard/traffic";
 import { services } from "@/lib/origin/services";
 import { readBody } from "@/lib/platform/http/api";
-import { readTraffic, startTraffic, stopTraffic, trafficOrder } from "@/tools/dashboard/traffic";
 
 export const POST = adminApi(async (request) => {
   const { sql } = services();

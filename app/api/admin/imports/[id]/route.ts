@@ -1,5 +1,5 @@
 import { adminApi } from "@/app/_handlers/admin";
-import { getImport } from "@/lib/admin/imports/queries";
+import { getImport } from "@/lib/import/queries";
 import { services } from "@/lib/origin/services";
 import { parseId } from "@/lib/platform/http/parse";
 

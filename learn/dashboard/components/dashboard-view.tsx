@@ -1,0 +1,91 @@
+"use client";
+
+import { type ReactNode, useRef, useState } from "react";
+import { ErrorNotice } from "@/components/admin/action";
+import { callAdmin } from "@/components/admin/call";
+import { usePoll } from "@/components/use-poll";
+import { SAMPLE_MS, WINDOW_MINUTES } from "../limits";
+import type { Dashboard } from "../read";
+import { ChartPanel } from "./chart-panel";
+import { PANELS } from "./panels";
+import { TrafficControl } from "./traffic-control";
+import "./dashboard.css";
+
+const minutesOf = ({ from, to }: Dashboard): number => (to - from) / 60_000;
+
+export function DashboardView({ first }: { first: Dashboard }): ReactNode {
+  const [dashboard, setDashboard] = useState(first);
+  const [error, setError] = useState<Error | null>(null);
+  const [paused, setPaused] = useState(false);
+  const [chosen, setChosen] = useState(minutesOf(first));
+  // A request that is on its way must see a later choice.
+  const minutes = useRef(chosen);
+
+  async function refresh(): Promise<void> {
+    try {
+      const next = await callAdmin<Dashboard>(`/api/admin/dashboard?minutes=${minutes.current}`);
+      // A poll can cross with the refresh after a click.
+      setDashboard((shown) => (minutesOf(next) === minutes.current && next.to >= shown.to ? next : shown));
+      setError(null);
+    } catch (thrown) {
+      setError(thrown as Error);
+    }
+  }
+  usePoll(paused ? null : SAMPLE_MS, refresh);
+
+  function show(span: number): void {
+    minutes.current = span;
+    setChosen(span);
+    // Back and a reload then come to the same span.
+    history.replaceState(null, "", `?minutes=${span}`);
+    refresh();
+  }
+
+  const origins = Math.max(0, ...dashboard.ticks.slice(-3).map((tick) => tick.origins));
+  return (
+    <div className="stack">
+      <div className="row spread">
+        <h1>Dashboard</h1>
+        <div className="row">
+          <span className="muted small">
+            Summed over {origins} {origins === 1 ? "origin" : "origins"}
+          </span>
+          <select
+            aria-label="Time shown"
+            autoComplete="off"
+            value={chosen}
+            onChange={({ target }) => show(Number(target.value))}
+          >
+            {WINDOW_MINUTES.map((span) => (
+              <option key={span} value={span}>
+                Last {span} minutes
+              </option>
+            ))}
+          </select>
+          <button type="button" className="button" onClick={() => setPaused(!paused)}>
+            {paused ? "Resume" : "Pause"}
+          </button>
+        </div>
+      </div>
+      <ErrorNotice error={error} />
+      <TrafficControl traffic={dashboard.traffic} onChange={refresh} />
+      <div className="columns dashboard-charts">
+        {PANELS.map((panel) => (
+          <ChartPanel key={panel.title} panel={panel} dashboard={dashboard} />
+        ))}
+      </div>
+      {dashboard.jobs.length > 0 && (
+        <section className="panel stack">
+          <h2>Price jobs on the charts</h2>
+          <ul className="plain">
+            {dashboard.jobs.toReversed().map(({ id, description }) => (
+              <li key={id}>
+                <a href={`/admin/jobs/${id}`}>Job {id}</a>: {description}
+              </li>
+            ))}
+          </ul>
+        </section>
+      )}
+    </div>
+  );
+}

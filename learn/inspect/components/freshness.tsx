@@ -1,0 +1,50 @@
+import type { ReactNode } from "react";
+import { BADGE } from "@/lib/platform/i18n/badge";
+import type { Locale } from "@/lib/platform/i18n/locale";
+import { duration } from "../explain";
+import type { Rule } from "../storage";
+import "./freshness.css";
+
+interface Props {
+  age: number;
+  rule: Rule;
+  locale?: Locale;
+}
+
+/** A copy's age on its way through the fresh and the stale window. */
+export function Freshness({ age, rule: { fresh, staleWhileRevalidate: stale }, locale = "en" }: Props): ReactNode {
+  if (fresh === null || fresh + stale === 0) return null;
+  const t = BADGE[locale];
+  const time = (seconds: number): string => (locale === "en" ? duration(seconds) : t.seconds(seconds));
+  const expired = (fresh + stale) / 4;
+  const whole = fresh + stale + expired;
+  const [now, left] = age < fresh ? [t.freshFor, fresh - age] : [t.staleFor, fresh + stale - age];
+  return (
+    <div className="freshness">
+      <p>
+        <strong className="number">{t.age(time(age))}</strong> · {left > 0 ? now(time(left)) : t.expiredNow}
+      </p>
+      <div className="freshness-track" aria-hidden="true">
+        {fresh > 0 && (
+          <span className="fresh" style={{ flexGrow: fresh / whole }}>
+            {t.fresh}
+          </span>
+        )}
+        {stale > 0 && (
+          <span className="stale" style={{ flexGrow: stale / whole }}>
+            {t.stale}
+          </span>
+        )}
+        <span style={{ flexGrow: expired / whole }}>{t.expired}</span>
+        <i style={{ left: `${Math.min(age / whole, 1) * 100}%` }} />
+      </div>
+      <div className="freshness-ticks muted" aria-hidden="true">
+        {[...new Set([0, fresh, fresh + stale])].map((tick) => (
+          <span key={tick} style={{ left: `${(tick / whole) * 100}%` }}>
+            {tick && time(tick)}
+          </span>
+        ))}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,48 @@
+import type { Sql } from "@/db/client";
+import { withCleanUp } from "@/lib/system/clean-up";
+import type { Progress } from "../model/result";
+import { type App, openApp } from "./app";
+import { addLoadCounter, seed } from "./database";
+import { range } from "./numbers";
+import { type Remote, startRemote } from "./remote";
+import { startStores } from "./stores";
+import { until } from "./time";
+
+/** What an experiment is given. All of it is new, and is gone afterwards. */
+export interface Lab extends App {
+  sql: Sql;
+  /** Adds products 1 to `size`. */
+  stock(size: number): Promise<void>;
+  /** Resolves once the relay has dealt with every change so far. */
+  relayed(): Promise<void>;
+  /** Starts more processes, each with a shop of its own on the same stores. */
+  startServers(count: number, settings?: Record<string, string>): Promise<Remote[]>;
+  killRedis(): Promise<void>;
+  progress(share: number, step: string): void;
+}
+
+export function withLab<T>(onProgress: (progress: Progress) => void, work: (lab: Lab) => Promise<T>): Promise<T> {
+  return withCleanUp(async (defer) => {
+    onProgress({ share: 0, step: "Starting a private PostgreSQL and Redis" });
+    const { env, killRedis } = await startStores(defer);
+    const app = await openApp(env);
+    defer(app.close);
+    const sql = await app.pool(4);
+    await addLoadCounter(sql);
+    const relayed = (): Promise<void> =>
+      // `settle` wakes a relay that has fallen idle.
+      app.shop.cache
+        .settle()
+        .then(() => until(async () => (await sql`SELECT FROM cho_pho_cache.outbox LIMIT 1`).count === 0));
+    return work({
+      ...app,
+      sql,
+      relayed,
+      killRedis,
+      stock: (size) => seed(sql, size).then(relayed),
+      startServers: (count, settings) =>
+        Promise.all(range(count).map(() => startRemote({ ...env, ...settings }, defer))),
+      progress: (share, step) => onProgress({ share, step }),
+    });
+  });
+}

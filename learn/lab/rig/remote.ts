@@ -1,0 +1,39 @@
+import { fork } from "node:child_process";
+import { join } from "node:path";
+import { ROOT } from "@/lib/platform/paths";
+import type { Defer } from "@/lib/system/clean-up";
+import type { Server } from "./server";
+import type { Stores } from "./stores";
+
+export type Call = { id: number; method: keyof Server; args: unknown[] };
+export type Reply = { id: number; value?: unknown; error?: string };
+
+/** Calls a method of the `Server` in another process. Calls begin there in the order made. */
+export type Remote = <Method extends keyof Server>(
+  method: Method,
+  ...args: Parameters<Server[Method]>
+) => Promise<Awaited<ReturnType<Server[Method]>>>;
+
+export async function startRemote(env: Stores["env"], defer: Defer): Promise<Remote> {
+  const child = fork(join(ROOT, "dist/lab-server.js"), { serialization: "advanced", stdio: [0, 2, 2, "ipc"] });
+  const waiting = new Map<number, (reply: Reply) => void>();
+  let calls = 0;
+  child.on("message", (reply: Reply) => waiting.get(reply.id)?.(reply));
+  child.on("exit", () => {
+    for (const [id, settle] of waiting) settle({ id, error: "a server process of the lab died" });
+  });
+  defer(() => child.kill());
+
+  const remote: Remote = (method, ...args) =>
+    new Promise((resolve, reject) => {
+      const id = calls++;
+      waiting.set(id, ({ value, error }) => {
+        waiting.delete(id);
+        if (error === undefined) resolve(value as never);
+        else reject(new Error(error));
+      });
+      child.send({ id, method, args } satisfies Call, (error) => error && reject(error));
+    });
+  await remote("connect", env);
+  return remote;
+}
