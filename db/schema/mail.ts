@@ -1,5 +1,6 @@
 import { integer, pgTable, text } from "drizzle-orm/pg-core";
 import { int8, timestamptz } from "./columns";
+import { CARD_NOTICES } from "./order-events";
 
 export const mail = pgTable("mail", {
   id: integer().primaryKey().generatedAlwaysAsIdentity(),
@@ -10,12 +11,7 @@ export const mail = pgTable("mail", {
       "cancelled",
       "refunded",
       "newOrder",
-      "refundFailed",
-      "strayPayment",
-      "cardTrouble",
-      "disputed",
-      "disputeWon",
-      "disputeLost",
+      ...CARD_NOTICES,
       "verifyEmail",
       "resetPassword",
     ],

@@ -140,6 +140,20 @@ test("an order outlasts an outage of Stripe, and the admin refunds it once from 
   expect(await page.getByLabel("of 2 ×").inputValue()).toBe("0");
   await eventually(() => expect(stripe.kept(session)).toBe(1999));
   expect([await stock(), (await sql`SELECT FROM refunds`).count]).toEqual([9, 1]);
+
+  stripe.emit("refund.failed", Object.assign(stripe.refunds[0], { status: "failed" }));
+  await eventually(async () => expect(await sql`SELECT FROM refunds WHERE status = 'failed'`).toHaveLength(1));
+  await page.goto("/admin/orders");
+  await shows(page, "Some refunds have not gone through");
+  await page.goto(`/admin${pathname}`);
+  await page.getByRole("link", { name: "Try again" }).click();
+  await press(page, "Refund $19.99");
+  await shows(page, "Tried again");
+  expect(await stock()).toBe(9);
+  await page.getByText("Refund or restock").click();
+  await press(page, "Review all that is left");
+  await press(page, "Refund $19.99");
+  await eventually(async () => expect([stripe.kept(session), await stock()]).toEqual([0, 10]));
 });
 
 test("a program gets the same payment URL for the same key, and the goods return when the session expires", async () => {

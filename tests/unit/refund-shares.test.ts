@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { readRefundForm } from "@/lib/admin/orders/refund-form";
 import { type Quote, quotesFor } from "@/lib/checkout/delivery/quote";
 import { paidFor } from "@/lib/checkout/orders/shares";
 
@@ -50,4 +51,13 @@ test("shares are fair and add up, however an order is split and whichever refund
     },
   );
   fc.assert(property, { seed: 1, numRuns: 500 });
+});
+
+test("the admin's form refunds everything only when asked to", () => {
+  const lines = [{ productId: 7, quantity: 1 }];
+  const form = { "line-7": "1", "line-8": "0", amount: "", restock: "on" };
+  expect(readRefundForm(form)).toEqual({ lines, restock: lines });
+  expect(readRefundForm({ ...form, amount: "0" })).toEqual({ amount: 0, restock: lines });
+  expect(readRefundForm({ ...form, rest: "on" })).toEqual({ restock: true });
+  expect(() => readRefundForm({ ...form, "line-7": "" })).toThrow("Enter how many");
 });

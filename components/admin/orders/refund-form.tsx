@@ -22,13 +22,12 @@ export function RefundForm({ order, refunds, restocked }: RefundsOfOrder): React
   const mayRestock = isOut && Boolean(order.paidAt ?? order.shippedAt);
   const left = refundable(order);
   if (left === 0 && !mayRestock) return null;
-  const [action, idempotencyKey] = [`/admin/orders/${order.id}/refund`, formKey(refunds)];
   return (
     <details className="panel">
       <summary>Refund or restock</summary>
       {/* Or the browser's Back would fill it in again, under the next key. */}
-      <form className="stack" action={action} autoComplete="off">
-        <HiddenFields values={{ idempotencyKey, ...(left === 0 && { amount: 0, restock: "on" }) }} />
+      <form className="stack" action={`/admin/orders/${order.id}/refund`} autoComplete="off">
+        <HiddenFields values={{ idempotencyKey: formKey(refunds), ...(left === 0 && { amount: 0, restock: "on" }) }} />
         {order.lines.map((line) => {
           const { productId, quantity, price } = line;
           const done = Object.entries({ refunded: refundedUnits(refunds, productId), restocked: restocked[productId] });
@@ -61,9 +60,9 @@ export function RefundForm({ order, refunds, restocked }: RefundsOfOrder): React
             Review refund
           </button>
           {left > 0 && (
-            <a href={`${action}?${new URLSearchParams({ idempotencyKey, rest: "on" })}`}>
-              {`Refund all that is left, ${formatMoney(left, "en")}`}
-            </a>
+            <button className="button" type="submit" name="rest" value="on">
+              {`Review all that is left, ${formatMoney(left, "en")}`}
+            </button>
           )}
         </div>
       </form>

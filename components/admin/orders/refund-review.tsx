@@ -19,7 +19,7 @@ export function RefundReview({
     if (form.idempotencyKey !== formKey(refunds)) {
       throw new Problem(409, "A refund has been made since this form was opened. The order's page lists it.");
     }
-    plan = planRefund(order, refunds, readRefundForm(form));
+    plan = planRefund(order, refunds, readRefundForm(form.rest ? { ...form, amount: "" } : form));
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     return (

@@ -27,7 +27,7 @@ export function readRefundForm(form: Record<string, unknown>): RefundRequest {
   return parseInput(refundRequest, {
     amount,
     // Goods that come back for no money can still be refunded later.
-    lines: goods.length > 0 && amount !== 0 ? goods : undefined,
+    lines: goods.length > 0 && amount !== 0 && !form.rest ? goods : undefined,
     restock: Boolean(form.restock) && (form.rest ? true : goods),
     idempotencyKey: form.idempotencyKey,
   });
