@@ -1,6 +1,7 @@
 import { Argument } from "commander";
 import { createProgram, parseWith } from "@/cli/program";
 import { wholeNumber } from "@/lib/platform/http/fields";
+import { withCleanUp } from "@/lib/system/clean-up";
 import { ensurePrograms } from "@/lib/system/install";
 import { compareHandlers } from "./handlers";
 import { hardware, table } from "./report";
@@ -15,6 +16,7 @@ import { measureOrigin } from "./suites/origin";
 import { measureHotPages, measureLongTail } from "./suites/page-views";
 import { measureSoak } from "./suites/soak";
 import { measureListings, measureWide } from "./suites/wide";
+import { measureWrites } from "./suites/writes";
 
 const SUITES: Record<string, (rig: Rig) => Promise<object[]>> = {
   origin: measureOrigin,
@@ -32,9 +34,12 @@ const SUITES: Record<string, (rig: Rig) => Promise<object[]>> = {
 };
 
 const program = createProgram("npm run bench --")
-  .addArgument(new Argument("[suites...]", "all of them by default").choices([...Object.keys(SUITES), "handlers"]))
+  .addArgument(
+    new Argument("[suites...]", "all of them by default").choices([...Object.keys(SUITES), "handlers", "writes"]),
+  )
   .option("--size <products>", "the catalogue's size", parseWith(wholeNumber(2000, 5_000_000)), 48_000)
   .option("--orders <count>", "orders: how many the shop has", parseWith(wholeNumber(100, 10_000_000)), 1_000_000)
+  .option("--seconds <count>", "writes: the length of each run", parseWith(wholeNumber(1, 60)), 4)
   .option("--rounds <count>", "handlers: the rounds of each race", parseWith(wholeNumber(1, 100)), 5)
   .option(
     "--entries <count>",
@@ -43,7 +48,13 @@ const program = createProgram("npm run bench --")
     100_000,
   )
   .parse();
-const { size, orders, ...effort } = program.opts<{ size: number; orders: number; rounds: number; entries: number }>();
+const { size, orders, seconds, ...effort } = program.opts<{
+  size: number;
+  orders: number;
+  seconds: number;
+  rounds: number;
+  entries: number;
+}>();
 const isChosen = (name: string): boolean => program.args.length === 0 || program.args.includes(name);
 const chosen = Object.entries(SUITES).filter(([name]) => isChosen(name));
 
@@ -54,4 +65,5 @@ for (const [name, measure] of chosen) {
   const rig = await Rig.start(size);
   console.log(`\n${table(await measure(rig).finally(() => rig.stop()))}`);
 }
+if (isChosen("writes")) console.log(`\n${table(await withCleanUp((defer) => measureWrites(seconds, defer)))}`);
 if (isChosen("handlers")) await compareHandlers(effort);
