@@ -146,6 +146,8 @@ test("a statement that changes a million rows leaves one short row", async () =>
   await install(url, { tables: { big: { tags: ["big:{id}"] } } });
   await run("INSERT INTO big SELECT generate_series(1, 1000000)");
   expect(await takeTags()).toEqual(["*"]);
+  expect(await tagsOf("UPDATE big SET id = id WHERE id <= 60000")).toEqual([]);
+  expect(await tagsOf("UPDATE big SET id = -id WHERE id <= 60000")).toEqual(["*"]);
 });
 
 test("installing twice changes nothing, a new configuration replaces the old, and uninstalling leaves no trace", async () => {
@@ -237,6 +239,18 @@ test("updating an ignored column does not read the large values beside it, and c
   expect(await tagsOf("UPDATE posts SET title = repeat('b', 100000) WHERE id = 3")).toEqual(["post:3"]);
   expect(await tagsOf("UPDATE posts SET title = repeat(chr(id + 95), 100000) WHERE id > 1")).toEqual([]);
   expect(await tagsOf("UPDATE posts SET title = repeat('a', 100000)")).toEqual(["post:3"]);
+});
+
+test("an update of several rows tells compressed values apart", async () => {
+  await run("UPDATE posts SET title = repeat('a', 100000) || 'a'");
+  await install(url, { tables: POSTS });
+  expect(await tagsOf("UPDATE posts SET views = 1")).toEqual([]);
+  expect(await tagsOf("UPDATE posts SET title = CASE id WHEN 3 THEN left(title, -1) || 'b' ELSE title END")).toEqual([
+    "post:3",
+  ]);
+  // Rows that are older than a column do not store its default.
+  await run("ALTER TABLE posts ADD body text DEFAULT repeat('a', 9000); SELECT cho_pho_cache.repair()");
+  expect(await tagsOf("UPDATE posts SET body = repeat('b', 9000) WHERE id = 3")).toEqual(["post:3"]);
 });
 
 test("a write sends no NOTIFY unless its rule asks for one", async () => {

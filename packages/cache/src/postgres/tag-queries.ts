@@ -60,6 +60,10 @@ BEGIN
   RETURN current_setting('track_counts')::boolean AND current_setting('transaction_isolation') = 'read committed' AND (
     WITH RECURSIVE tree (member) AS (SELECT relation UNION ALL SELECT inhrelid FROM tree JOIN pg_inherits ON inhparent = member)
     SELECT sum(pg_stat_get_xact_tuples_inserted(toast) + pg_stat_get_xact_tuples_deleted(toast)) = 0
+      -- The default of an added column is large without being stored apart.
+      AND NOT bool_or(EXISTS (
+        SELECT FROM pg_attribute WHERE attrelid = member AND atthasmissing AND octet_length(attmissingval::text) > 1000
+      ))
     FROM tree, LATERAL (SELECT reltoastrelid AS toast FROM pg_class WHERE oid = member) AS stored
   );
 END $$;
@@ -103,6 +107,24 @@ BEGIN
     CASE WHEN event = 'delete' THEN 'coalesce(tag, CASE WHEN looks_up AND pg_trigger_depth() > 1 THEN ''${EVERYTHING}'' END)' ELSE 'tag' END,
     array_to_string(parts, ' UNION ALL '));
 END $$;
+
+-- Whether an update may have changed a compared column of any row, so that one which has not costs little, however
+-- large it is. A row within a row is compared as it is stored, so nothing is decompressed. The join is FULL so that it
+-- cannot be planned as a nested loop. It takes no computed column.
+CREATE OR REPLACE FUNCTION cho_pho_cache.any_change_query(rules jsonb, relation oid) RETURNS text LANGUAGE sql STABLE AS $$
+  SELECT format(
+    '%1$s SELECT FROM (%2$s (%3$s) AS changed) AS present FULL JOIN (%2$s (%4$s) AS changed) AS past USING (cache_row)
+     WHERE record_image_ne(present.compared, past.compared) IS NOT false',
+    cho_pho_cache.column_check(relation),
+    format('SELECT row_number() OVER () AS cache_row, ROW(ROW(%s)) AS compared FROM', string_agg(format(
+      CASE WHEN may_be_large THEN
+        'pg_column_size(%1$I),
+         CASE WHEN pg_column_size(%1$I) > %2$s AND (SELECT cho_pho_cache.large_values_unchanged(TG_RELID)) THEN NULL ELSE %1$I END'
+      ELSE '%1$I' END,
+      name, current_setting('block_size')), ', ' ORDER BY name)),
+    cho_pho_cache.rows_sql(NULL, relation, 'changed_rows', ''), cho_pho_cache.rows_sql(NULL, relation, 'old_rows', ''))
+  FROM (SELECT DISTINCT c.* FROM jsonb_array_elements(rules) AS rule, cho_pho_cache.compared(rule, relation) AS c) AS wanted
+$$;
 
 -- For the commonest statement, which changes one row. It neither groups nor casts. It gives no row if there are
 -- several, or if a large value would have to be fetched. It takes no computed column, which may give several rows.

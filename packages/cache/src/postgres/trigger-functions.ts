@@ -28,12 +28,19 @@ DECLARE
   results text := 'INTO cache_purged, cache_unpurged, cache_notify';
   everything text := format('cache_%s := ''{${EVERYTHING}}''; cache_notify := %s;',
     CASE WHEN rules @> '[{"purge": true}]' THEN 'purged' ELSE 'unpurged' END, (rules @> '[{"notify": true}]')::text);
-  plain jsonb := cho_pho_cache.rules_with(rules, '{"computed": ""}');
   code text;
+  static_code text;
 BEGIN
   IF rules IS NULL THEN RETURN 'NULL;'; END IF;
   IF event = 'truncate' THEN RETURN everything; END IF;
   code := format('IF EXISTS (SELECT FROM changed_rows OFFSET ${MAX_ROWS_A_STATEMENT}) THEN %s ELSE %%s %s; END IF;', everything, results);
+  static_code := format(code, cho_pho_cache.any_rows_query(rules, relation, event, 'TG_RELID'));
+  IF rules = cho_pho_cache.rules_with(rules, '{"computed": ""}') THEN
+    IF event = 'update' AND NOT rules @> '[{"always": true}]' THEN
+      static_code := format('IF EXISTS (%s) THEN %s END IF;', cho_pho_cache.any_change_query(rules, relation), static_code);
+    END IF;
+    static_code := format('%s %s; IF NOT FOUND THEN %s END IF;', cho_pho_cache.one_row_query(rules, relation, event), results, static_code);
+  END IF;
   RETURN format($code$
     BEGIN
       %s
@@ -45,9 +52,7 @@ BEGIN
         %s
       END;
     END;$code$,
-    CASE WHEN plain = rules THEN format('%s %s; IF NOT FOUND THEN ', cho_pho_cache.one_row_query(rules, relation, event), results) ELSE '' END
-      || format(code, cho_pho_cache.any_rows_query(rules, relation, event, 'TG_RELID'))
-      || CASE WHEN plain = rules THEN ' END IF;' ELSE '' END,
+    static_code,
     format(code, format('EXECUTE cho_pho_cache.any_rows_query(%L, TG_RELID, %L, TG_RELID::text)', rules, event)),
     everything);
 END $$;
