@@ -25,8 +25,8 @@ const onStack = (name: string, groupOrder: number): TestProjectInlineConfigurati
 /** `npm run test:release` runs these in place of the others. They take minutes each. */
 const RELEASE_FILES = "**/*.release.test.ts";
 
-/** The newest release of each minor version that the library supports. */
-const NEXT_VERSIONS = ["15.5.31", "16.0.11", "16.1.7", "16.2.12", "16.3.8", "16.4.6"];
+/** One release of each minor version that the library supports. */
+const NEXT_VERSIONS = ["15.5.31", "16.0.11", "16.1.0", "16.2.12", "16.3.8", "16.4.6"];
 
 const release = (name: string, include: string[], env = {}): TestProjectInlineConfiguration => ({
   resolve: { alias },

@@ -1,3 +1,4 @@
+import { Live } from "@cho-pho/cache/next/live";
 import type { Metadata } from "next";
 import Link from "next/link";
 import type { ReactNode } from "react";
@@ -17,6 +18,7 @@ export default function Layout({ children }: { children: ReactNode }): ReactNode
         </header>
         <main>{children}</main>
         <footer>An example of @cho-pho/cache.</footer>
+        <Live />
       </body>
     </html>
   );

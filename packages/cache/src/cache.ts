@@ -5,7 +5,14 @@ import type { Invalidator } from "./invalidator.ts";
 import { TagHistory } from "./memory/history.ts";
 import { Memo, type MemoOptions } from "./memory/memo.ts";
 import { MemoryTier } from "./memory/tier.ts";
-import { type CacheOptions, CONSOLE_LOG, DEFAULT_TUNING, type FamilyOptions, type Log } from "./options.ts";
+import {
+  type CacheOptions,
+  CONSOLE_LOG,
+  DEFAULT_MEMORY_BYTES,
+  DEFAULT_TUNING,
+  type FamilyOptions,
+  type Log,
+} from "./options.ts";
 import { DatabaseClock } from "./postgres/clock.ts";
 import { connectDatabase, type Sql } from "./postgres/connect.ts";
 import { watchForEdges } from "./postgres/edge-watch.ts";
@@ -43,7 +50,6 @@ export interface Status {
   memoryBytes: number;
 }
 
-const DEFAULT_MEMORY_BYTES = 64 * 2 ** 20;
 const DEFAULT_REDIS_BYTES = 256 * 2 ** 20;
 const DEFAULT_IDLE_MS = 5000;
 const DEFAULT_PAGE_LIFETIME = 90;

@@ -19,6 +19,8 @@ export interface Tuning extends Limits {
   frozen: boolean;
 }
 
+export const DEFAULT_MEMORY_BYTES = 64 * 2 ** 20;
+
 export const DEFAULT_TUNING: Tuning = {
   ttlMs: 600_000,
   jitter: 0.1,

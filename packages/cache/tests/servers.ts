@@ -3,6 +3,7 @@ export { postgresPrograms } from "@/lib/system/cluster";
 export { freePort } from "@/lib/system/ports";
 export { startPostgres } from "@/lib/system/postgres";
 export { startRedis } from "@/lib/system/redis";
+export { launchChromium } from "@/tests/support/chromium";
 export { eventually } from "@/tests/support/eventually";
 export { cleanEnv, removeDir, tempDir } from "@/tests/support/launch";
 export { startLink } from "@/tests/support/link";

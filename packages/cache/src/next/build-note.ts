@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { BUILD_NOTE } from "./internals/config.ts";
+import { LIVE_METRIC } from "./live/marks.ts";
 
 /** Tells builds apart. Next.js's own build id cannot, since `deploymentId` and `generateBuildId` may repeat it. */
 export interface BuildNote {
@@ -11,13 +12,24 @@ export interface BuildNote {
   builtAt: number;
   /** The way to the app from the folder in which the build ran. */
   builtAs: string;
+  /** Whether a layout has `<Live />`. A cached page's code is not loaded at run time, so it could not say so then. */
+  isLive: boolean;
 }
+
+const isLive = (folder: string): boolean =>
+  existsSync(folder) &&
+  readdirSync(folder, { recursive: true, encoding: "utf8" }).some(
+    (file) => file.endsWith(".js") && readFileSync(join(folder, file)).includes(LIVE_METRIC),
+  );
 
 export function writeBuildNote(distDir: string, projectDir = "."): void {
   const [file, builtAt] = [join(distDir, BUILD_NOTE), Date.now()];
   mkdirSync(dirname(file), { recursive: true });
   const id = `${builtAt.toString(36)}-${randomUUID().slice(0, 8)}`;
-  writeFileSync(file, JSON.stringify({ id, builtAt, builtAs: relative(".", projectDir) }));
+  writeFileSync(
+    file,
+    JSON.stringify({ id, builtAt, builtAs: relative(".", projectDir), isLive: isLive(join(distDir, "static")) }),
+  );
 }
 
 export function readBuildNote(distDir: string): BuildNote {

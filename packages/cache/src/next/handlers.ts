@@ -8,6 +8,8 @@ import { connectDatabase } from "../postgres/connect.ts";
 import { configuredEdges } from "../purge/edges.ts";
 import { staleTag } from "../stale-tags.ts";
 import { atMost } from "../util/wait.ts";
+import { answerAhead } from "./ahead/index.ts";
+import { listenAhead } from "./ahead/listener.ts";
 import { readBuildNote } from "./build-note.ts";
 import { useCacheHandler as noUseCache } from "./bundled-handlers.ts";
 import { followDeploys } from "./deploys.ts";
@@ -16,9 +18,11 @@ import { incrementalHandler } from "./incremental-handler.ts";
 import { isBuilding, mendHandlerPath } from "./internals/config.ts";
 import { BuildOutput, FileSystemCache, isPathTag } from "./internals/pages.ts";
 import { builtInUseCacheHandler, VERSION } from "./internals/requests.ts";
+import { Routing } from "./internals/routing.ts";
+import { OpenPages } from "./live/open-pages.ts";
 import { Outage } from "./outage.ts";
+import { PageHeaders } from "./page-headers.ts";
 import { Prerendered } from "./prerendered.ts";
-import { watchResponses } from "./responses.ts";
 import { pathsInPostgres, pathsInRedis } from "./revalidated-paths.ts";
 import { RUNTIME, type Runtime, shared } from "./runtime.ts";
 import { readSettings } from "./settings.ts";
@@ -49,7 +53,7 @@ async function start() {
       "DATABASE_URL is not set, so the rules of cache.config cannot be followed. Set it to the app's database",
     );
 
-  const note = dev ? { id: randomUUID(), builtAt: Date.now(), builtAs: "" } : readBuildNote(distDir);
+  const note = dev ? { id: randomUUID(), builtAt: Date.now(), builtAs: "", isLive: false } : readBuildNote(distDir);
   mendHandlerPath(distDir, note.builtAs);
   const { namespace = "cache", config: { allPagesTag = DEFAULT_ALL_PAGES_TAG } = {} } = options;
   const metrics = new CacheMetrics();
@@ -57,9 +61,10 @@ async function start() {
   const sql = database ? connectDatabase(database, { max: 2, idle_timeout: 10 }) : undefined;
   const outage = new Outage(sql, metrics);
   const values = new Values(cache, note.id, outage);
+  const [{ context }, buildId] = [values, note.id];
   const paths = sql
     ? pathsInPostgres(sql, namespace, note.builtAt)
-    : pathsInRedis(cache, namespace, note.builtAt, () => values.context.history.epoch, CONSOLE_LOG);
+    : pathsInRedis(cache, namespace, note.builtAt, () => context.history.epoch);
 
   const revalidate: Runtime["revalidate"] = async (tags, durations) => {
     const allowanceMs = durations ? (durations.expire ?? Number.POSITIVE_INFINITY) * 1000 : 0;
@@ -71,17 +76,25 @@ async function start() {
 
   const edges = configuredEdges(environment.purge ?? {});
   const edgeUrls = dev ? [] : edges.map(({ url }) => url);
-  const IncrementalCacheHandler = incrementalHandler({
-    ...{ values, outage, allPagesTag, revalidate },
+  const routing = dev ? undefined : new Routing(distDir);
+  const openPages = routing && note.isLive ? new OpenPages(values.reader, routing.basePath) : undefined;
+  const pageHeaders = new PageHeaders({
+    ...{ values, outage, openPages },
     edgeHeaders: new EdgeHeaders(edges, allPagesTag),
-    prerendered: dev
-      ? undefined
-      : new Prerendered(new BuildOutput(distDir), note, paths, outage, values.context.isFresh),
-    isNewestBuild: followDeploys(cache, { buildId: note.id, namespace, edgeUrls, allPagesTag }, CONSOLE_LOG),
+    isNewestBuild: followDeploys(cache, context.history, { buildId, namespace, edgeUrls, allPagesTag }),
   });
-  watchResponses();
+  const IncrementalCacheHandler = incrementalHandler({
+    ...{ values, pageHeaders, openPages, outage, allPagesTag, revalidate },
+    prerendered: dev ? undefined : new Prerendered(new BuildOutput(distDir), note, paths, outage, context.isFresh),
+  });
+  const { isShareable } = pageHeaders;
+  const build = { namespace, buildId, distDir, memoryBytes: options.memoryBytes };
+  listenAhead(routing && answerAhead({ cache, context, routing, openPages, isShareable, ...build }));
   await atMost(cache.ready(), START_MS);
-  return { IncrementalCacheHandler, useCacheHandler: HAS_USE_CACHE ? createUseCacheHandler(values, dev) : noUseCache };
+  return {
+    IncrementalCacheHandler,
+    useCacheHandler: HAS_USE_CACHE ? createUseCacheHandler(values, openPages, dev) : noUseCache,
+  };
 }
 
 export const { IncrementalCacheHandler, useCacheHandler } = await start().catch((error: Error) => {

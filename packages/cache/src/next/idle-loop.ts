@@ -1,4 +1,5 @@
-import { setImmediate as nextPass } from "node:timers/promises";
+/** Next.js 16.1.0 replaces the `setImmediate` of `node:timers/promises` with one that calls itself without end. */
+const nextPass = (): Promise<void> => new Promise((resolve) => setImmediate(resolve));
 
 /** A pass of the event loop that is shorter than this had no work. */
 const IDLE_PASS_MS = 0.1;

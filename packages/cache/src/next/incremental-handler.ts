@@ -1,8 +1,5 @@
 import type { ServerResponse } from "node:http";
-import { CACHE_CONTROL } from "../http/policy.ts";
 import type { Entry } from "../read/entry.ts";
-import { compressOnce } from "./compressed-pages.ts";
-import type { EdgeHeaders } from "./edge-headers.ts";
 import {
   announceLifetime,
   type CacheControl,
@@ -18,37 +15,30 @@ import {
   type SetContext,
 } from "./internals/pages.ts";
 import { isNested, renderAfterMiss } from "./internals/requests.ts";
+import type { OpenPages } from "./live/open-pages.ts";
 import type { Outage } from "./outage.ts";
+import type { PageHeaders } from "./page-headers.ts";
 import type { Prerendered } from "./prerendered.ts";
-import { beforeHeaders, holdUntil, responseByHeaders } from "./responses.ts";
+import { holdUntil, responseByHeaders } from "./responses.ts";
 import type { Runtime } from "./runtime.ts";
 import { RequestScope } from "./scope.ts";
-import { hasHeaders, listedTags, noteCommas } from "./tags.ts";
+import { listedTags, noteCommas } from "./tags.ts";
 import { lookupOf, storedIn, type Values } from "./values.ts";
 
 export interface HandlerParts extends Pick<Runtime, "revalidate"> {
   values: Values;
-  edgeHeaders: EdgeHeaders;
+  pageHeaders: PageHeaders;
+  openPages: OpenPages | undefined;
   outage: Outage;
   /** Absent under `next dev`. */
   prerendered: Prerendered | undefined;
   allPagesTag: string;
-  isNewestBuild(): boolean;
 }
 
 interface Page {
   value: Data;
   cacheControl: CacheControl | undefined;
   isFromBuild?: boolean;
-  /** The value with this process's headers for its edges. It is not stored. */
-  tagged?: Data;
-}
-
-const PAGES = Symbol("pages");
-
-interface Guarded {
-  /** Undefined stands for a page that could not be stored. */
-  [PAGES]: (Entry | undefined)[];
 }
 
 const FOREVER = Number.POSITIVE_INFINITY;
@@ -56,9 +46,6 @@ const FOREVER = Number.POSITIVE_INFINITY;
 const NOT_FOUND_SECONDS = 60;
 
 const isNotFound = (data: Data): boolean => !data || ("status" in data && data.status === 404);
-
-const unshared = (data: Data): Data =>
-  hasHeaders(data) ? { ...data, headers: { ...data.headers, "cache-control": CACHE_CONTROL.private } } : data;
 
 /** Next.js works out from a page's age whether to render it again, which has been decided here. */
 function answer(key: string, { value, cacheControl }: Page, shouldRefresh: boolean): CacheHandlerValue {
@@ -75,37 +62,20 @@ function answer(key: string, { value, cacheControl }: Page, shouldRefresh: boole
 
 /** Next.js's `cacheHandler`, for pages, route handlers, `fetch` and `unstable_cache`. It makes one for each request. */
 export function incrementalHandler(parts: HandlerParts): new (context: CacheHandlerContext) => CacheHandler {
-  const { values, edgeHeaders, outage, prerendered, allPagesTag, isNewestBuild, revalidate } = parts;
-  const isShareable = (entry: Entry | undefined): entry is Entry =>
-    entry !== undefined && values.context.isFresh() && values.isCurrent(entry) && isNewestBuild();
-  const tagged = (data: Data, { tags }: Entry): Data =>
-    hasHeaders(data) ? { ...data, headers: { ...data.headers, ...edgeHeaders.of(tags, data.headers) } } : data;
-
-  /** Completes a response's headers by the pages that it is made of. A request may have several handlers. */
-  function guard(response: ServerResponse & Partial<Guarded>): Guarded[typeof PAGES] {
-    if (response[PAGES]) return response[PAGES];
-    const [pages, startedAt]: [Guarded[typeof PAGES], number] = [[], performance.now()];
-    response[PAGES] = pages;
-    beforeHeaders(response, () => {
-      const tags = pages.every(isShareable) && pages.flatMap((entry) => entry.tags);
-      edgeHeaders.finish(response, pages.length > 0 ? tags : undefined);
-      outage.finish(response, startedAt);
-    });
-    compressOnce(response);
-    return pages;
-  }
+  const { values, pageHeaders, openPages, outage, prerendered, allPagesTag, revalidate } = parts;
 
   return class IncrementalCacheHandler extends RequestScope {
     readonly #context: CacheHandlerContext;
-    readonly #sent: Guarded[typeof PAGES] = [];
+    /** Only the handler that reads the page which is to be sent has this. */
+    readonly #guarded: ServerResponse | undefined;
     /** The page that this handler last gave out. */
     #given: Data = null;
 
     constructor(context: CacheHandlerContext) {
       super(values.context.history.stamp(), context._requestHeaders);
       this.#context = context;
-      const response = responseByHeaders(context._requestHeaders);
-      if (response) this.#sent = guard(response);
+      this.#guarded = responseByHeaders(context._requestHeaders);
+      if (this.#guarded) pageHeaders.guard(this.#guarded);
     }
 
     async get(key: string, context: GetContext): Promise<CacheHandlerValue | null> {
@@ -121,11 +91,14 @@ export function incrementalHandler(parts: HandlerParts): new (context: CacheHand
     }
 
     #give(key: string, page: Page, entry: Entry | undefined, shouldRefresh: boolean): CacheHandlerValue {
-      if (entry) page.tagged ??= tagged(page.value, entry);
-      const value = isShareable(entry) ? (page.tagged as Data) : unshared(page.value);
-      this.#sent.push(entry);
+      const value = this.#send(page.value, entry);
       this.#given = value;
       return answer(key, { ...page, value }, shouldRefresh);
+    }
+
+    #send(data: Data, entry: Entry | undefined): Data {
+      if (entry) openPages?.noteRead(this, entry);
+      return pageHeaders.add(this.#guarded, data, entry);
     }
 
     /** Answers a miss with the build's page, if that still holds. Null tells Next.js to render. */
@@ -144,7 +117,7 @@ export function incrementalHandler(parts: HandlerParts): new (context: CacheHand
         return this.#give(key, built, undefined, false);
       }
       if (prerendered.output.isNotFound(key)) {
-        this.#sent.push(undefined);
+        this.#send(null, undefined);
         return { value: null, lastModified: EXPIRED };
       }
       if (context.kind === "APP_PAGE" && !context.isFallback && this.response) renderAfterMiss(this.response);
@@ -157,6 +130,7 @@ export function incrementalHandler(parts: HandlerParts): new (context: CacheHand
       noteCommas(tags);
       const found = values.fromMemory(lookup) ?? (await values.read(lookup, this, !isNested()));
       if (!found) return null;
+      openPages?.noteRead(this, found.entry, lookup);
       const { value } = storedIn<{ value: Data & { revalidate: number } }>(found.entry);
       const ageMs = found.state === "refresh" ? ((revalidate || value.revalidate) + 1) * 1000 : 0;
       return { value, lastModified: nextNow() - ageMs };
@@ -165,8 +139,12 @@ export function incrementalHandler(parts: HandlerParts): new (context: CacheHand
     async set(key: string, data: Data, context: SetContext): Promise<void> {
       if (data?.kind === "FETCH") {
         const tags = ("tags" in context && context.tags) || [];
-        values.write(key, { value: { value: data }, tags, revalidate: data.revalidate, expire: FOREVER }, this);
-        return;
+        const entry = values.write(
+          key,
+          { value: { value: data }, tags, revalidate: data.revalidate, expire: FOREVER },
+          this,
+        );
+        return openPages?.noteRead(this, entry);
       }
       // After a failed render, Next.js hands back the page that it was given. The lease stays, to space out the tries.
       if (data && data === this.#given) return;
@@ -184,8 +162,7 @@ export function incrementalHandler(parts: HandlerParts): new (context: CacheHand
       prerendered?.markReplaced(key);
       const entry = this.#store(key, page);
       // Next.js sends this very object, also to the requests that have joined this one.
-      if (data) Object.assign(data, isShareable(entry) ? tagged(data, entry) : unshared(data));
-      this.#sent.push(entry);
+      Object.assign(data ?? {}, this.#send(data, entry));
     }
 
     #store(key: string, page: Page, ageMs = 0): Entry {

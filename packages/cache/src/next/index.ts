@@ -44,7 +44,7 @@ function configure(nextConfig: NextConfig, options: NextCacheOptions, folder: st
   const json = JSON.stringify(file ? { ...options, config: loadConfigSync(file) } : options);
   Object.assign(process.env, { [OPTIONS_VARIABLE]: json, [BUILD_VARIABLE]: resolve(folder, distDir) });
   return {
-    ...withHandlers(nextConfig, version),
+    ...withHandlers(nextConfig, version, folder),
     env: { ...env, [OPTIONS_VARIABLE]: json },
     compiler: {
       ...compiler,

@@ -1,6 +1,5 @@
 // A cache handler is told nothing about the response. It needs it to give up leases, tag prefetches and report failures.
-import { subscribe } from "node:diagnostics_channel";
-import type { IncomingMessage, ServerResponse } from "node:http";
+import type { ServerResponse } from "node:http";
 import { CACHE_CONTROL } from "../http/policy.ts";
 import { handlerOf } from "./internals/requests.ts";
 
@@ -13,25 +12,22 @@ const PLACE = Symbol("place among the open responses");
 const open: (ServerResponse & { [PLACE]?: number })[] = [];
 const byHeaders = new WeakMap<object, ServerResponse>();
 
-export function watchResponses(): void {
-  subscribe("http.server.request.start", (message) => {
-    const { request, response } = message as { request: IncomingMessage; response: (typeof open)[number] };
-    const { headers, socket } = request;
-    byHeaders.set(headers, response);
-    response[PLACE] = open.push(response) - 1;
-    const forget = (): void => {
-      if (!byHeaders.delete(headers)) return;
-      socket.off("close", forget);
-      const last = open.pop() as (typeof open)[number];
-      if (last === response) return;
-      last[PLACE] = response[PLACE];
-      open[response[PLACE] as number] = last;
-    };
-    // Next.js's own listeners come close to the number at which Node.js warns of a leak.
-    response.setMaxListeners(0).once("close", forget);
-    // A pipelined response that is still queued when its connection breaks gets no event of its own.
-    socket.setMaxListeners(0).on("close", forget);
-  });
+export function watchResponse(response: (typeof open)[number]): void {
+  const { headers, socket } = response.req;
+  byHeaders.set(headers, response);
+  response[PLACE] = open.push(response) - 1;
+  const forget = (): void => {
+    if (!byHeaders.delete(headers)) return;
+    socket.off("close", forget);
+    const last = open.pop() as (typeof open)[number];
+    if (last === response) return;
+    last[PLACE] = response[PLACE];
+    open[response[PLACE] as number] = last;
+  };
+  // Next.js's own listeners come close to the number at which Node.js warns of a leak.
+  response.setMaxListeners(0).once("close", forget);
+  // A pipelined response that is still queued when its connection breaks gets no event of its own.
+  socket.setMaxListeners(0).on("close", forget);
 }
 
 /** The handler that reads a page is given the request's own headers. */

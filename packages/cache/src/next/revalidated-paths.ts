@@ -1,6 +1,6 @@
 import type { Cache } from "../cache.ts";
 import { InvalidationFailed } from "../invalidator.ts";
-import type { Log } from "../options.ts";
+import { CONSOLE_LOG } from "../options.ts";
 import type { Sql } from "../postgres/connect.ts";
 import { loop } from "../util/loop.ts";
 
@@ -48,13 +48,13 @@ const RESEND_POLL_MS = 200;
 const MAX_REMEMBERED = 10_000;
 
 /** Without a database, each process remembers the paths that it named, and names them again if Redis has lost them. */
-export function pathsInRedis(cache: Cache, namespace: string, builtAt: number, epoch: () => string, log: Log) {
+export function pathsInRedis(cache: Cache, namespace: string, builtAt: number, epoch: () => string) {
   const key = `${namespace}:revalidated-paths`;
   const own = new Map<string, number>();
   let sentIn: string | undefined;
   const send = (tags: string[]) => cache.redis.zadd(key, "GT", ...tags.flatMap((tag) => [own.get(tag) ?? 0, tag]));
 
-  loop(log, "Recording revalidated paths", RESEND_POLL_MS, async () => {
+  loop(CONSOLE_LOG, "Recording revalidated paths", RESEND_POLL_MS, async () => {
     const [tags, current] = [[...own.keys()], epoch()];
     if (tags.length === 0 || sentIn === current) return;
     await send(tags);

@@ -1,7 +1,9 @@
 import { buffer } from "node:stream/consumers";
 import type { Entry } from "../read/entry.ts";
+import type { Lookup } from "../read/reader.ts";
 import { nextNow } from "./internals/pages.ts";
 import { currentHandler, isNested, type UseCacheEntry, type UseCacheHandler } from "./internals/requests.ts";
+import type { OpenPages } from "./live/open-pages.ts";
 import { replay } from "./replay.ts";
 import { RequestScope } from "./scope.ts";
 import { stampTag, withoutStamps } from "./stamp-tags.ts";
@@ -15,16 +17,18 @@ interface Stored extends Pick<UseCacheEntry, "tags" | "stale" | "revalidate" | "
 }
 
 /** Next.js's `cacheHandlers`, for `'use cache'` and `'use cache: remote'`. */
-export function createUseCacheHandler(values: Values, dev: boolean): UseCacheHandler {
+export function createUseCacheHandler(values: Values, openPages: OpenPages | undefined, dev: boolean): UseCacheHandler {
   const { history, isFresh } = values.context;
 
-  function answer(entry: Entry, isStale: boolean): UseCacheEntry {
+  function answer(entry: Entry, lookup: Lookup, isStale: boolean): UseCacheEntry {
+    const noteReader = openPages && ((): void => openPages.noteRead(currentHandler(), entry, lookup));
+    noteReader?.();
     const stored = storedIn<Stored>(entry);
     const { bytes, tags, stale, revalidate, expire } = stored;
     stored.timestamp ??= nextNow() - (values.outside(values.context.now) - entry.loadedAt) - 1;
     noteCommas(tags);
     return {
-      value: replay(bytes),
+      value: replay(bytes, noteReader),
       tags,
       stale,
       expire,
@@ -47,11 +51,11 @@ export function createUseCacheHandler(values: Values, dev: boolean): UseCacheHan
       const scope = currentHandler();
       if (scope instanceof RequestScope) await values.afterOtherRequests(scope);
       const hit = values.fromMemory(lookup);
-      if (hit) return answer(hit.entry, false);
+      if (hit) return answer(hit.entry, lookup, false);
       const found = scope instanceof RequestScope && (await values.read(lookup, scope, !isNested()));
       if (!found) return undefined;
       const { entry, state } = found;
-      const result = answer(entry, state !== "fresh");
+      const result = answer(entry, lookup, state !== "fresh");
       return values.isCurrent(entry, lookup) ? result : { ...result, tags: [...result.tags, stampTag(entry)] };
     },
 
@@ -66,7 +70,8 @@ export function createUseCacheHandler(values: Values, dev: boolean): UseCacheHan
       const { tags, stale, revalidate, expire, timestamp } = result;
       const value: Stored = { bytes, tags: withoutStamps(tags), stale, revalidate, expire };
       noteCommas(tags);
-      values.write(key, { value, tags, revalidate, expire, ageMs: nextNow() - timestamp }, scope);
+      const entry = values.write(key, { value, tags, revalidate, expire, ageMs: nextNow() - timestamp }, scope);
+      openPages?.noteSharedLoad(entry);
     },
 
     // The process follows the feed all the time, so there is nothing to fetch.

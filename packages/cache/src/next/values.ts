@@ -34,7 +34,7 @@ export interface Loaded {
   isTentative?: boolean;
 }
 
-const isPastRevalidate = (entry: Entry, now: number): boolean => now >= entry.expiresAt - entry.refreshWindow;
+export const isPastRevalidate = (entry: Entry, now: number): boolean => now >= entry.expiresAt - entry.refreshWindow;
 
 /** `tags` are the reading route's, and those that a `fetch` names. A `fetch` may also have a `revalidate` of its own. */
 export function lookupOf(key: string, tags?: readonly string[], revalidate?: number | false): Lookup {
@@ -47,7 +47,7 @@ export function lookupOf(key: string, tags?: readonly string[], revalidate?: num
 /** Next.js reads in one call and stores in another. This holds each miss's fill from the one to the other. */
 export class Values {
   readonly context: Context;
-  readonly #reader: Reader;
+  readonly reader: Reader;
   /** Keys whose last miss stored nothing, such as a `fetch` that got a 404. Their readers do not queue for a lease. */
   readonly #unstored = new LRUCache<string, true>({
     maxSize: 4_000_000,
@@ -65,8 +65,8 @@ export class Values {
     // A key holds a function's arguments, so it may be long, and need not be valid Unicode.
     const nameOf = (key: string): string =>
       `next:${buildId}:${hash("sha256", Buffer.from(key, "utf16le"), "base64url")}`;
-    this.#reader = cache.reader({ leaseMs: LEASE_MS, waitMs: LEASE_MS + 500, frozen: true, waitsOnce: true, nameOf });
-    this.context = this.#reader.context;
+    this.reader = cache.reader({ leaseMs: LEASE_MS, waitMs: LEASE_MS + 500, frozen: true, waitsOnce: true, nameOf });
+    this.context = this.reader.context;
   }
 
   /** Next.js abandons a prerender that reads the clock or a random number, so such work runs outside of its context. */
@@ -94,7 +94,7 @@ export class Values {
   fromMemory(lookup: Lookup): Answer | undefined {
     return this.outside(() => {
       const { isFresh, now, observer } = this.context;
-      const entry = isFresh() ? this.#reader.fromMemory(lookup, now()) : undefined;
+      const entry = isFresh() ? this.reader.fromMemory(lookup, now()) : undefined;
       if (entry) observer?.hit(1, now() - entry.loadedAt, "memory");
       return entry && { entry, state: "fresh" };
     });
@@ -112,7 +112,7 @@ export class Values {
       const startedAt = now();
       const isImpatient = this.#unstored.has(key) || scope.fills.has(key);
       const isTrusted = isFresh() && startedAt >= this.#redisPausedUntil;
-      const [read] = await this.#reader.read([{ ...lookup, mayBeStale, isImpatient }], isTrusted);
+      const [read] = await this.reader.read([{ ...lookup, mayBeStale, isImpatient }], isTrusted);
       const { entry, isStale, fill, source } = (await read) as Found;
       if (source === "bypass" && now() - startedAt >= PAUSE_MS) this.#redisPausedUntil = now() + PAUSE_MS;
       if (entry && source === "hit") observer?.hit(1, now() - entry.loadedAt, "redis");
@@ -140,7 +140,7 @@ export class Values {
       const fill = this.#take(key, scope);
       if (this.context.store.hasRoomFor(key, entry)) this.#unstored.delete(key);
       else this.#unstored.set(key, true);
-      void (fill?.lease ? fill.end(entry) : this.#reader.offer(key, entry));
+      void (fill?.lease ? fill.end(entry) : this.reader.offer(key, entry));
       return entry;
     });
   }
@@ -153,7 +153,7 @@ export class Values {
 
   /** While the database is down, a load would only fail. */
   async #lastKnown(lookup: Lookup, scope: RequestScope): Promise<Answer | undefined> {
-    const [entry] = (await this.outage.isDown()) ? await this.#reader.peek([lookup]) : [];
+    const [entry] = (await this.outage.isDown()) ? await this.reader.peek([lookup]) : [];
     return entry && this.outage.mark(scope.response) ? { entry, state: "stale" } : undefined;
   }
 

@@ -1,11 +1,16 @@
 import { expect, test } from "vitest";
+import { aheadTests } from "./ahead.ts";
 import { ask, asRouter, CRAWLER, inDraftMode, RSC, sameAnswers } from "./compare.ts";
 
 /** What the `broad` fixture is asked, however it was installed and started. */
 export async function broadTests(servers) {
   const { own, ours } = servers;
   const routed = async (path, headers) => [await asRouter(servers, `/shop${path}`, headers), 200, headers];
-  const { etag } = (await ask(own, "/shop/about")).headers;
+  const {
+    headers: { etag },
+    body,
+  } = await ask(own, "/shop/about");
+  const [script] = /\/shop\/_next\/static\/[^"]+\.js/.exec(body);
   const tree = { ...RSC, "next-router-prefetch": "1", "next-router-segment-prefetch": "/_tree" };
 
   sameAnswers(servers, [
@@ -22,6 +27,10 @@ export async function broadTests(servers) {
     ["/shop/about", 200, CRAWLER],
     ["/shop/about", 200, { cookie: "variant=b" }],
     ["/shop/nowhere", 404],
+    [script, 200],
+    [script, 200, { "accept-encoding": "identity" }],
+    [script, 206, { range: "bytes=0-9", "accept-encoding": "identity" }],
+    ["/shop/_next/static/chunks/none.js", 404],
     ["/shop/items/built", 200],
     ["/shop/items/built", 200, { "x-debug": "1" }],
     ["/shop/items/built", 200, inDraftMode("/shop/api/draft")],
@@ -38,6 +47,7 @@ export async function broadTests(servers) {
     ["/shop/members", 200, { cookie: "session=one" }],
     ["/shop/members", 200, { cookie: "session=two" }],
     ["/shop/members", 307],
+    ["/shop/%6Dembers", 307],
     ["/shop/via-proxy", 200],
     ["/shop/dynamic", 200, { cookie: "session=one" }],
     ["/shop/dynamic", 200, { cookie: "session=two" }],
@@ -57,6 +67,8 @@ export async function broadTests(servers) {
     await routed("/photos/1", RSC),
     await routed("/photos/1", { ...RSC, "next-url": "/" }),
   ]);
+
+  aheadTests(servers, { etag, script, routed: await routed("/about", RSC) });
 
   test("a prerendered page with a tag is rendered again, once for all instances", async () => {
     for (const [at, instance] of ours.entries()) {

@@ -33,7 +33,7 @@ export function commonTests({ instances, source, varnish, redis, write, routes, 
   const cached = (path, id, title) =>
     eventually(async () => {
       const before = [source.loads(id), await total("cache_loads_total")];
-      expect(await titles(path)).toEqual(everywhere(title));
+      expect(await titles(path), a.output.slice(-800)).toEqual(everywhere(title));
       expect([source.loads(id), await total("cache_loads_total")]).toEqual(before);
     });
 

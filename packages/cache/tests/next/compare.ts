@@ -1,4 +1,4 @@
-import { rmSync, writeFileSync } from "node:fs";
+import { readdirSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
@@ -7,8 +7,8 @@ import { afterAll, expect, test } from "vitest";
 import { eventually } from "../servers.ts";
 import { build, launchNode } from "./apps.ts";
 
-/** These say when and how the bytes travelled. */
-const INCIDENTAL = ["date", "content-length", "transfer-encoding"];
+/** These say when and how the bytes travelled, and which cache had them. */
+const INCIDENTAL = ["date", "content-length", "transfer-encoding", "age", "cache-status"];
 
 /** One request as it is given, with no redirect followed. */
 export async function ask(server, path, { method = "GET", ...headers } = {}) {
@@ -25,7 +25,6 @@ export async function ask(server, path, { method = "GET", ...headers } = {}) {
     headers: response.headers,
     body: (isPacked ? gunzipSync(bytes) : bytes).toString(),
   };
-  for (const name of INCIDENTAL) delete answer.headers[name];
   // Some answers name the server's own address.
   return JSON.parse(JSON.stringify(answer).replaceAll(`:${new URL(server.url).port}`, ":port"));
 }
@@ -36,6 +35,10 @@ export async function buildBoth(dir, env, args, cwd = dir) {
   writeFileSync(CONTENT_FILE, "from a file");
   for (const CACHE of ["own", "ours"]) await build(cwd, { ...env, CACHE, CONTENT_FILE }, args);
   rmSync(CONTENT_FILE);
+  // A file's ETag is made from its time.
+  for (const folder of ["own/static", "ours/static"])
+    for (const file of readdirSync(join(dir, folder), { recursive: true }))
+      utimesSync(join(dir, folder, file), 1e9, 1e9);
 }
 
 /** Starts one instance on Next.js's own cache, and two on ours. `commandOf` gives a build's arguments and folder. */
@@ -50,6 +53,7 @@ export async function startBoth(commandOf, env) {
 
 /** A page that is rendered for one request has React's rows in the order in which they were ready, and a random key. */
 function inOrder({ body, ...rest }) {
+  for (const name of INCIDENTAL) delete rest.headers[name];
   if (!/no-store/.test(rest.headers["cache-control"])) return { body, ...rest };
   const rows = body
     .replace(/"\]\)<\/script><script>self.__next_f.push\(\[1,"/g, "")
@@ -58,7 +62,7 @@ function inOrder({ body, ...rest }) {
 }
 
 /**
- * Sends each request three times, to our instances in turn, and expects the answers that Next.js's own cache gives.
+ * Sends each request four times, the last of them when it can be replayed, and expects the answers that Next.js's own cache gives.
  * A request's headers may depend on the server.
  */
 export function sameAnswers({ own, ours }, requests) {
@@ -67,7 +71,7 @@ export function sameAnswers({ own, ours }, requests) {
     async (path, status, headers) => {
       const answerOf = async (server) =>
         inOrder(await ask(server, path, typeof headers === "function" ? await headers(server) : headers));
-      for (const instance of [...ours, ours[0]]) {
+      for (const instance of [...ours, ours[0], ours[0]]) {
         const expected = await answerOf(own);
         expect(expected.status).toBe(status);
         expect(await answerOf(instance), instance.output).toEqual(expected);

@@ -8,6 +8,7 @@ import { eventually, removeDir, startLink, tempDir } from "../servers.ts";
 import { buildApp, freePort, launchNode, NEXT, ROOT, useInstances, VERSION } from "./apps.ts";
 import { commonTests, newId, RSC } from "./common.ts";
 import config from "./fixtures/components/cache.config.mjs";
+import { liveTests } from "./live.ts";
 import { useSource } from "./source.ts";
 import { useVarnish } from "./varnish.ts";
 
@@ -32,6 +33,11 @@ function deploy(onDone) {
   return join(root, relative(ROOT, app.dir));
 }
 
+function withScripts(dir) {
+  cpSync(join(app.dir, ".next/static"), join(dir, ".next/static"), { recursive: true });
+  return dir;
+}
+
 const edgePort = await freePort();
 const env = {
   REDIS_URL: redis.url,
@@ -39,7 +45,7 @@ const env = {
   SOURCE_URL: source.url,
   PURGE_URLS: `http://127.0.0.1:${edgePort}`,
 };
-const instances = await useInstances(3, ["server.js"], deploy(afterAll), env);
+const instances = await useInstances(3, ["server.js"], withScripts(deploy(afterAll)), env);
 const [a, b] = instances;
 const varnish = await useVarnish(edgePort, a);
 const routes = ["/posts", "/api/posts"];
@@ -49,6 +55,8 @@ const { titles, everywhere, cached, edited, atEdge, freezeRedis } = commonTests(
   // Before 16.4, Cache Components render the payload for a navigation on each request.
   payload: VERSION >= 1604 ? RSC : {},
 });
+
+liveTests({ origin: b, update });
 
 test("it builds with neither store, and without a warning", () => {
   expect(app.output).not.toMatch(/@cho-pho|redis|error/i);
@@ -106,6 +114,7 @@ test("a partly prerendered page follows in its shell and in its holes, and nobod
   for (const headers of [{}, RSC, {}, RSC]) expect((await a.get(path, headers)).text).toContain("first");
   expect((await a.metric("cache_fill_waited_milliseconds_total")) - waited).toBeLessThan(2500);
   await Promise.all([update("shell", "new shell"), update(id, "new hole")]);
+  expect((await a.get(path)).headers["cache-status"] ?? "").not.toContain("ahead");
   for (const instance of instances)
     await eventually(async () => expect((await instance.get(path)).text).toMatch(/<h1>new shell.*<h2>new hole/s));
 });
@@ -158,6 +167,32 @@ test("a deploy purges the edge, and the old build's pages stay out of it while b
   // It is rolled back.
   await newer.stop();
   await atEdge(path);
+});
+
+test("an older build's scripts are served by an instance that lacks them", async () => {
+  const [older, newer] = [withScripts(deploy(onTestFinished)), deploy(onTestFinished)];
+  writeBuildNote(join(newer, ".next"));
+  const start = async (dir) => {
+    const instance = await launchNode(["server.js"], dir, { ...env, PURGE_URLS: "" });
+    onTestFinished(() => instance.stop());
+    await instance.fresh();
+    return instance;
+  };
+  const old = await start(older);
+  const [script] = /\/_next\/static\/[^"]+\.js/.exec((await old.get("/edit")).text);
+  const { text } = await old.get(script);
+  const current = await start(newer);
+  await eventually(async () => expect((await current.get(script)).status).toBe(200));
+  await old.stop();
+  for (const encoding of ["gzip", "identity", "identity"]) {
+    const file = await current.get(script, { "Accept-Encoding": encoding });
+    expect([file.status, file.text]).toEqual([200, text]);
+    expect(file.headers).toMatchObject({
+      "cache-control": "public, max-age=31536000, immutable",
+      "content-type": expect.stringContaining("javascript"),
+    });
+  }
+  expect((await current.get("/_next/static/none.js")).status).toBe(404);
 });
 
 test("with PostgreSQL away, the last values are served, marked, unless a change is known", async () => {

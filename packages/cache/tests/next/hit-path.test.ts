@@ -1,5 +1,6 @@
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
+import { Answers } from "../../src/next/ahead/answers.ts";
 import { idleLoop, MAX_WAIT_MS } from "../../src/next/idle-loop.ts";
 import { replay } from "../../src/next/replay.ts";
 
@@ -19,4 +20,18 @@ test("every branch of a replayed value gives all of it, whichever is read or can
   const [cancelled, last] = rest.tee();
   await cancelled.cancel();
   expect([await text(last), await text(first)]).toEqual(["Chợ Phố", "Chợ Phố"]);
+});
+
+test("made-up queries and variants stay within bounds, and push out no page", () => {
+  const answers = new Answers(400_000);
+  const add = (url, key = "") => answers.add(url, key, [], { headers: [], body: new Uint8Array(4000) }, () => true);
+  add("/page");
+  add("/page?_rsc=1");
+  for (let n = 0; n < 1000; n++) {
+    add(`/page?junk=${n}`);
+    add("/page", `host ${n}`);
+  }
+  expect([answers.get("/page").answers.has(""), answers.get("/page").answers.size]).toEqual([true, 16]);
+  expect(answers.get("/page?_rsc=1")).toBeDefined();
+  expect(answers.get("/page?junk=900")).toBeUndefined();
 });

@@ -32,8 +32,11 @@ await promisify(execFile)("npx", ["--yes", "pnpm@10", "install", "--no-frozen-lo
 
 const env = { OUTPUT: "standalone", NAMESPACE: "monorepo" };
 await buildBoth(app, env, [join(app, "node_modules/next/dist/bin/next"), "build", "apps/web"], root);
-for (const cache of ["own", "ours"])
+for (const cache of ["own", "ours"]) {
   cpSync(join(app, cache, "standalone"), join(elsewhere, cache), { recursive: true, verbatimSymlinks: true });
+  const files = join(elsewhere, cache, "apps/web", cache, "static");
+  cpSync(join(app, cache, "static"), files, { recursive: true, preserveTimestamps: true });
+}
 removeDir(root);
 
 await broadTests(

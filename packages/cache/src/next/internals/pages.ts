@@ -1,5 +1,5 @@
 // How Next.js names, stores and times its cached pages.
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import fileSystemCache from "next/dist/server/lib/incremental-cache/file-system-cache.js";
 import type {
@@ -9,6 +9,7 @@ import type {
 } from "next/dist/server/lib/incremental-cache/index.js";
 import { SharedCacheControls } from "next/dist/server/lib/incremental-cache/shared-cache-controls.external.js";
 import { PATH_TAG_PREFIX } from "../../config.ts";
+import { readManifest } from "./config.ts";
 
 export type { CacheHandler, CacheHandlerContext, CacheHandlerValue };
 export type Data = CacheHandlerValue["value"];
@@ -62,10 +63,11 @@ export class BuildOutput {
   readonly #revalidationSecret: string;
 
   constructor(distDir: string) {
-    const read = (file: string) => JSON.parse(readFileSync(join(distDir, file), "utf8"));
-    this.#manifest = read("prerender-manifest.json");
+    this.#manifest = readManifest(distDir, "prerender-manifest.json");
     const previewProps = "server/preview-props.json";
-    const preview = existsSync(join(distDir, previewProps)) ? read(previewProps) : this.#manifest.preview;
+    const preview = existsSync(join(distDir, previewProps))
+      ? readManifest(distDir, previewProps)
+      : this.#manifest.preview;
     this.#revalidationSecret = preview.previewModeId;
   }
 

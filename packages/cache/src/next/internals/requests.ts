@@ -10,7 +10,7 @@ export type { UseCacheHandler };
 
 export const VERSION = installedNext().number;
 
-const REQUEST_META = Symbol.for("NextInternalRequestMeta");
+export const REQUEST_META = Symbol.for("NextInternalRequestMeta");
 const BUILT_IN_BYTES = 50 * 2 ** 20;
 
 export async function builtInUseCacheHandler(): Promise<UseCacheHandler> {
@@ -47,8 +47,29 @@ const CACHE_STATE_HEADER = "x-nextjs-cache";
 /** Whether the response is a page that Next.js has taken from its cache, or has just put there. */
 export const isFromCache = (response: ServerResponse): boolean => response.hasHeader(CACHE_STATE_HEADER);
 
+export const isHit = (response: ServerResponse): boolean => response.getHeader(CACHE_STATE_HEADER) === "HIT";
+
+const CACHE_STATUS: Record<string, string> = {
+  HIT: "hit",
+  STALE: "hit; detail=stale",
+  MISS: "fwd=miss",
+  REVALIDATED: "fwd=stale",
+};
+
+/** What Next.js says of its cache, in the words of RFC 9211. */
+export const cacheStatusOf = (response: ServerResponse): string | undefined =>
+  CACHE_STATUS[String(response.getHeader(CACHE_STATE_HEADER))];
+
+/** Whether `Cache-Control` is the one that Next.js makes from a page's `revalidate`. */
+export const hasNextLifetime = (response: ServerResponse): boolean =>
+  /^s-maxage=\d+(, stale-while-revalidate=\d+)?$/.test(String(response.getHeader("cache-control")));
+
+/** Whether the response is a page's HTML, or its payload for the router. */
+export const isPage = (response: ServerResponse): boolean =>
+  /^text\/(html|x-component)/.test(String(response.getHeader("content-type")));
+
 export function reportAsStale(response: ServerResponse): void {
-  if (response.getHeader(CACHE_STATE_HEADER) === "HIT") response.setHeader(CACHE_STATE_HEADER, "STALE");
+  if (isHit(response)) response.setHeader(CACHE_STATE_HEADER, "STALE");
 }
 
 /** Unless its `compress` option is off, Next.js's middleware gives every response a `flush`. */
