@@ -88,6 +88,8 @@ export class Rig {
       NEXT_TELEMETRY_DISABLED: "1",
       BASELINE_BUILD: build,
     });
+    if (build === "library")
+      await runProgram(join(ROOT, "node_modules/.bin/tsc"), ["-p", join(ROOT, "packages/cache")]);
     await runProgram(NEXT, ["build", BASELINE], { env });
     const args = (port: number): string[] => [
       NEXT,

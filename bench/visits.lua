@@ -1,5 +1,6 @@
 -- A wrk script. Its arguments are a file of visits, and "zipf" or "uniform".
 -- A visit is a line of tab-separated requests, each a path, or a path, a space and an ETag. {n} becomes a new number.
+-- A path with _rsc is asked for as the Next.js router would.
 local visits, weights, current, position, counter = {}, {}, {}, 0, os.time() % 1000 * 1e6
 
 function init(args)
@@ -8,6 +9,7 @@ function init(args)
     local requests = {}
     for path, etag in line:gmatch("([^\t ]+) ?([^\t]*)") do
       local headers = { ["Accept-Encoding"] = "gzip", ["If-None-Match"] = etag ~= "" and etag or nil }
+      headers.RSC = path:find("_rsc", 1, true) and "1" or nil
       requests[#requests + 1] = wrk.format("GET", path, headers)
     end
     visits[#visits + 1] = requests

@@ -1,6 +1,8 @@
+import { withCache } from "@cho-pho/cache/next";
 import type { NextConfig } from "next";
 
-const build = process.env.BASELINE_BUILD ?? "usual";
+const hasLibrary = process.env.BASELINE_BUILD === "library";
+const build = hasLibrary ? "components" : (process.env.BASELINE_BUILD ?? "usual");
 const prices = build === "components" ? "components" : "aside";
 
 const config: NextConfig = {
@@ -15,4 +17,6 @@ const config: NextConfig = {
   headers: async () => [{ source: "/products/:id", headers: [{ key: "Surrogate-Key", value: "product-:id" }] }],
 };
 
-export default config;
+export default hasLibrary
+  ? withCache(config, { namespace: "baseline", database: false, memoryBytes: 512 * 2 ** 20 })
+  : config;

@@ -90,5 +90,5 @@ export async function warm({ source }: Contender, urls: string[]): Promise<boole
     for (const url of urls) await read(url);
     return source.loads() === before;
   }
-  return (await timeUntil(isCached, 15_000)) !== undefined;
+  return (await timeUntil(isCached, 60_000)) !== undefined;
 }

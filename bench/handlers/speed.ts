@@ -4,7 +4,7 @@ import { startInstance } from "@/bench/example/apps";
 import { withCleanUp } from "@/lib/system/clean-up";
 import { step } from "@/lib/system/progress";
 import { median, ms, times, whole } from "../report";
-import { wrk } from "../wrk";
+import { type Load, wrk } from "../wrk";
 import { type Contender, read, warm } from "./contenders";
 
 export interface Effort {
@@ -17,13 +17,34 @@ type Running = Contender & { url: string };
 
 const ROUND_SECONDS = 2;
 /** V8 is still optimising Next.js for the first several seconds of load on a route. */
-const WARM_SECONDS = 8;
+const WARM_SECONDS = 4;
 const FILL_LIMIT_MS = 90_000;
 
-const ROUTES = {
-  "Requests a second, 1 cached read": "/api/reads/1",
-  "Requests a second, 20 cached reads": "/api/reads/20",
-  "Requests a second, an ISR page": "/posts/isr",
+const URLS = 200;
+
+const spread = (pathOf: (n: number) => string): string[] => Array.from({ length: URLS }, (_, n) => pathOf(n));
+const PAGES = spread((n) => `/posts/page-${n}`);
+
+async function revalidations({ url }: Running): Promise<string[]> {
+  const lines: string[] = [];
+  for (const path of PAGES) lines.push(`${path} ${(await fetch(url + path, { method: "HEAD" })).headers.get("etag")}`);
+  return lines;
+}
+
+const scripts = async ({ url }: Running): Promise<string[]> => [
+  ...new Set((await read(url + PAGES[0])).match(/\/_next\/static\/[^"\\]+\.js/g)),
+];
+
+/** Each row's requests, as lines of visits.lua. */
+const ROUTES: Record<string, (one: Running) => string[] | Promise<string[]>> = {
+  "A cached page": () => PAGES,
+  "Its RSC payload": () => PAGES.map((path) => `${path}?_rsc`),
+  "A 304": revalidations,
+  "A static route handler": () => spread((n) => `/feeds/feed-${n}`),
+  "The page's scripts": scripts,
+  "A cached page behind a proxy": () => spread((n) => `/guarded/page-${n}`),
+  "A dynamic route, 1 cached read": () => spread((n) => `/api/reads/1?first=${n}`),
+  "A dynamic route, 20 cached reads": () => spread((n) => `/api/reads/20?first=${n}`),
 };
 
 /** Each one's median rate, and its ratio to the first one's. They take turns, after a round to warm up. */
@@ -37,20 +58,29 @@ async function race(all: Running[], rounds: number, measure: (one: Running) => P
   return medians.map((rate, n) => (n === 0 ? whole(rate) : `${whole(rate)} (${times(rate / (medians[0] as number))})`));
 }
 
-async function raceRoute(all: Running[], rounds: number, path: string): Promise<string[]> {
-  for (const one of all) assert(await warm(one, [one.url + path]), `${one.name} does not cache ${path}`);
-  for (const { url } of all) await wrk({ url, visits: [[path]] }, WARM_SECONDS);
+async function raceRoute(all: Running[], rounds: number, linesOf: (typeof ROUTES)[string]): Promise<string[]> {
+  const visits = new Map<Running, string[][]>();
+  for (const one of all) {
+    const lines = await linesOf(one);
+    const urls = lines.map((line) => one.url + line.split(" ")[0]);
+    assert(await warm(one, urls), `${one.name} does not cache ${lines[0]}`);
+    visits.set(
+      one,
+      lines.map((line) => [line]),
+    );
+  }
+  const loadOf = (one: Running): Load => ({ url: one.url, visits: visits.get(one) ?? [] });
+  for (const one of all) await wrk(loadOf(one), WARM_SECONDS);
   const before = all.map(({ source }) => source.loads());
-  const cells = await race(all, rounds, async ({ url }) => {
-    const { perSecond } = await wrk({ url, visits: [[path]] }, ROUND_SECONDS);
+  const cells = await race(all, rounds, async (one) => {
+    const { perSecond } = await wrk(loadOf(one), ROUND_SECONDS);
     // The requests that wrk left unanswered must not run into the next handler's turn.
-    await read(url + path);
+    await read(`${one.url}/api/reads/1`);
     return perSecond;
   });
-  return all.map(({ source, folder }, n) => {
+  return all.map(({ source }, n) => {
     const loads = source.loads() - (before[n] as number);
-    const onDisk = folder === "mrjasonroy" && path.startsWith("/posts/") ? ", from Next.js's disk cache" : "";
-    return `${cells[n]}${onDisk}${loads > 0 ? `, with ${whole(loads)} misses` : ""}`;
+    return `${cells[n]}${loads > 0 ? `, with ${whole(loads)} misses` : ""}`;
   });
 }
 
@@ -115,7 +145,7 @@ export function measureSpeed(contenders: Contender[], { rounds, entries }: Effor
     const rows: Record<string, string[]> = {};
     const add = async (name: string, measure: () => Promise<string[]>) => (rows[name] = await step(name, measure));
 
-    for (const [name, path] of Object.entries(ROUTES)) await add(name, () => raceRoute(all, rounds, path));
+    for (const [name, lines] of Object.entries(ROUTES)) await add(name, () => raceRoute(all, rounds, lines));
     await add("Reads a second at the handler", () => raceHandlers(all, rounds));
     await add("Invalidating a tag on 10 entries", () => inTurn(invalidateFew));
     await add(`Invalidating a tag on ${whole(entries)} entries`, async () => {

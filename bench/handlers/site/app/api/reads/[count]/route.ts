@@ -1,8 +1,9 @@
 import { connection } from "next/server";
 import { getTitle } from "../../../posts";
 
-export async function GET(_: Request, { params }: RouteContext<"/api/reads/[count]">): Promise<Response> {
+export async function GET(request: Request, { params }: RouteContext<"/api/reads/[count]">): Promise<Response> {
   await connection();
   const length = Number((await params).count);
-  return Response.json(await Promise.all(Array.from({ length }, (_, n) => getTitle(`read-${n}`))));
+  const first = Number(new URL(request.url).searchParams.get("first"));
+  return Response.json(await Promise.all(Array.from({ length }, (_, n) => getTitle(`read-${first + n}`))));
 }

@@ -1,0 +1,3 @@
+export const config = { matcher: "/guarded/:id" };
+
+export function proxy(): void {}
