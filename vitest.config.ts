@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { configDefaults, defineConfig, type TestProjectInlineConfiguration } from "vitest/config";
 import tsconfig from "./tsconfig.json" with { type: "json" };
@@ -8,80 +9,55 @@ const alias = Object.entries(tsconfig.compilerOptions.paths).map(([name, [path]]
   replacement: fileURLToPath(new URL(String(path).replace("*", "$1"), import.meta.url)),
 }));
 
-/** Tests that share one running stack, and so take turns. */
-const onStack = (name: string, groupOrder: number): TestProjectInlineConfiguration => ({
-  extends: true,
-  test: {
-    name,
-    include: [`tests/${name}/**/*.test.{ts,tsx}`],
-    globalSetup: "tests/support/global-setup.ts",
-    fileParallelism: false,
-    sequence: { groupOrder },
-    testTimeout: 120_000,
-    hookTimeout: 180_000,
-  },
-});
-
 /** `npm run test:release` runs these in place of the others. They take minutes each. */
 const RELEASE_FILES = "**/*.release.test.ts";
 
 /** One release of each minor version that the library supports. */
 const NEXT_VERSIONS = ["15.5.31", "16.0.11", "16.1.0", "16.2.12", "16.3.8", "16.4.6"];
 
-const release = (name: string, include: string[], env = {}): TestProjectInlineConfiguration => ({
+/** It does not extend the root, whose `maxWorkers` would then win over the command line's. */
+const project = (name: string, test: TestProjectInlineConfiguration["test"] = {}): TestProjectInlineConfiguration => ({
   resolve: { alias },
-  test: { name, include, env, testTimeout: 300_000, hookTimeout: 900_000, expect: { poll: { timeout: 20_000 } } },
+  test: {
+    name,
+    include: [`tests/${name}/**/*.test.{ts,tsx}`],
+    exclude: [...configDefaults.exclude, ...(process.env.RELEASE ? [] : [RELEASE_FILES])],
+    testTimeout: 120_000,
+    hookTimeout: 180_000,
+    expect: { poll: { timeout: 20_000 } },
+    ...test,
+  },
 });
 
+const ON_STACK = { globalSetup: "tests/support/global-setup.ts" };
+const SLOW = { testTimeout: 300_000, hookTimeout: 900_000 };
+
+const PROJECTS = [
+  project("unit", { testTimeout: 60_000 }),
+  project("stores"),
+  project("library", { include: ["packages/*/tests/**/*.test.ts"] }),
+  project("integration", ON_STACK),
+  project("browser", ON_STACK),
+  project("deploy", SLOW),
+];
+
+const nextTests = (names: string): string => `packages/cache/tests/next/${names}.test.ts`;
+
+// Projects start in the order of their names, and the longest files should not be the last.
 const RELEASE_PROJECTS = [
-  release("release", [`{tests,packages}/${RELEASE_FILES}`]),
+  project("long", { ...SLOW, include: [`{tests,packages}/${RELEASE_FILES}`, nextTests("same-answers")] }),
   ...NEXT_VERSIONS.map((version) => {
-    const files = version.startsWith("15.") ? "{classic,same-answers}" : "{classic,components,same-answers}";
-    return release(`next@${version}`, [`packages/cache/tests/next/${files}.test.ts`], { NEXT_VERSION: version });
+    const names = version.startsWith("15.") ? "{classic,same-answers}" : "{classic,components,same-answers}";
+    return project(`next@${version}`, { ...SLOW, include: [nextTests(names)], env: { NEXT_VERSION: version } });
   }),
 ];
 
 export default defineConfig({
-  resolve: { alias },
   test: {
-    exclude: [...configDefaults.exclude, RELEASE_FILES],
+    globalSetup: "packages/cache/tests/support/global-setup.ts",
+    // Each worker may get a whole stack of its own.
+    maxWorkers: Math.min(4, Math.ceil(availableParallelism() / 2)),
     teardownTimeout: 60_000,
-    expect: { poll: { timeout: 20_000 } },
-    projects: process.env.RELEASE
-      ? RELEASE_PROJECTS
-      : [
-          { extends: true, test: { name: "unit", include: ["tests/unit/**/*.test.{ts,tsx}"], testTimeout: 60_000 } },
-          {
-            extends: true,
-            test: {
-              name: "stores",
-              include: ["tests/stores/**/*.test.ts"],
-              testTimeout: 120_000,
-              hookTimeout: 180_000,
-            },
-          },
-          {
-            extends: true,
-            test: {
-              name: "library",
-              include: ["packages/*/tests/**/*.test.ts"],
-              testTimeout: 120_000,
-              hookTimeout: 180_000,
-            },
-          },
-          onStack("integration", 1),
-          onStack("browser", 2),
-          {
-            extends: true,
-            test: {
-              name: "deploy",
-              include: ["tests/deploy/**/*.test.ts"],
-              fileParallelism: false,
-              sequence: { groupOrder: 3 },
-              testTimeout: 300_000,
-              hookTimeout: 900_000,
-            },
-          },
-        ],
+    projects: process.env.RELEASE ? RELEASE_PROJECTS : PROJECTS,
   },
 });

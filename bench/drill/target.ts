@@ -6,8 +6,8 @@ import { ROOT } from "@/lib/platform/paths";
 import type { Defer } from "@/lib/system/clean-up";
 import { startPart } from "@/lib/system/part";
 import { freePort } from "@/lib/system/ports";
+import { type Link, startLink } from "@/packages/cache/tests/support/link";
 import { cleanEnv, type Env, type OwnStack, startStack } from "@/tests/support/launch";
-import { type Link, startLink } from "@/tests/support/link";
 
 /** A shop that the drill has started for itself, on loopback and in a temporary folder. */
 export interface Target {

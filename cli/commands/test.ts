@@ -11,26 +11,35 @@ const QUICK = [
   ...["fence", "lifetimes", "redis-url", "triggers"].map((name) => `packages/cache/tests/${name}.test.ts`),
 ];
 
-/** Many tests wait for a lease, a timeout or a restart, so the whole suite runs as two halves side by side. */
+/**
+ * The whole suite runs as two halves side by side. The first keeps the processors busy, while the second mostly waits
+ * for a lease, a timeout or a restart.
+ */
 const HALVES = [
-  ["unit", "integration", "browser"],
-  ["stores", "library", "deploy"],
+  { projects: ["browser", "integration", "unit"], workers: 2 },
+  { projects: ["deploy", "library", "stores"], workers: 3 },
 ];
+
+const runVitest = (workers: number, args: string[]): Promise<void> =>
+  runTool("vitest", ["run", "--reporter=dot", `--maxWorkers=${workers}`, ...args]);
 
 async function runHalves(): Promise<void> {
   await build();
-  const runs = HALVES.map((projects) =>
-    runTool("vitest", ["run", "--reporter=dot", ...projects.map((name) => `--project=${name}`)]),
+  const runs = HALVES.map(({ projects, workers }) =>
+    runVitest(
+      workers,
+      projects.map((name) => `--project=${name}`),
+    ),
   );
   const results = await Promise.allSettled(runs);
-  const failed = HALVES.filter((_, half) => results[half]?.status === "rejected");
-  if (failed.length > 0) throw new Error(`a test failed in one of these projects: ${failed.flat().join(", ")}`);
+  const failed = HALVES.filter((_, half) => results[half]?.status === "rejected").flatMap(({ projects }) => projects);
+  if (failed.length > 0) throw new Error(`a test failed in one of these projects: ${failed.join(", ")}`);
 }
 
 async function runRelease(args: string[]): Promise<void> {
   await build();
   process.env.RELEASE = "true";
-  await step("Testing", () => runTool("vitest", ["run", "--reporter=dot", "--maxWorkers=2", ...args]));
+  await step("Testing", () => runVitest(3, args));
 }
 
 /** Everything that must pass, with `--quick` a part of it, or with `--release` the slow tests. Other arguments go to Vitest. */

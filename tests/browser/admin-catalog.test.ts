@@ -1,10 +1,10 @@
 import type { Page } from "playwright-core";
 import sharp from "sharp";
 import { expect, onTestFinished, test } from "vitest";
+import { startMockSite } from "@/packages/cache/tests/support/mock-site";
 import { openAdminPage } from "../support/admin";
 import { expectAccessible } from "../support/browser";
 import { eventually } from "../support/eventually";
-import { startMockSite } from "../support/mock-site";
 import { adminHeaders, sql, viaEdge } from "../support/stack";
 import { addProduct } from "../support/storefront";
 

@@ -1,11 +1,12 @@
 import { exec } from "node:child_process";
 import { promisify } from "node:util";
 import type { Page } from "playwright-core";
-import { expect, inject, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { openAdminPage, signInAsAdmin } from "../support/admin";
 import { expectAccessible, openPage } from "../support/browser";
 import { eventually } from "../support/eventually";
 import { cleanEnv, startStack } from "../support/launch";
+import { sharedStack } from "../support/shared-stack";
 import { sql } from "../support/stack";
 
 const press = (page: Page, name: string | RegExp) => page.getByRole("button", { name }).click();
@@ -40,7 +41,7 @@ test("the tour leads from the home page through the four policies to a price cha
     await page.getByRole("link", { name: /^Next/ }).click();
   }
   await page.getByRole("link", { name: "Sign in as the admin" }).click();
-  await page.getByLabel("Password").fill(inject("stack").adminPassword);
+  await page.getByLabel("Password").fill(sharedStack().adminPassword);
   await press(page, "Sign in");
   await untilLive(page);
   const etag = async () => /W\/\S+/.exec(await textOf(page, ".inspect-headers")())?.[0];
@@ -103,7 +104,7 @@ test("the tour's commands run as pasted, in a shell that holds no secret", async
   await expect.poll(() => livePrice(page)).toBe(before + 1000);
   await paste("Authorization");
   await expect.poll(() => livePrice(page)).toBeLessThan(before);
-  expect(await page.content()).not.toContain(inject("stack").adminToken);
+  expect(await page.content()).not.toContain(sharedStack().adminToken);
 
   const stranger = await page.request.get("/inspect/tour?step=5", { headers: { "x-forwarded-for": "192.0.2.1" } });
   expect(await stranger.text()).not.toContain("stack.json");

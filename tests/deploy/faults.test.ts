@@ -5,10 +5,10 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vit
 import { postgresPrograms } from "@/lib/system/cluster";
 import { startRedis } from "@/lib/system/redis";
 import { runProgram } from "@/lib/system/run";
+import { startRedisCluster } from "@/packages/cache/tests/support/redis-cluster";
 import { eventually } from "../support/eventually";
 import { jobsApi } from "../support/jobs";
 import { type OwnStack, removeDir, startStack, tempDir } from "../support/launch";
-import { startRedisCluster } from "../support/redis-cluster";
 import { cachedPrice, priceOf, query } from "./support";
 
 const dir = tempDir();

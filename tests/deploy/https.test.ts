@@ -7,7 +7,7 @@ import { ROOT } from "@/lib/platform/paths";
 import { startPart } from "@/lib/system/part";
 import { freePort } from "@/lib/system/ports";
 import { programPath } from "@/lib/system/programs";
-import { launchChromium } from "../support/chromium";
+import { launchChromium } from "@/packages/cache/tests/support/chromium";
 import { eventually } from "../support/eventually";
 import { removeDir, runCli, startStack, tempDir } from "../support/launch";
 import { Visitor } from "../support/visitor";

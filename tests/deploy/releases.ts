@@ -26,11 +26,15 @@ async function install(folder: string, spec: string): Promise<string> {
   return folder;
 }
 
+/** Packs this checkout into `dir`, and gives the tarball's path. */
+export async function pack(dir: string): Promise<string> {
+  await npm(ROOT, "pack", "--pack-destination", dir);
+  return join(dir, readdirSync(dir).find((name) => name.endsWith(".tgz")) as string);
+}
+
 /** Release A: this checkout, packed, and installed in a new folder under `dir`. */
 export async function installFromTarball(dir: string): Promise<string> {
-  await npm(ROOT, "pack", "--pack-destination", dir);
-  const tarball = readdirSync(dir).find((name) => name.endsWith(".tgz")) as string;
-  return install(join(dir, "from a tarball"), join(dir, tarball));
+  return install(join(dir, "from a tarball"), await pack(dir));
 }
 
 /** Makes the next release of `source`: other styles, a migration, and cached prices in another shape. */

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import type { Survey } from "@/learn/inspect/in-shop";
 import { inspect } from "@/learn/inspect/inspect";
+import { startMockSite } from "@/packages/cache/tests/support/mock-site";
 import { signInAsAdmin } from "../support/admin";
 import { runCli } from "../support/launch";
-import { startMockSite } from "../support/mock-site";
 import { adminHeaders, stack, viaEdge } from "../support/stack";
 
 const api = (query: Record<string, string>) => `/api/inspect?${new URLSearchParams(query)}`;

@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { connect } from "node:net";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import type { ScriptedOrigin } from "@/packages/cache/tests/support/scripted-origin";
 import { EDGES, startEdge, type TestEdge } from "../support/edges";
-import type { ScriptedOrigin } from "../support/scripted-origin";
 import { adminHeaders, stack } from "../support/stack";
 
 const BODY = Buffer.alloc(26 * 2 ** 20);

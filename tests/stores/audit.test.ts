@@ -7,8 +7,8 @@ import { expect, onTestFinished, test } from "vitest";
 import { audit } from "@/learn/audit/audit";
 import { freePort } from "@/lib/system/ports";
 import { tether } from "@/lib/system/tether";
+import { startMockSite } from "@/packages/cache/tests/support/mock-site";
 import { eventually } from "../support/eventually";
-import { startMockSite } from "../support/mock-site";
 
 /** As most CDNs do, it caches requests that have cookies. A path's words choose what else it does. */
 const vcl = (port: string) => `vcl 4.1;

@@ -10,8 +10,8 @@ import { pictureResizer } from "@/lib/admin/pictures/resizer";
 import { readFetchStatus, retryPictures } from "@/lib/admin/pictures/status";
 import { createLog } from "@/lib/platform/log";
 import type { Write } from "@/lib/platform/stores";
+import { type MockSite, startMockSite } from "@/packages/cache/tests/support/mock-site";
 import { eventually } from "../support/eventually";
-import { type MockSite, startMockSite } from "../support/mock-site";
 import { addCategory, startStores } from "../support/stores";
 
 const { sql, stop } = await startStores();

@@ -2,8 +2,8 @@ import { expect, onTestFinished, test } from "vitest";
 import { cachingHeaders } from "@/lib/origin/exchange";
 import { closeServices, openServices } from "@/lib/origin/open";
 import { readSettings } from "@/lib/platform/settings";
+import { startLink } from "@/packages/cache/tests/support/link";
 import { eventually } from "../support/eventually";
-import { startLink } from "../support/link";
 import { addCategory, startStores } from "../support/stores";
 
 test("a page made from values that PostgreSQL could not confirm is marked, and is not public", async () => {

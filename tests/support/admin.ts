@@ -1,13 +1,14 @@
 import type { Page } from "playwright-core";
-import { expect, inject } from "vitest";
+import { expect } from "vitest";
 import { openPage, type PageOptions } from "./browser";
 import type { StackAddress } from "./launch";
+import { sharedStack } from "./shared-stack";
 import { Visitor } from "./visitor";
 
 type AdminAddress = Pick<StackAddress, "edgeUrl" | "adminPassword">;
 
 /** A cookie jar that is signed in as the admin, on the shared stack unless another is given. */
-export async function signInAsAdmin({ edgeUrl, adminPassword }: AdminAddress = inject("stack")): Promise<Visitor> {
+export async function signInAsAdmin({ edgeUrl, adminPassword }: AdminAddress = sharedStack()): Promise<Visitor> {
   const admin = new Visitor(edgeUrl);
   expect((await admin.postJson("/api/auth/admin", { password: adminPassword })).status).toBe(204);
   return admin;
@@ -22,7 +23,7 @@ export async function openAdminPage(path: string, options?: PageOptions): Promis
 }
 
 export async function signInThroughForm(page: Page): Promise<void> {
-  await page.getByLabel("Password").fill(inject("stack").adminPassword);
+  await page.getByLabel("Password").fill(sharedStack().adminPassword);
   await page.getByRole("button", { name: "Sign in" }).click();
   await page.waitForURL((url) => url.pathname !== "/admin/sign-in");
 }

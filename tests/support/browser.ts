@@ -1,8 +1,9 @@
 import { setTimeout } from "node:timers/promises";
 import { AxeBuilder } from "@axe-core/playwright";
 import type { Browser, BrowserContextOptions, Page } from "playwright-core";
-import { afterAll, expect, inject, onTestFinished } from "vitest";
-import { launchChromium } from "./chromium";
+import { afterAll, expect, onTestFinished } from "vitest";
+import { launchChromium } from "@/packages/cache/tests/support/chromium";
+import { sharedStack } from "./shared-stack";
 
 let browser: Promise<Browser> | undefined;
 afterAll(async () => (await browser)?.close());
@@ -15,7 +16,7 @@ export interface PageOptions extends BrowserContextOptions {
 /** A new visitor's tab on the shared stack's edge. It closes with the test, which fails if the page logged an error. */
 export async function openPage({ allowErrors = [], ...options }: PageOptions = {}): Promise<Page> {
   browser ??= launchChromium();
-  const context = await (await browser).newContext({ baseURL: inject("stack").edgeUrl, ...options });
+  const context = await (await browser).newContext({ baseURL: sharedStack().edgeUrl, ...options });
   const errors: string[] = [];
   context.on("weberror", (event) => errors.push(String(event.error())));
   context.on("console", (message) => {

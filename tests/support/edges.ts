@@ -8,8 +8,8 @@ import { readSettings } from "@/lib/platform/settings";
 import { startPart } from "@/lib/system/part";
 import { freePort } from "@/lib/system/ports";
 import { programPath } from "@/lib/system/programs";
+import type { ScriptedOrigin } from "@/packages/cache/tests/support/scripted-origin";
 import { cleanEnv, type Env, removeDir, tempDir } from "./launch";
-import type { ScriptedOrigin } from "./scripted-origin";
 
 export const EDGES = ["embedded", "varnish"] as const;
 export const PURGE_TOKEN = "a-secret-for-tests";

@@ -1,10 +1,11 @@
-import { expect, inject } from "vitest";
+import { expect } from "vitest";
 import type { Job, Serialized, Status } from "@/lib/price-jobs/types";
 import { eventually } from "./eventually";
 import type { StackAddress } from "./launch";
+import { sharedStack } from "./shared-stack";
 
 /** The price-job API of a stack, through its edge. */
-export function jobsApi({ edgeUrl, adminToken }: Pick<StackAddress, "edgeUrl" | "adminToken"> = inject("stack")) {
+export function jobsApi({ edgeUrl, adminToken }: Pick<StackAddress, "edgeUrl" | "adminToken"> = sharedStack()) {
   const authorization = `Bearer ${adminToken}`;
 
   /** Sends a file as it is and anything else as JSON, both under the Content-Type that curl gives them. */

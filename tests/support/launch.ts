@@ -1,7 +1,5 @@
 import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { readStackInfo, type StackInfo } from "@/cli/stack/data-folder";
@@ -9,19 +7,10 @@ import { ROOT } from "@/lib/platform/paths";
 import { freePort } from "@/lib/system/ports";
 import { readSecrets } from "@/lib/system/secrets";
 import { tether } from "@/lib/system/tether";
+import { cleanEnv, type Env, removeDir, tempDir } from "@/packages/cache/tests/support/machine";
+import { cloneDatabase } from "./template";
 
-export type Env = Record<string, string | undefined>;
-
-export const tempDir = (): string => mkdtempSync(join(tmpdir(), "cho-pho-"));
-export const removeDir = (dir: string): void => rmSync(dir, { recursive: true, force: true, maxRetries: 5 });
-
-/** The machine's environment without the developer's settings, so that no test can reach a real shop's data. */
-export function cleanEnv(env: Env = {}): NodeJS.ProcessEnv {
-  const machine =
-    /^(PATH|HOME|TMPDIR|LANG|CHROMIUM_PATH|NODE_EXTRA_CA_CERTS|\w+_PROXY|NPM_CONFIG_(REGISTRY|CACHE|USERCONFIG))$/i;
-  const kept = Object.entries(process.env).filter(([name]) => machine.test(name));
-  return { ...Object.fromEntries(kept), ...env } as NodeJS.ProcessEnv;
-}
+export { cleanEnv, type Env, removeDir, tempDir };
 
 export interface Launched {
   child: ChildProcess;
@@ -67,10 +56,15 @@ export interface OwnStack extends StackAddress, Launched {
   stop(): Promise<void>;
 }
 
-/** Runs `cho-pho start` on a free port, with one origin and 2,000 products unless `env` says otherwise. */
+/**
+ * Runs `cho-pho start` on a free port, with one origin and 2,000 products unless `env` says otherwise.
+ * A test that wants a true first start, with no database made for it, gives a DATA_DIR.
+ */
 export async function startStack(env: Env = {}, options?: LaunchOptions): Promise<OwnStack> {
   const DATA_DIR = env.DATA_DIR ?? tempDir();
   const dataDir = DATA_DIR || join(String(options?.cwd), ".data");
+  // The benchmarks use this too, and must have the durable database that a shop has.
+  if (process.env.VITEST && env.DATA_DIR === undefined && !env.DATABASE_URL && !options) await cloneDatabase(dataDir);
   const launched = launch(
     ["start"],
     { PORT: String(await freePort()), CATALOG_SIZE: "2000", DATA_DIR, ...env },

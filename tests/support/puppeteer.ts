@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Browser, launch } from "puppeteer-core";
 import { programPath } from "@/lib/system/programs";
-import { QUIET_FLAGS } from "./chromium";
+import { QUIET_FLAGS } from "@/packages/cache/tests/support/chromium";
 
 /** Chromium with prerendering and the back/forward cache, both of which Playwright switches off. */
 export function launchPuppeteer(): Promise<Browser> {

@@ -1,9 +1,10 @@
-import { afterAll, inject } from "vitest";
+import { afterAll } from "vitest";
 import { connect, type Sql } from "@/db/client";
 import type { StackAddress } from "./launch";
+import { sharedStack } from "./shared-stack";
 
 /** The shared stack: two origins and 2,000 products. Leave its processes running, and its other tests' rows alone. */
-export const stack: StackAddress = inject("stack");
+export const stack: StackAddress = sharedStack();
 
 export const sql: Sql = connect(stack.databaseUrl, { max: 5 });
 afterAll(() => sql.end());

@@ -1,8 +1,8 @@
 import { connect, type Sql } from "@/db/client";
-import { updateSchema } from "@/lib/origin/schema";
 import { startPostgres } from "@/lib/system/postgres";
 import { startRedis } from "@/lib/system/redis";
 import { removeDir, tempDir } from "./launch";
+import { cloneDatabase } from "./template";
 
 export interface Stores {
   dir: string;
@@ -18,11 +18,10 @@ export interface Stores {
 export async function startStores(redisArgs: string[] = []): Promise<Stores> {
   const dir = tempDir();
   const [postgres, redis] = await Promise.all([
-    startPostgres({ dir, settings: { fsync: "off" } }),
+    cloneDatabase(dir).then((password) => startPostgres({ dir, password })),
     startRedis({ dir, args: redisArgs }),
   ]);
   const sql = connect(postgres.url, { query_timeout: 120 });
-  await updateSchema(postgres.url);
   return {
     dir,
     sql,

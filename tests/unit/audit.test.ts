@@ -9,8 +9,8 @@ import { type Audit, type AuditOptions, audit } from "@/learn/audit/audit";
 import { readExpectations } from "@/learn/audit/expectations";
 import { inspect } from "@/learn/inspect/inspect";
 import { priceIn } from "@/learn/inspect/price";
+import { type MockSite, startMockSite } from "@/packages/cache/tests/support/mock-site";
 import { runCli } from "../support/launch";
-import { type MockSite, startMockSite } from "../support/mock-site";
 
 type Reply = { status?: number; body?: string | Buffer; headers?: Record<string, string> };
 type Route = Reply | ((request: IncomingMessage) => Reply);

@@ -3,9 +3,9 @@ import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { inspect } from "@/learn/inspect/inspect";
 import { freePort } from "@/lib/system/ports";
+import { startMockSite } from "@/packages/cache/tests/support/mock-site";
 import { eventually } from "../support/eventually";
 import { launch, runCli } from "../support/launch";
-import { startMockSite } from "../support/mock-site";
 
 const siteWith = (headers: Record<string, string>, status = 200) =>
   startMockSite((request, response) => {

@@ -6,8 +6,8 @@ import { askShop } from "@/learn/inspect/in-shop";
 import { parseShopPath } from "@/learn/inspect/shop-path";
 import { Problem } from "@/lib/platform/http/problem";
 import { readSettings } from "@/lib/platform/settings";
+import { startMockSite } from "@/packages/cache/tests/support/mock-site";
 import { eventually } from "../support/eventually";
-import { startMockSite } from "../support/mock-site";
 
 const SHOP = "https://shop.example";
 const shopBehind = (EDGE_URL: string) => readSettings({ EDGE_URL });

@@ -28,7 +28,7 @@ export async function useRedis(args = []) {
 /** An empty PostgreSQL for the calling file. */
 export async function usePostgres() {
   const dir = tempDir();
-  const part = await startPostgres({ dir, restart: true, settings: { fsync: "off", shared_buffers: "64MB" } });
+  const part = await startPostgres(dir);
   const sql = postgres(part.url, { onnotice() {}, prepare: false });
   afterAll(async () => {
     await sql.end({ timeout: 1 });

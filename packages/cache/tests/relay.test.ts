@@ -6,7 +6,7 @@ import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { type Cache, type Family, REDIS_OPTIONS, TRUST_MS } from "../src/index.ts";
 import { install, uninstall } from "../src/postgres/index.ts";
 import { cached, fresh, newCache, openCache, usePostgres, useRedis } from "./harness.ts";
-import { eventually, postgresPrograms, startLink } from "./servers.ts";
+import { eventually, postgresProgram, startLink } from "./servers.ts";
 
 const [redis, otherRedis, postgres] = await Promise.all([useRedis(), useRedis(), usePostgres()]);
 const { sql, run, url } = postgres;
@@ -24,7 +24,7 @@ const retitle = (title, on = sql) => on`UPDATE posts SET title = ${title} WHERE 
 const drained = () => eventually(async () => expect(await sql`SELECT FROM cho_pho_cache.outbox`).toHaveLength(0));
 const queuedTags = async () =>
   (await sql`DELETE FROM cho_pho_cache.purge_queue RETURNING tags`).flatMap(({ tags }) => tags);
-const tool = (name, ...args) => promisify(execFile)(join(postgresPrograms(join(postgres.dir, "postgres")), name), args);
+const tool = (name, ...args) => promisify(execFile)(postgresProgram(name), args);
 
 let writer: Cache;
 let reader: Cache;

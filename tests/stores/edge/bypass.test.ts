@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { get } from "node:http";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
+import { held, page } from "@/packages/cache/tests/support/scripted-origin";
 import { EDGES } from "@/tests/support/edges";
-import { held, page } from "@/tests/support/scripted-origin";
 import { newPage, useEdge } from "./setup";
 
 describe.each(EDGES)("the %s edge", (kind) => {

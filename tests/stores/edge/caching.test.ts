@@ -3,9 +3,9 @@ import { gunzipSync } from "node:zlib";
 import { CACHE_CONTROL } from "@cho-pho/cache/policy";
 import { describe, expect, test } from "vitest";
 import { readEdgeStats } from "@/learn/dashboard/edge-stats";
+import { held, PAGE_POLICY, page, type Script } from "@/packages/cache/tests/support/scripted-origin";
 import { EDGES, PURGE_TOKEN } from "@/tests/support/edges";
 import { eventually } from "@/tests/support/eventually";
-import { held, PAGE_POLICY, page, type Script } from "@/tests/support/scripted-origin";
 import { HIT, newPage, STALE_HIT, STORED, useEdge } from "./setup";
 
 const ETAG = 'W/"v1"';

@@ -1,7 +1,7 @@
 import { beforeEach, describe, expect, test } from "vitest";
+import { page, type ScriptedOrigin } from "@/packages/cache/tests/support/scripted-origin";
 import { EDGES } from "@/tests/support/edges";
 import { eventually } from "@/tests/support/eventually";
-import { page, type ScriptedOrigin } from "@/tests/support/scripted-origin";
 import { newPage, STALE_HIT, useEdge } from "./setup";
 
 describe.each(EDGES)("the %s edge with two origins", (kind) => {

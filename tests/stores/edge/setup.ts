@@ -1,7 +1,7 @@
 import { afterAll, beforeAll } from "vitest";
+import { ScriptedOrigin } from "@/packages/cache/tests/support/scripted-origin";
 import { type EDGES, startEdge, type TestEdge } from "@/tests/support/edges";
 import type { Env } from "@/tests/support/launch";
-import { ScriptedOrigin } from "@/tests/support/scripted-origin";
 
 /** An edge and its origins, for the tests of the enclosing `describe`. */
 export function useEdge(kind: (typeof EDGES)[number], settings: Env = {}, originCount = 1) {

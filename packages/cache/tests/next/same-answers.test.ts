@@ -25,12 +25,15 @@ function renameProxy(dir) {
 }
 
 const broad = await compare("broad", [], renameProxy);
-const localised = await compare("localised", VERSION >= 1600 ? ["--webpack"] : []);
-const partial = VERSION >= 1600 && (await compare("partial"));
+// Each app takes two builds, so these two are left to the release tests.
+const everyApp = Boolean(process.env.RELEASE || process.env.NEXT_VERSION);
+const localised = everyApp && (await compare("localised", VERSION >= 1600 ? ["--webpack"] : []));
+const partial = everyApp && VERSION >= 1600 && (await compare("partial"));
 
 describe("the App Router, with a proxy and a base path", () => broadTests(broad));
 
-describe("the Pages Router, with locales and edge middleware, built by webpack", () => {
+describe.runIf(localised)("the Pages Router, with locales and edge middleware, built by webpack", () => {
+  if (!localised) return;
   sameAnswers(localised, [
     ["/", 200],
     ["/", 307, { "accept-language": "vi" }],

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { afterAll, expect, test, vi } from "vitest";
 import { ROOT } from "@/lib/platform/paths";
 import { freePort } from "@/lib/system/ports";
-import { launchChromium } from "../support/chromium";
+import { launchChromium } from "@/packages/cache/tests/support/chromium";
 import { eventually } from "../support/eventually";
 import { launch, removeDir, runCli, tempDir } from "../support/launch";
 

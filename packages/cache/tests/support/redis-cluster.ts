@@ -1,16 +1,14 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Redis } from "ioredis";
-import type { Part } from "@/lib/system/part";
-import { freePort } from "@/lib/system/ports";
-import { startRedis } from "@/lib/system/redis";
-import { newSecret } from "@/lib/system/secrets";
+import { newPassword, type Server, startRedis } from "./launcher.ts";
+import { freePort } from "./machine.ts";
 
 export interface ClusterNode {
   id: string;
   port: number;
   admin: Redis;
-  server: Part;
+  server: Server;
 }
 
 export interface RedisCluster {
@@ -36,16 +34,16 @@ async function until(holds: () => Promise<boolean>): Promise<void> {
 
 /** Three masters with a replica each, in `dir`. It resolves once a failover is possible. */
 export async function startRedisCluster(dir: string): Promise<RedisCluster> {
-  const password = newSecret();
+  const password = newPassword();
   const nodes = await Promise.all(
     Array.from({ length: 6 }, async (_, at) => {
       const [port, busPort] = [await freePort(), await freePort()];
       const args = ["--cluster-enabled", "yes", "--cluster-port", String(busPort), "--cluster-node-timeout", "1500"];
       args.push("--masterauth", password, "--repl-diskless-sync-delay", "0", "--cluster-replica-validity-factor", "0");
-      const server = await startRedis({ dir: join(dir, `node-${at}`), password, port, args });
-      const admin = new Redis(server.url, { maxRetriesPerRequest: 0 }).on("error", () => {});
       const restart = () => startRedis({ dir: join(dir, `node-${at}`), password, port, args });
-      return { id: String(await admin.cluster("MYID")), port, busPort, admin, server: server as Part, restart };
+      const server = await restart();
+      const admin = new Redis(server.url, { maxRetriesPerRequest: 0 }).on("error", () => {});
+      return { id: String(await admin.cluster("MYID")), port, busPort, admin, server, restart };
     }),
   );
   const says = async (node: ClusterNode, section: string, text: string): Promise<boolean> =>

@@ -2,8 +2,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type OutgoingHttpHeaders, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
-import { policyHeaders } from "@cho-pho/cache/policy";
-import { splitUrl } from "@/lib/platform/http/split-url";
+import { policyHeaders } from "../../src/http/policy.ts";
 
 export interface Seen extends Pick<IncomingMessage, "method" | "headers"> {
   url: string;
@@ -12,9 +11,11 @@ export interface Seen extends Pick<IncomingMessage, "method" | "headers"> {
 
 export type Script = (response: ServerResponse, request: Seen) => unknown;
 
+const pathOf = (url: string): string => url.replace(/\?.*/, "");
+
 export const PAGE_POLICY = policyHeaders("page", { method: "GET", status: 200, ttl: 60, swr: 30 });
 
-/** Answers as the shop answers for a page. An `Age` among the headers makes it old at once, with no waiting. */
+/** Answers as an origin answers for a page. An `Age` among the headers makes it old at once, with no waiting. */
 export function page(body: string | Buffer, headers: OutgoingHttpHeaders = {}, status = 200): Script {
   return (response) =>
     response.writeHead(status, { "Content-Type": "text/html", ...PAGE_POLICY, ...headers }).end(body);
@@ -47,7 +48,7 @@ export class ScriptedOrigin {
     const seen = { method, url, headers, body: await buffer(request).catch(() => Buffer.alloc(0)) };
     if (url !== "/healthz") this.requests.push(seen);
     if (this.frozen) return;
-    const scripts = this.#scripts.get(splitUrl(url)[0]) ?? [page(url)];
+    const scripts = this.#scripts.get(pathOf(url)) ?? [page(url)];
     (scripts.length > 1 ? scripts.shift() : scripts[0])?.(response, seen);
   });
 
@@ -61,7 +62,7 @@ export class ScriptedOrigin {
   }
 
   seen(path: string): Seen[] {
-    return this.requests.filter(({ url }) => splitUrl(url)[0] === path);
+    return this.requests.filter(({ url }) => pathOf(url) === path);
   }
 
   /** After `stop`, it starts on the same port. */

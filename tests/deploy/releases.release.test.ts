@@ -9,8 +9,9 @@ import { startRedis } from "@/lib/system/redis";
 import { eventually } from "../support/eventually";
 import { type LaunchOptions, removeDir, runCli, startStack, tempDir } from "../support/launch";
 import { Visitor } from "../support/visitor";
+import { assetsOf, expectAssets, expectInstalledShop, text } from "./installed";
 import { installFromGit, installFromTarball, releaseIn } from "./releases";
-import { priceOf, query, startServer } from "./support";
+import { query, startServer } from "./support";
 import { startTraffic } from "./traffic";
 
 const dir = tempDir();
@@ -23,13 +24,6 @@ beforeAll(async () => {
 afterAll(() => removeDir(dir), 120_000);
 
 const bin = (folder: string) => join(folder, "node_modules/cho-pho/bin/cho-pho.js");
-const text = async (url: string) => (await fetch(url)).text();
-const assetsOf = (html: string) => [...new Set(html.match(/\/(_next\/static|img|og)\/[^"\\ ]+\.\w+/g))];
-
-async function expectAssets(baseUrl: string, html: string): Promise<void> {
-  expect(assetsOf(html).length).toBeGreaterThan(3);
-  for (const path of assetsOf(html)) expect([path, (await fetch(baseUrl + path)).status]).toEqual([path, 200]);
-}
 
 test.each(["tarball", "git"] as const)(
   "npx cho-pho start runs the package from a %s, with its data here",
@@ -37,13 +31,7 @@ test.each(["tarball", "git"] as const)(
     const cwd = installed[from];
     const stack = await startStack({ CATALOG_SIZE: "50", DATA_DIR: "" }, { cwd, command: ["npx", "--no", "cho-pho"] });
     onTestFinished(stack.stop);
-    expect(existsSync(join(cwd, ".data/postgres/PG_VERSION"))).toBe(true);
-    await expectAssets(stack.edgeUrl, await text(`${stack.edgeUrl}/products/42`));
-    expect(await priceOf(stack.edgeUrl, 42)).toBeGreaterThan(0);
-    const headers = { authorization: `Bearer ${stack.adminToken}` };
-    for (const path of ["/vi", "/cart", "/inspect", "/admin/sign-in", "/api/admin/price-jobs"]) {
-      expect([path, (await fetch(stack.edgeUrl + path, { headers })).status]).toEqual([path, 200]);
-    }
+    await expectInstalledShop(stack, cwd);
     stack.child.kill();
     await eventually(() => expect(startTime(stack.pid)).toBe(""));
   },
