@@ -2,7 +2,7 @@ import { z } from "zod";
 import { download } from "@/lib/platform/http/download";
 import { parseInput } from "@/lib/platform/http/parse";
 import { queryParam } from "@/lib/platform/http/query";
-import { FORMATS, type Format } from "@/lib/price-jobs/files/write";
+import { FORMATS, type Format } from "@/lib/spreadsheets/write";
 
 const query = z.object({ format: z.enum(["csv", "tsv", "xlsx"], "must be csv, tsv or xlsx") });
 

@@ -1,7 +1,7 @@
 import { watch } from "node:fs";
 import { join } from "node:path";
+import { bundle } from "@/bin/checkout.js";
 import { ROOT } from "@/lib/platform/paths";
-import { bundle } from "../../bin/checkout.js";
 import type { StackInfo } from "../stack/data-folder";
 
 const SOURCES = ["server.ts", "lib", "db", "edge", "packages/cache/src"];

@@ -1,11 +1,11 @@
-import type { PriceWords } from "@/lib/platform/i18n/prices";
+import type { PriceMessages } from "@/lib/platform/i18n/prices";
 import type { PriceLine } from "@/lib/pricing/price-lines";
 import type { Price } from "@/lib/pricing/prices";
 import type { PriceState } from "./watch-prices";
 
 /** Fills the page's price tags. Their room is reserved, so nothing around them moves. */
 export function paintPrices(
-  words: PriceWords,
+  t: PriceMessages,
   linesOf: (price: Price | undefined, detailed: boolean) => PriceLine[],
   dataId: string,
   withOffer: (jsonLd: string, price: Price | undefined) => string,
@@ -41,7 +41,7 @@ export function paintPrices(
     const held = /(?:^|; )held=([\d.]+)/.exec(document.cookie)?.[1]?.split(".") ?? [];
     for (const slot of document.querySelectorAll<HTMLElement>(".price[data-price]")) {
       if (typeof state === "string") {
-        fill(slot, state === "failed" ? [["span", "muted", words.failed]] : []);
+        fill(slot, state === "failed" ? [["span", "muted", t.failed]] : []);
         continue;
       }
       const price = state.find((price) => tagOf(price) === slot.dataset.price);
@@ -50,7 +50,7 @@ export function paintPrices(
       const lines = linesOf(price, detailed);
       fill(
         slot,
-        lines.map((line) => (isHeld && line[2] === words.soldOut ? ["span", "status badge warn", words.held] : line)),
+        lines.map((line) => (isHeld && line[2] === t.soldOut ? ["span", "status badge warn", t.held] : line)),
       );
       if (price?.group) pointCard(slot, price);
       if (!detailed) continue;

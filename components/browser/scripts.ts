@@ -19,11 +19,11 @@ import { watchPrices } from "./watch-prices";
 const LANGUAGE_LINK = ".masthead [hreflang]";
 
 function shopScript(locale: Locale): string {
-  const words = PRICES[locale];
+  const t = PRICES[locale];
   const paint = call(
     paintPrices,
-    words,
-    call(priceLines, words, LANGUAGE_TAGS[locale]),
+    t,
+    call(priceLines, t, LANGUAGE_TAGS[locale]),
     PRODUCT_DATA_ID,
     inline(withOffer),
     inline(tagOf),

@@ -3,14 +3,14 @@ import { FRAME } from "@/lib/platform/i18n/frame";
 import type { Locale } from "@/lib/platform/i18n/locale";
 import { pathTo } from "@/lib/routes";
 import { currentShop } from "./current-shop";
-import { homeWords, themed } from "./themed";
+import { homeMessages, themed } from "./themed";
 
 type Link = [href: string, label: string];
 
 export function Footer({ locale }: { locale: Locale }): ReactNode {
   const t = themed(FRAME, locale);
   const { name, pages, showCaching } = currentShop();
-  const { about } = homeWords(locale);
+  const { about } = homeMessages(locale);
   const shopping = (["sale", "cart", "account"] as const).map((route): Link => [pathTo(route, locale), t[route]]);
   const texts = pages.map(({ slug, title }): Link => [pathTo("text", locale, slug), title[locale]]);
   const backstage: Link[] = [

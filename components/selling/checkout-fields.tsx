@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import type { Cart } from "@/lib/checkout/cart/read";
 import { DELIVERY } from "@/lib/checkout/delivery/parts";
 import type { Zone } from "@/lib/checkout/delivery/quote";
-import { FIELDS } from "@/lib/checkout/form-messages";
+import { FIELDS } from "@/lib/checkout/messages";
 import { CART } from "@/lib/platform/i18n/cart";
 import { DeliveryMethods, PlaceOrder } from "./delivery-choice";
 import { DeliveryFields } from "./delivery-fields";

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { entryUrl, type NextPage } from "@/lib/accounts/next-page";
 import { PASSWORD_LENGTH } from "@/lib/accounts/realms";
-import { FIELDS } from "@/lib/checkout/form-messages";
+import { FIELDS } from "@/lib/checkout/messages";
 import { ACCOUNT } from "@/lib/platform/i18n/account";
 import { RECOVERY } from "@/lib/platform/i18n/recovery";
 import { pathTo } from "@/lib/routes";

@@ -2,7 +2,7 @@ import type { ComponentProps, ReactNode } from "react";
 import type { Draft } from "@/lib/checkout/cart/draft";
 import { MAX_LENGTH } from "@/lib/checkout/cart/limits";
 import type { Reason } from "@/lib/checkout/cart/refusal";
-import { FIELDS, NOTICES, OPTIONAL } from "@/lib/checkout/form-messages";
+import { FIELDS, NOTICES, OPTIONAL } from "@/lib/checkout/messages";
 import type { Locale } from "@/lib/platform/i18n/locale";
 
 interface PostFormProps extends ComponentProps<"form"> {

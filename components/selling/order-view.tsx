@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { OrderEvent } from "@/lib/checkout/orders/history";
+import { addressLines, PROGRESS } from "@/lib/checkout/orders/messages";
 import type { Order, OrderLine } from "@/lib/checkout/orders/read";
-import { addressLines, PROGRESS } from "@/lib/checkout/orders/wording";
 import { CART, ORDERS } from "@/lib/platform/i18n/cart";
 import { formatDateTime } from "@/lib/platform/i18n/format";
 import type { Locale } from "@/lib/platform/i18n/locale";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { PASSWORD_LENGTH } from "@/lib/accounts/realms";
-import { FIELDS } from "@/lib/checkout/form-messages";
+import { FIELDS } from "@/lib/checkout/messages";
 import { ACCOUNT } from "@/lib/platform/i18n/account";
 import { RECOVERY } from "@/lib/platform/i18n/recovery";
 import { pathTo } from "@/lib/routes";

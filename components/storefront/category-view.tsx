@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { currentShop } from "@/components/frame/current-shop";
 import { themed } from "@/components/frame/themed";
-import { LISTING } from "@/lib/catalog/listing-messages";
+import { LISTING } from "@/lib/catalog/messages";
 import { pathTo } from "@/lib/routes";
 import { ListingBody, listingMetadata } from "./listing";
 import type { ViewProps } from "./view-props";

@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import type { PropsWithChildren, ReactNode } from "react";
 import { EmptyState } from "@/components/empty-state";
 import { currentShop } from "@/components/frame/current-shop";
-import { homeWords } from "@/components/frame/themed";
+import { homeMessages } from "@/components/frame/themed";
 import { pathTo } from "@/lib/routes";
 import { CardGrid } from "./card-grid";
 import { JsonLd } from "./json-ld";
@@ -11,13 +11,13 @@ import street from "./street.svg";
 import type { ViewProps } from "./view-props";
 
 export function homeMetadata({ locale, publicUrl }: ViewProps<"home">): Metadata {
-  const { title, about, lead } = homeWords(locale);
+  const { title, about, lead } = homeMessages(locale);
   return pageMetadata({ locale, publicUrl, url: pathTo("home", locale), title, description: about || lead });
 }
 
 /** `children` join the buttons under the headline. */
 export function HomeView({ view, locale, publicUrl, children }: PropsWithChildren<ViewProps<"home">>): ReactNode {
-  const t = homeWords(locale);
+  const t = homeMessages(locale);
   const { name, theme, words } = currentShop();
   const isMarket = theme === "market";
   const hasGoods = view.featured.length > 0;
@@ -62,7 +62,7 @@ export function HomeView({ view, locale, publicUrl, children }: PropsWithChildre
 }
 
 function Goods({ view, locale }: Omit<ViewProps<"home">, "publicUrl">): ReactNode {
-  const t = homeWords(locale);
+  const t = homeMessages(locale);
   return (
     <>
       <section className="stack">

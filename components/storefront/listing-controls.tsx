@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { bandLabel, priceBands } from "@/lib/catalog/bands";
-import { LISTING } from "@/lib/catalog/listing-messages";
+import { LISTING } from "@/lib/catalog/messages";
 import type { ListingQuery } from "@/lib/catalog/views";
 import { type ListingPlace, listingUrl } from "./listing-url";
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { LISTING } from "@/lib/catalog/listing-messages";
+import { LISTING } from "@/lib/catalog/messages";
 import type { Listing } from "@/lib/catalog/views";
 import { splitUrl } from "@/lib/platform/http/split-url";
 import { formatNumber } from "@/lib/platform/i18n/format";

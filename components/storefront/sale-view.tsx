@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { themed } from "@/components/frame/themed";
-import { LISTING } from "@/lib/catalog/listing-messages";
+import { LISTING } from "@/lib/catalog/messages";
 import { FRAME } from "@/lib/platform/i18n/frame";
 import { ListingBody, listingMetadata } from "./listing";
 import type { ViewProps } from "./view-props";

@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { homeWords, themed } from "@/components/frame/themed";
-import { LISTING } from "@/lib/catalog/listing-messages";
+import { homeMessages, themed } from "@/components/frame/themed";
+import { LISTING } from "@/lib/catalog/messages";
 import { FRAME } from "@/lib/platform/i18n/frame";
 import type { Locale } from "@/lib/platform/i18n/locale";
 import type { Views } from "@/lib/routes";
@@ -16,7 +16,7 @@ function searchTitle({ q, substitute }: Views["search"], locale: Locale): string
 
 export function searchMetadata({ view, locale, publicUrl }: ViewProps<"search">): Metadata {
   const { q, listing } = view;
-  const facts = { publicUrl, title: searchTitle(view, locale), description: homeWords(locale).about };
+  const facts = { publicUrl, title: searchTitle(view, locale), description: homeMessages(locale).about };
   return listingMetadata({ route: "search", locale, q }, listing, facts);
 }
 

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { AISLES } from "./aisles";
 import { VARIANTS } from "./groups";
-import { CLOSINGS, OPTIONS, STALLS } from "./wording";
+import { CLOSINGS, OPTIONS, STALLS } from "./phrases";
 
 export interface SampleProduct {
   id: number;

@@ -1,7 +1,7 @@
 import type { Locale } from "@/lib/platform/i18n/locale";
 import { currency, scaleFromDong } from "@/lib/pricing/currency";
 import { formatMoney, toDecimal } from "@/lib/pricing/money";
-import { LISTING } from "./listing-messages";
+import { LISTING } from "./messages";
 import type { Band } from "./views";
 
 /** From the first price up to, but not including, the second. */

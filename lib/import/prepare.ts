@@ -3,7 +3,7 @@ import { eq } from "drizzle-orm";
 import { connect, type Transaction } from "@/db/client";
 import { onlyRow, orm } from "@/db/orm";
 import { Problem } from "@/lib/platform/http/problem";
-import { countOf } from "@/lib/price-jobs/wording";
+import { countOf } from "@/lib/price-jobs/describe";
 import { describePlace, excerpt, Report } from "@/lib/spreadsheets/report";
 import { readCatalogFile } from "./formats/read";
 import { planImport } from "./plan";

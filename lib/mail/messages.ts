@@ -11,7 +11,7 @@ interface Facts {
   note: string;
 }
 
-type Wording = (facts: Facts) => [subject: string, opening: string];
+type Message = (facts: Facts) => [subject: string, opening: string];
 
 /** The admin is in English, and so are the notices to the shop. */
 const NOTICES = {
@@ -34,9 +34,9 @@ const NOTICES = {
     `The dispute of order ${id} is lost`,
     "The bank has returned the payment. Cancel or restock the order if you have its goods.",
   ],
-} satisfies Record<string, Wording>;
+} satisfies Record<string, Message>;
 
-export const MAIL = defineMessages<Record<Mail["kind"], Wording>>({
+export const MAIL = defineMessages<Record<Mail["kind"], Message>>({
   en: {
     confirmation: ({ id }) => [`Order ${id} is confirmed`, "Thank you for your order. We will write when it ships."],
     shipped: ({ id }) => [`Order ${id} has shipped`, "Your order is on its way."],

@@ -1,11 +1,11 @@
 import type { Report } from "@/lib/spreadsheets/report";
 import { compareThreeWay } from "@/lib/spreadsheets/three-way";
+import { describePeriod, money } from "./describe";
 import type { Baseline } from "./files/baseline";
 import type { Entry, FileSale } from "./files/read";
 import type { Match } from "./match-entries";
 import { isSameSale, replaceWithRowSale, type StoredSale, sameSecond } from "./plan-sales";
 import type { Change } from "./types";
-import { describePeriod, money } from "./wording";
 
 export function isSaleUnedited({ sale, baseline }: Entry): boolean {
   return sale && baseline?.sale ? isSameSale(sale, baseline.sale, 0) : sale === baseline?.sale;

@@ -1,12 +1,12 @@
 import type { Sql } from "@/db/client";
 import { slices } from "@/lib/platform/slices";
 import { compareThreeWay } from "@/lib/spreadsheets/three-way";
+import { money } from "./describe";
 import { isSaleUnedited } from "./export-edits";
 import type { Entry } from "./files/read";
 import { findBySku, type Priced } from "./find-products";
 import { isSameSale, type StoredSale, unfinishedSales } from "./plan-sales";
 import type { Clash } from "./types";
-import { money } from "./wording";
 
 function differences(entry: Entry, product: Priced, sales: StoredSale[], now: number): string[] {
   const found = [];

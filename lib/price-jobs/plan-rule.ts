@@ -1,11 +1,11 @@
 import type { Sql } from "@/db/client";
 import { Problem } from "@/lib/platform/http/problem";
 import { MAX_PRICE } from "@/lib/pricing/money";
+import { countOf, describeRule, money } from "./describe";
 import type { JobRequest, Timing } from "./request";
 import { roundingFault } from "./rounding";
 import { choose } from "./select";
 import type { Change, Plan, PriceChange, Rule, Skipped } from "./types";
-import { countOf, describeRule, money } from "./wording";
 
 const WORKED_OUT_LATER =
   "These are today's prices. The change is worked out again from each list price as it is when the job runs.";

@@ -5,10 +5,10 @@ import { salePrices } from "@/db/schema/catalog";
 import { OPEN_END } from "@/lib/pricing/moments";
 import { toDecimal } from "@/lib/pricing/money";
 import type { Report } from "@/lib/spreadsheets/report";
+import { money } from "./describe";
 import type { FileSale } from "./files/read";
 import type { Match } from "./match-entries";
 import type { Change } from "./types";
-import { money } from "./wording";
 
 export type StoredSale = Omit<typeof salePrices.$inferSelect, "jobId">;
 

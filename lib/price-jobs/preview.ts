@@ -4,9 +4,9 @@ import { isAnyOf, orm } from "@/db/orm";
 import { products } from "@/db/schema/catalog";
 import { slices } from "@/lib/platform/slices";
 import { OPEN_END } from "@/lib/pricing/moments";
+import { countOf } from "./describe";
 import { paidPrices } from "./paid-prices";
 import { type Change, LISTED, type ListedChange, type Plan, type Preview } from "./types";
-import { countOf } from "./wording";
 
 export function countProducts(changes: readonly Change[]): number {
   return new Set(changes.map(({ id }) => id)).size;

@@ -5,9 +5,9 @@ import { orm } from "@/db/orm";
 import { categories } from "@/db/schema/catalog";
 import { quote } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
+import { countOf } from "./describe";
 import { findById, findBySku } from "./find-products";
 import type { Selection } from "./request";
-import { countOf } from "./wording";
 
 interface Chosen {
   /** A condition on `products p`. */

@@ -2,12 +2,12 @@ import { eq } from "drizzle-orm";
 import { orm } from "@/db/orm";
 import { Problem } from "@/lib/platform/http/problem";
 import type { Stores } from "@/lib/platform/stores";
+import { countOf } from "./describe";
 import { changesPrice, fingerprintOf, previewPlan } from "./preview";
 import { getJob } from "./queries";
 import { priceJobs } from "./schema";
 import { type Author, storePlan } from "./store-plan";
 import type { Job, Plan } from "./types";
-import { countOf } from "./wording";
 import { writeForJob } from "./write-for-job";
 
 /** What the caller has seen and agreed to. */

@@ -1,4 +1,4 @@
-import type { PriceWords } from "@/lib/platform/i18n/prices";
+import type { PriceMessages } from "@/lib/platform/i18n/prices";
 import type { Price } from "./prices";
 
 /** A piece of a price tag: the element that shows it, its class, and its text. */
@@ -9,7 +9,7 @@ export type PriceLine = [tag: "b" | "s" | "span", className: string, text: strin
  * runs this too, so it uses nothing from its module.
  */
 export function priceLines(
-  words: PriceWords,
+  t: PriceMessages,
   language: string,
   timeZone?: string,
 ): (price: Price | undefined, detailed: boolean) => PriceLine[] {
@@ -17,7 +17,7 @@ export function priceLines(
   let money: Intl.NumberFormat | undefined;
   let moment: Intl.DateTimeFormat | undefined;
   return (offer, detailed) => {
-    if (!offer) return [["span", "muted", words.gone]];
+    if (!offer) return [["span", "muted", t.gone]];
     const { price, listPrice, currency, decimals = 0, stock, saleEndsAt, group, unconfirmed } = offer;
     // Without its region, as in `formatMoney`: British English would write US$ for $.
     money ??= new Intl.NumberFormat(language.slice(0, 2), {
@@ -29,24 +29,24 @@ export function priceLines(
     const { format } = money;
     const write = (amount: number): string => format(`${amount}e-${decimals}` as `${number}`);
     const lines: PriceLine[] = [["b", price < listPrice ? "reduced" : "", write(price)]];
-    if (group?.from) lines.unshift(["span", "from", `${words.from} `]);
+    if (group?.from) lines.unshift(["span", "from", `${t.from} `]);
     if (price < listPrice) {
       lines.push(["s", "", write(listPrice)]);
       // Rounded down, so that a saving is never overstated.
       const percent = Math.floor(((listPrice - price) * 100) / listPrice);
       if (percent > 0) lines.push(["span", "saving", `−${percent}%`]);
     }
-    if (group ? group.soldOut : stock === 0) lines.push(["span", "status badge sold-out", words.soldOut]);
-    if (unconfirmed) lines.push(["span", "status badge warn", words.unconfirmed]);
-    else if (detailed && (stock === null || stock > 10)) lines.push(["span", "status badge good", words.inStock]);
-    else if (detailed && stock) lines.push(["span", "status badge warn", words.fewLeft.replace("#", `${stock}`)]);
+    if (group ? group.soldOut : stock === 0) lines.push(["span", "status badge sold-out", t.soldOut]);
+    if (unconfirmed) lines.push(["span", "status badge warn", t.unconfirmed]);
+    else if (detailed && (stock === null || stock > 10)) lines.push(["span", "status badge good", t.inStock]);
+    else if (detailed && stock) lines.push(["span", "status badge warn", t.fewLeft.replace("#", `${stock}`)]);
     // A sale with no end is stored with a distant one.
     if (detailed && saleEndsAt && Date.parse(saleEndsAt) - Date.now() < YEAR) {
       // A browser shows the shopper's own clock. Any other is named.
       const timeStyle = timeZone ? "long" : "short";
       moment ??= new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle, timeZone });
       const end = moment.format(new Date(saleEndsAt)).replace(/(\d:\d\d):\d\d/, "$1");
-      lines.push(["span", "ends", words.saleEnds.replace("#", end)]);
+      lines.push(["span", "ends", t.saleEnds.replace("#", end)]);
     }
     return lines;
   };

@@ -6,13 +6,14 @@ import { strToU8, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { slices } from "@/lib/platform/slices";
 import { readPriceFile } from "@/lib/price-jobs/files/read";
-import { type ExportRow, type Format, writePriceFile } from "@/lib/price-jobs/files/write";
+import { type ExportRow, writePriceFile } from "@/lib/price-jobs/files/write";
 import { OPEN_END } from "@/lib/pricing/moments";
 import { MAX_PRICE } from "@/lib/pricing/money";
 import { feedItem } from "@/lib/seo/feed-item";
 import { XML_DECLARATION } from "@/lib/seo/xml";
 import { MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS } from "@/lib/spreadsheets/limits";
 import { Report } from "@/lib/spreadsheets/report";
+import type { Format } from "@/lib/spreadsheets/write";
 
 const ZONE = "Asia/Ho_Chi_Minh";
 

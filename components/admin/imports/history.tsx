@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { StatusBadge } from "@/components/admin/jobs/status-badge";
+import { describeCounts } from "@/lib/import/describe";
 import type { CatalogImport } from "@/lib/import/types";
-import { describeCounts } from "@/lib/import/wording";
 import { formatDateTime } from "@/lib/platform/i18n/format";
 
 export function ImportHistory({

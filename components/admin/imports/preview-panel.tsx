@@ -1,9 +1,9 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { OverwriteCheck } from "@/components/admin/jobs/overwrite-check";
 import { RemarksTable } from "@/components/admin/jobs/remarks-table";
+import { describeCounts, REMARK_TITLES } from "@/lib/import/describe";
 import type { ImportPreview } from "@/lib/import/types";
-import { describeCounts, REMARK_TITLES } from "@/lib/import/wording";
-import { countOf } from "@/lib/price-jobs/wording";
+import { countOf } from "@/lib/price-jobs/describe";
 import { ChangesTable } from "./changes-table";
 
 interface Props {

@@ -7,7 +7,7 @@ import { StatusBadge } from "@/components/admin/jobs/status-badge";
 import { usePoll } from "@/components/use-poll";
 import type { CatalogImport } from "@/lib/import/types";
 import { formatNumber } from "@/lib/platform/i18n/format";
-import { countOf } from "@/lib/price-jobs/wording";
+import { countOf } from "@/lib/price-jobs/describe";
 
 type Progress = Pick<CatalogImport, "id" | "status" | "total" | "done">;
 

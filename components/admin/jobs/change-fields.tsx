@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { money } from "@/lib/price-jobs/wording";
+import { money } from "@/lib/price-jobs/describe";
 import { currency, scaleFromDong } from "@/lib/pricing/currency";
 import { Choices } from "./choices";
 

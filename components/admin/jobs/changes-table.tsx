@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
+import { describePeriod, money, signOf } from "@/lib/price-jobs/describe";
 import type { ListedChange, Serialized } from "@/lib/price-jobs/types";
-import { describePeriod, money, signOf } from "@/lib/price-jobs/wording";
 import { Rows } from "./rows";
 
 interface Props {

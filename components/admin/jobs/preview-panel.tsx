@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { formatDateTime } from "@/lib/platform/i18n/format";
+import { countOf } from "@/lib/price-jobs/describe";
 import type { Preview, Serialized } from "@/lib/price-jobs/types";
-import { countOf } from "@/lib/price-jobs/wording";
 import { ChangesTable } from "./changes-table";
 import { OverwriteCheck } from "./overwrite-check";
 import { RemarksTable } from "./remarks-table";

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import { HiddenFields } from "@/components/selling/form";
 import { formKey, lineField } from "@/lib/admin/orders/refund-form";
+import { describeLine } from "@/lib/checkout/orders/messages";
 import type { Order } from "@/lib/checkout/orders/read";
 import { refundable } from "@/lib/checkout/orders/refund-plan";
 import { refundedUnits } from "@/lib/checkout/orders/shares";
-import { describeLine } from "@/lib/checkout/orders/wording";
 import type { Quantities, Refund } from "@/lib/checkout/payments/schema";
 import { currency } from "@/lib/pricing/currency";
 import { formatMoney, toDecimal } from "@/lib/pricing/money";

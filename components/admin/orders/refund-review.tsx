@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { HiddenFields } from "@/components/selling/form";
 import { formKey, readRefundForm } from "@/lib/admin/orders/refund-form";
+import { describeLine } from "@/lib/checkout/orders/messages";
 import { planRefund, type RefundPlan, stillToRestock } from "@/lib/checkout/orders/refund-plan";
-import { describeLine } from "@/lib/checkout/orders/wording";
 import { Problem } from "@/lib/platform/http/problem";
 import { formatMoney, toDecimal } from "@/lib/pricing/money";
 import type { RefundsOfOrder } from "./refund-form";

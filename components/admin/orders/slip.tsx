@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { OrderAddress } from "@/components/selling/order-view";
 import { whyNotShip } from "@/lib/admin/orders/fulfil";
+import { PROGRESS } from "@/lib/checkout/orders/messages";
 import type { Order } from "@/lib/checkout/orders/read";
-import { PROGRESS } from "@/lib/checkout/orders/wording";
 import { CART, ORDERS } from "@/lib/platform/i18n/cart";
 import { formatDateTime } from "@/lib/platform/i18n/format";
 import { formatMoney } from "@/lib/pricing/money";

@@ -3,7 +3,7 @@ import { currentShop } from "@/components/frame/current-shop";
 import type { Product } from "@/lib/admin/products/read";
 import type { Group } from "@/lib/admin/products/read-group";
 import type { Category } from "@/lib/catalog/categories";
-import { countOf } from "@/lib/price-jobs/wording";
+import { countOf } from "@/lib/price-jobs/describe";
 import { formatMoney } from "@/lib/pricing/money";
 import { pathTo } from "@/lib/routes";
 import { ProductForm } from "./form";

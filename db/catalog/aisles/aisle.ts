@@ -1,4 +1,4 @@
-import type { OPTIONS } from "../wording";
+import type { OPTIONS } from "../phrases";
 
 export interface Bilingual {
   en: string;

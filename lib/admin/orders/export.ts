@@ -1,8 +1,8 @@
+import { describeLine } from "@/lib/checkout/orders/messages";
 import type { Order } from "@/lib/checkout/orders/read";
-import { describeLine } from "@/lib/checkout/orders/wording";
-import { amountCell, FORMATS, type Format } from "@/lib/price-jobs/files/write";
 import { currency } from "@/lib/pricing/currency";
 import { writeMoment } from "@/lib/pricing/moments";
+import { amountCell, FORMATS, type Format } from "@/lib/spreadsheets/write";
 import type { Cell } from "@/lib/spreadsheets/xlsx/write";
 
 /** Excel refuses a longer cell. */

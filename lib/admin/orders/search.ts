@@ -103,7 +103,7 @@ function statesOf({ status, paymentStatus }: OrderQuery): string[] {
     .map((state) => state.join(" "));
 }
 
-/** What to look for among the keys that `order_keys` makes in db/migrations/0028_order_desk.sql. Empty if nothing can match. */
+/** What to look for among the keys that `order_keys` makes in db/functions. Empty if nothing can match. */
 async function patternOf(sql: Sql, q: string): Promise<string> {
   const key = (term: string): string => `'%1$s${term.replace(/['\\%]/g, "$&$&")}'`;
   const start = (term: string): string => `${key(term)}:*`;

@@ -3,9 +3,9 @@ import type { Transaction } from "@/db/client";
 import { readShopSettings } from "@/lib/catalog/shop";
 import { quote } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
+import { money } from "@/lib/price-jobs/describe";
 import { readTiming } from "@/lib/price-jobs/request";
 import { addSales, endSales } from "@/lib/price-jobs/sales";
-import { money } from "@/lib/price-jobs/wording";
 import { OPEN_END } from "@/lib/pricing/moments";
 import type { Sale } from "./group-fields";
 

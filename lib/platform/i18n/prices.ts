@@ -26,4 +26,4 @@ export const PRICES = defineMessages({
   },
 });
 
-export type PriceWords = (typeof PRICES)["en"];
+export type PriceMessages = (typeof PRICES)["en"];

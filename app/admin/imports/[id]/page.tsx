@@ -5,8 +5,8 @@ import { ImportProgress } from "@/components/admin/imports/progress";
 import { RemarksTable } from "@/components/admin/jobs/remarks-table";
 import { FetchedPictures } from "@/components/admin/pictures/fetched";
 import { readFetchStatus } from "@/lib/admin/pictures/status";
+import { describeCounts, REMARK_TITLES } from "@/lib/import/describe";
 import { getImport } from "@/lib/import/queries";
-import { describeCounts, REMARK_TITLES } from "@/lib/import/wording";
 import { services } from "@/lib/origin/services";
 import { parseId } from "@/lib/platform/http/parse";
 

@@ -2,7 +2,7 @@ import { adminApi } from "@/app/_handlers/admin";
 import { exportCatalog } from "@/lib/import/export";
 import { services } from "@/lib/origin/services";
 import { download } from "@/lib/platform/http/download";
-import { FORMATS } from "@/lib/price-jobs/files/write";
+import { FORMATS } from "@/lib/spreadsheets/write";
 
 export const GET = adminApi(async () => {
   const { sql, settings } = services();

@@ -1,4 +1,4 @@
-import { LISTING } from "@/lib/catalog/listing-messages";
+import { LISTING } from "@/lib/catalog/messages";
 import { CART } from "@/lib/platform/i18n/cart";
 import { FRAME } from "@/lib/platform/i18n/frame";
 import type { Locale } from "@/lib/platform/i18n/locale";
@@ -8,13 +8,13 @@ import { currentShop } from "./current-shop";
 
 function reword<Messages extends object>(
   messages: Record<Locale, Messages>,
-  words: Record<Locale, Partial<NoInfer<Messages>>>,
+  overrides: Record<Locale, Partial<NoInfer<Messages>>>,
 ): [object, Record<Locale, object>] {
-  return [messages, words];
+  return [messages, overrides];
 }
 
 /** What the market theme says in place of each subject's neutral messages. `themed` applies it. */
-export const MARKET_WORDS = new Map([
+export const MARKET_MESSAGES = new Map([
   reword(FRAME, {
     en: { searchHint: "Search the market: nón lá, cà phê…", backstage: "Behind the stall" },
     vi: { searchHint: "Tìm trong chợ: nón lá, cà phê…", shopping: "Đi chợ", backstage: "Sau quầy hàng" },
