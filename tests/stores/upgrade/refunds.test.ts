@@ -1,15 +1,16 @@
-import { cp, mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { cp, mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { migrate } from "@/db/migrate";
-import { startStores } from "../support/stores";
+import { startStores } from "../../support/stores";
 
-const [{ sql, stop }, folder] = await Promise.all([startStores(), mkdtemp(join(tmpdir(), "migrations-"))]);
-afterAll(() => Promise.all([stop(), rm(folder, { recursive: true })]));
+const { sql, dir, stop } = await startStores();
+afterAll(stop);
 
 test("refunds and mail that were stored before refunds had lines keep their meaning", async () => {
   await sql`DROP SCHEMA public CASCADE; CREATE SCHEMA public`.simple();
+  const folder = join(dir, "migrations");
+  await mkdir(join(dir, "functions"));
   await cp("db/migrations", folder, {
     recursive: true,
     filter: (path) => !/\d{4}_/.test(path) || /00([0-2]\d|30)_/.test(path),
