@@ -60,7 +60,9 @@ export async function measureWrites(seconds: number, defer: Defer): Promise<Row[
     const args = ["--no-vacuum", "--protocol=prepared", `--client=${CLIENTS}`, `--time=${seconds}`, `--file=${script}`];
     const pgbench = join(postgresPrograms(join(dir, "postgres")), "pgbench");
     const { stdout } = await promisify(execFile)(pgbench, [...args, url]);
-    return Number(/^tps = ([\d.]+)/m.exec(stdout)?.[1]);
+    const [, tps] = /^tps = ([\d.]+)/m.exec(stdout) ?? [];
+    if (!tps) throw new Error(`pgbench gave no rate. Its clients may have needed longer to connect:\n${stdout}`);
+    return Number(tps);
   }
 
   const rows: Row[] = [];
