@@ -47,7 +47,7 @@ class StreamingReceiver implements Receiver {
     append(fields, "cache-status", "edge; fwd=bypass");
     const timing = timingOf(fields);
     if (timing) append(fields, "server-timing", `cache-status;desc="${fields["cache-status"]}", ${timing}`);
-    if (status === 200 && this.#shouldCompress(fields)) {
+    if (this.#shouldCompress(status, fields)) {
       delete fields["content-length"];
       fields["content-encoding"] = "gzip";
       append(fields, "vary", "Accept-Encoding");
@@ -59,10 +59,10 @@ class StreamingReceiver implements Receiver {
   }
 
   /** JSON is left uncompressed, because prices are short and compressing them would cost more than it saves. */
-  #shouldCompress(fields: Fields): boolean {
+  #shouldCompress(status: number, fields: Fields): boolean {
     if (fields["content-type"]?.includes("json") || this.request.method === "HEAD") return false;
     return (
-      isWorthCompressing(fields, Number(fields["content-length"] ?? Infinity)) &&
+      isWorthCompressing(status, fields, Number(fields["content-length"] ?? Infinity)) &&
       acceptsGzip(this.request.headers["accept-encoding"])
     );
   }

@@ -45,8 +45,7 @@ export async function toEntry(fetched: Fetched, request: Fields, askedAt: number
   const renewed = fetched.status === 304 ? stale : undefined;
   const status = renewed?.status ?? fetched.status;
   const fields = { ...(renewed && fieldsOf(renewed)), ...endToEnd(fetched.fields) };
-  // An error is sent once, and compressing a flood of them would cost more than all the rest of refusing it.
-  const gzipped = renewed?.gzipped ?? (status === 200 && isWorthCompressing(fields, fetched.body.length));
+  const gzipped = renewed?.gzipped ?? isWorthCompressing(status, fields, fetched.body.length);
   const varied =
     field(fields, "vary")
       .toLowerCase()

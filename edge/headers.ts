@@ -1,14 +1,14 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { CACHE_CONTROL } from "@cho-pho/cache/policy";
 import type { Problem } from "@/lib/platform/http/problem";
-import { COMPRESSIBLE, MIN_COMPRESSED_BYTES, PERSONAL_HEADERS } from "./rules";
+import { COMPRESSED, PERSONAL_HEADERS } from "./rules";
 
 /** Header fields by their lower-case names. */
 export type Fields = Record<string, string | string[] | undefined>;
 
 const HOP_BY_HOP = new Set(["connection", "expect", "keep-alive", "te", "trailer", "transfer-encoding", "upgrade"]);
 const CONDITIONS = ["if-match", "if-modified-since", "if-none-match", "if-range", "if-unmodified-since", "range"];
-const COMPRESSIBLE_TYPE = new RegExp(COMPRESSIBLE);
+const COMPRESSIBLE_TYPE = new RegExp(COMPRESSED.types);
 
 /** What an origin never sees of a request for a cached route: the edge wants the whole, plain answer. */
 export const WITHHELD: ReadonlySet<string> = new Set([
@@ -43,9 +43,10 @@ export function append(fields: Fields, name: string, member: string): void {
   fields[name] = before ? `${before}, ${member}` : member;
 }
 
-export function isWorthCompressing(fields: Fields, bytes: number): boolean {
+export function isWorthCompressing(status: number, fields: Fields, bytes: number): boolean {
   return (
-    bytes >= MIN_COMPRESSED_BYTES &&
+    status === COMPRESSED.status &&
+    bytes >= COMPRESSED.minBytes &&
     !fields["content-encoding"] &&
     COMPRESSIBLE_TYPE.test(field(fields, "content-type"))
   );

@@ -15,9 +15,11 @@ export const PERSONAL_HEADERS: readonly string[] = [
   "rsc",
 ];
 
-/** Media types worth compressing. Event streams are not, because a compressor would hold their events back. */
-export const COMPRESSIBLE = "^text/(?!event-stream)|json|javascript|xml";
-export const MIN_COMPRESSED_BYTES = 1024;
+/**
+ * The answers worth compressing. An error is sent once, and compressing a flood of them would cost more than all the rest
+ * of refusing it. A compressor would hold back the events of an event stream.
+ */
+export const COMPRESSED = { status: 200, types: "^text/(?!event-stream)|json|javascript|xml", minBytes: 1024 } as const;
 
 export const PROBE = { everyMs: 500, timeoutMs: 1500 } as const;
 /**

@@ -1,6 +1,6 @@
-import { createHash, timingSafeEqual } from "node:crypto";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { Duplex } from "node:stream";
+import { sameSecret } from "@cho-pho/cache/http";
 import { isPublic, isRead } from "@cho-pho/cache/policy";
 import { type EdgeStats, STATS_PATH } from "@/lib/platform/edge-protocol";
 import { Problem } from "@/lib/platform/http/problem";
@@ -51,7 +51,7 @@ export function createEdge({ originUrls, purgeToken, memoryMb, webSockets }: Edg
 
   function control({ method, headers }: IncomingMessage, response: ServerResponse): void {
     const tags = new Set(field(headers, "surrogate-key").match(/\S+/g));
-    if (!purgeToken || !timingSafeEqual(digest(field(headers, "authorization")), digest(`Bearer ${purgeToken}`))) {
+    if (!sameSecret(field(headers, "authorization"), purgeToken && `Bearer ${purgeToken}`)) {
       refuse(response, new Problem(401, "This needs PURGE_TOKEN as a bearer token."), { "WWW-Authenticate": "Bearer" });
     } else if (method !== "PURGE") {
       answer(response, 200, stats);
@@ -72,8 +72,4 @@ export function createEdge({ originUrls, purgeToken, memoryMb, webSockets }: Edg
   // Without this listener, a client that offers an upgrade, as some do to HTTP/2, gets an ordinary answer.
   if (webSockets) server.on("upgrade", upgrade);
   return server.on("close", () => origins.close());
-}
-
-function digest(text: string): Buffer {
-  return createHash("sha256").update(text).digest();
 }

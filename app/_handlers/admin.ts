@@ -1,7 +1,7 @@
+import { sameSecret } from "@cho-pho/cache/http";
 import { headers as pageHeaders } from "next/headers";
 import { redirect } from "next/navigation";
 import { ADMIN_USER } from "@/lib/accounts/admin-password";
-import { sameSecret } from "@/lib/accounts/same-secret";
 import { endAllSessions, findSession, signIn, signOut } from "@/lib/accounts/sessions";
 import { services } from "@/lib/origin/services";
 import { seeOther } from "@/lib/platform/http/api";

@@ -4,7 +4,7 @@ import { CACHE_CONTROL } from "@cho-pho/cache/policy";
 import { type EdgeStats, STATS_PATH } from "@/lib/platform/edge-protocol";
 import { ROOT } from "@/lib/platform/paths";
 import { ROUTES } from "@/lib/routes";
-import { COMPRESSIBLE, MIN_COMPRESSED_BYTES, PERSONAL_HEADERS, PROBE, REFUSED_URL, SLOW_UPLOAD } from "../rules";
+import { COMPRESSED, PERSONAL_HEADERS, PROBE, REFUSED_URL, SLOW_UPLOAD } from "../rules";
 import { routeVcl } from "./routes";
 
 /** Varnish's whole configuration. It holds no secret: Varnish reads PURGE_TOKEN from its environment. */
@@ -85,8 +85,8 @@ sub limit_grace {
 }
 
 sub compress {
-    if (beresp.status == 200 && beresp.http.Content-Type ~ "${COMPRESSIBLE}" &&
-        std.integer(beresp.http.Content-Length, ${MIN_COMPRESSED_BYTES}) >= ${MIN_COMPRESSED_BYTES}) {
+    if (beresp.status == ${COMPRESSED.status} && beresp.http.Content-Type ~ "${COMPRESSED.types}" &&
+        std.integer(beresp.http.Content-Length, ${COMPRESSED.minBytes}) >= ${COMPRESSED.minBytes}) {
         set beresp.do_gzip = true;
     }
 }

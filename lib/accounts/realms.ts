@@ -1,4 +1,5 @@
 import { createHmac } from "node:crypto";
+import { sameSecret } from "@cho-pho/cache/http";
 import type { Auth, BetterAuthOptions } from "better-auth";
 import { drizzleAdapter } from "better-auth/adapters/drizzle";
 import { betterAuth } from "better-auth/minimal";
@@ -8,7 +9,6 @@ import { authSecret, credentials, sessions, users, verifications } from "@/db/sc
 import type { Settings } from "@/lib/platform/settings";
 import { endSessionsOfOldPassword } from "./admin-password";
 import { mailLinkOptions } from "./mail-links";
-import { sameSecret } from "./same-secret";
 
 /** Each realm has its own cookie and signs it with its own secret, so a session of one is nothing in the other. */
 export type Realm = "admin" | "shopper";

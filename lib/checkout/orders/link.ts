@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto";
+import { sameSecret } from "@cho-pho/cache/http";
 import type { Queryable } from "@/db/client";
-import { sameSecret } from "@/lib/accounts/same-secret";
 import { type Order, type Owners, readOrder } from "./read";
 
 /** The secret in a mailed link. It covers the order's time too, because a restored backup gives numbers out again. */

@@ -1,9 +1,7 @@
-import { createHash, timingSafeEqual } from "node:crypto";
 import { CACHE_CONTROL } from "../http/policy.ts";
+import { sameSecret } from "../http/secret.ts";
 import { METRICS_CONTENT_TYPE } from "../metrics.ts";
 import { RUNTIME, shared } from "./runtime.ts";
-
-const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
 
 /** A route handler that gives this process's cache metrics to a scraper whose bearer token is `METRICS_TOKEN`. */
 export function metrics(request: Request): Response {
@@ -11,7 +9,7 @@ export function metrics(request: Request): Response {
   const sent = request.headers.get("authorization") ?? "";
   const [token, runtime] = [process.env.METRICS_TOKEN, shared[RUNTIME]];
   const headers = { "Cache-Control": CACHE_CONTROL.private, "Content-Type": METRICS_CONTENT_TYPE };
-  if (!token || !timingSafeEqual(digest(sent), digest(`Bearer ${token}`))) {
+  if (!sameSecret(sent, token && `Bearer ${token}`)) {
     const challenge = { ...headers, "WWW-Authenticate": "Bearer" };
     return new Response("This needs METRICS_TOKEN as a bearer token.\n", { status: 401, headers: challenge });
   }
