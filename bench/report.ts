@@ -1,4 +1,5 @@
 import { cpus, totalmem } from "node:os";
+import { percentile } from "@/learn/lab/rig/numbers";
 
 export interface Row {
   measure: string;
@@ -9,10 +10,6 @@ export interface Row {
 export const whole = (value: number): string => Math.round(value).toLocaleString("en");
 export const ms = (value: number): string => `${value < 10 ? value.toFixed(1) : whole(value)} ms`;
 export const times = (ratio: number): string => `${ratio.toFixed(ratio < 2 ? 2 : 1)}×`;
-
-export function percentile(values: number[], share: number): number {
-  return values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1] ?? Number.NaN;
-}
 
 export const median = (values: number[]): number => percentile(values, 0.5);
 

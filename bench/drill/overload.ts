@@ -1,9 +1,9 @@
 import { randomInt } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
+import { percentile } from "@/learn/lab/rig/numbers";
 import { withCleanUp } from "@/lib/system/clean-up";
 import { readPage, readPrices, warmPrices } from "../answers";
-import { percentile } from "../report";
 import { buy } from "./clients";
 import { type DrillOptions, pick } from "./drill";
 import { Flood } from "./flood";

@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Redis } from "ioredis";
+import { percentile } from "@/learn/lab/rig/numbers";
 import { idsFrom, readPrices, runJob, warmPages, warmPrices } from "../answers";
 import { buy } from "../drill/clients";
 import { Traffic } from "../drill/traffic";
 import { readMetric } from "../metrics";
-import { median, ms, percentile, type Row, times, whole } from "../report";
+import { median, ms, type Row, times, whole } from "../report";
 import type { Rig } from "../rig";
 import { type Measured, wrk } from "../wrk";
 

@@ -3,11 +3,13 @@ import { createWriteStream, openAsBlob } from "node:fs";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
+import { percentile } from "@/learn/lab/rig/numbers";
+import { timed } from "@/learn/lab/rig/time";
 import type { CatalogImport } from "@/lib/import/types";
 import { idsFrom, okJson, readPrices } from "../answers";
 import { buy } from "../drill/clients";
 import { Traffic } from "../drill/traffic";
-import { ms, percentile, whole } from "../report";
+import { ms, whole } from "../report";
 import type { Rig } from "../rig";
 
 const SIZES = ["S", "M", "L", "XL"];
@@ -40,10 +42,7 @@ async function withShoppers(
   const traffic = new Traffic();
   traffic.repeat(5, () => traffic.record("edge price", (signal) => readPrices(stack.edgeUrl, idsFrom(1, 24), signal)));
   traffic.repeat(50, () => buy(traffic, stack.edgeUrl));
-  const startedAt = performance.now();
-  const tookMs = await work()
-    .then(() => performance.now() - startedAt)
-    .finally(() => traffic.stop());
+  const tookMs = await timed(work).finally(() => traffic.stop());
   const { requests } = traffic.history;
   const p99 = (kind: string): string =>
     ms(

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Sql } from "@/db/client";
+import { timed } from "@/learn/lab/rig/time";
 import { Visitor } from "@/tests/support/visitor";
 import { idsFrom } from "../answers";
 import { median, ms, type Row, whole } from "../report";
@@ -43,12 +44,10 @@ export async function seedOrders(sql: Sql, count: number): Promise<void> {
   await sql`VACUUM ANALYZE orders, order_lines`;
 }
 
-async function timed(send: () => Promise<Response>): Promise<number> {
-  const started = performance.now();
-  const response = await send();
+async function readWhole(pending: Promise<Response>): Promise<void> {
+  const response = await pending;
   const body = await response.text();
   if (!response.ok) throw new Error(`${response.url} answered ${response.status}: ${body}`);
-  return performance.now() - started;
 }
 
 /** The desk's pages as HTML, each with every filter, and then cash checkouts one after another. */
@@ -62,7 +61,7 @@ export async function measureOrders({ sql, stack }: Rig, count: number): Promise
     for (const query of queries.flatMap((query) => FILTERS.map((status) => `${query}&status=${status}`))) {
       const times: number[] = [];
       for (const _ of idsFrom(1, 5))
-        times.push(await timed(() => visitor.fetch(`/admin/orders?${query}`, { headers })));
+        times.push(await timed(() => readWhole(visitor.fetch(`/admin/orders?${query}`, { headers }))));
       results.push({ query, time: median(times) });
     }
     const slowest = results.reduce((a, b) => (b.time > a.time ? b : a));
@@ -79,7 +78,7 @@ export async function measureOrders({ sql, stack }: Rig, count: number): Promise
   for (const _ of idsFrom(1, 200)) {
     const { total } = await (await visitor.postJson("/api/cart", { productId: 1, quantity: 1 })).json();
     const order = { ...delivery, expectedTotal: total, idempotencyKey: randomUUID() };
-    times.push(await timed(() => visitor.postJson("/api/checkout", order)));
+    times.push(await timed(() => readWhole(visitor.postJson("/api/checkout", order))));
   }
   return [...rows, { measure: "Cash checkout, median", target: "20 ms", result: ms(median(times)) }];
 }

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { randomInt } from "node:crypto";
+import { timed } from "@/learn/lab/rig/time";
 import { checkPrices, idsFrom, readPage, spreadIds, warmPages, warmPrices } from "../answers";
 import { median, ms, type Row, times, whole } from "../report";
 import type { Rig } from "../rig";
@@ -11,11 +12,7 @@ const PAGES = 2000;
 async function firstRenders(servers: string[], size: number): Promise<number[]> {
   const timings = servers.map((): number[] => []);
   for (const id of idsFrom(size - 999, 1000)) {
-    for (const [n, url] of servers.entries()) {
-      const startedAt = performance.now();
-      await readPage(url, id);
-      timings[n]?.push(performance.now() - startedAt);
-    }
+    for (const [n, url] of servers.entries()) timings[n]?.push(await timed(() => readPage(url, id)));
   }
   return timings.map((all) => median(all.slice(500)));
 }
@@ -40,9 +37,7 @@ export async function measureOrigin(rig: Rig): Promise<Row[]> {
   const anyIds = (length: number): number[] => Array.from({ length }, () => randomInt(1, size + 1));
   const [renderMs = 0, baselineRenderMs = 0] = await firstRenders([origin, baseline], size);
   const pages = spreadIds(size - 1000, Math.min(PAGES, size - 1000));
-  const startedAt = performance.now();
-  await warmPages(origin, pages);
-  const rendersPerSecond = (1000 * pages.length) / (performance.now() - startedAt);
+  const rendersPerSecond = (1000 * pages.length) / (await timed(() => warmPages(origin, pages)));
   for (const url of [origin, baseline]) {
     await warmPrices(url, size);
     await checkPrices(sql, url, anyIds(200));

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { timed } from "@/learn/lab/rig/time";
 import { removeDir, runCli, startStack, tempDir } from "@/tests/support/launch";
 import { median, ms, whole } from "../../report";
 import { Rig } from "../../rig";
@@ -8,12 +9,6 @@ import { type Prepare, requestsOf } from "./requests";
 /** Each request is tried until it has had this many tries, or this much time. */
 const TRIES = 9;
 const BUDGET_MS = 3000;
-
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  const startedAt = performance.now();
-  await work();
-  return performance.now() - startedAt;
-}
 
 async function medianTime(prepare: Prepare): Promise<number> {
   const timings: number[] = [];

@@ -11,9 +11,9 @@ export function mean(values: number[]): number {
   return sum(values) / values.length;
 }
 
-/** The value that `share` of them do not exceed; 0 if there are none. */
+/** The value that `share` of them do not exceed; NaN if there are none. */
 export function percentile(values: number[], share: number): number {
-  return values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1] ?? 0;
+  return values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1] ?? Number.NaN;
 }
 
 /** 1 to `size`, all equally likely. */

@@ -65,7 +65,7 @@ export function tally(
       peakLoads: Math.max(...loadPoints.map(([minute, value]) => (minute > SETTLED_MINUTE ? value : 0))),
       slowReads: listings.filter(([at, tookMs]) => minuteOf(at) >= SETTLED_MINUTE && tookMs > loadMs / 2).length,
       stalePrices: staleFor.length,
-      lastStaleMs: percentile(staleFor, 1),
+      lastStaleMs: percentile(staleFor, 1) || 0,
     },
     loads: loadPoints,
     latency: latency.filter(([minute]) => minute > SETTLED_MINUTE),

@@ -65,7 +65,7 @@ async function burst(lab: Lab, servers: Remote[], way: Way, readers: number): Pr
     waits = range(readers).map((turn) => timed(() => read(servers, turn, way, 1)));
     return Promise.all(servers.map((server) => server("barrier")));
   });
-  return percentile(await Promise.all(waits), 1);
+  return percentile(await Promise.all(waits), 1) || 0;
 }
 
 /** Each trial is a cold key: a first reader, then others at random for twice the load time. */
