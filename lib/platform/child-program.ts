@@ -1,32 +1,35 @@
 import { type ChildProcess, type ForkOptions, fork } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { constants, getPriority, setPriority } from "node:os";
 import { join } from "node:path";
 import { ROOT } from "./paths";
+import { type WorkQueue, workQueue } from "./work-queue";
 
 /** When the cores are all busy, a child gets about a third of the time that an origin does. */
 const NICENESS = 5;
 
 /** `dist/<name>.js` in a child process, for work that would block the origin or take much of its memory. */
 export class OnDemandChild {
+  readonly #queue: WorkQueue;
   #running: ChildProcess | undefined;
   #killTimer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly name: string,
-    private readonly idleMs: number,
+    private readonly limits: { timeoutMs: number; idleMs: number },
     private readonly options: ForkOptions = {},
-  ) {}
+  ) {
+    this.#queue = workQueue({ concurrency: 1, queueLength: 100, loadTimeoutMs: limits.timeoutMs + 180_000 });
+  }
 
-  /** Lends the process to `work`. It is started if need be, and killed if the work takes too long or none follows. */
-  async use<Result>(timeoutMs: number, work: (child: ChildProcess) => Promise<Result>): Promise<Result> {
-    if (!this.#running?.connected || this.#running.killed) this.#running = this.#start();
-    const child = this.#running;
-    this.#killAfter(child, timeoutMs);
-    try {
-      return await work(child);
-    } finally {
-      this.#killAfter(child, this.idleMs);
-    }
+  /** Lends the process to `work`, in turn. It is started if need be, and killed if the work takes too long or none follows. */
+  use<Result>(work: (child: ChildProcess) => Promise<Result>): Promise<Result> {
+    return this.#queue(randomUUID(), async () => {
+      if (!this.#running?.connected || this.#running.killed) this.#running = this.#start();
+      const child = this.#running;
+      this.#killAfter(child, this.limits.timeoutMs);
+      return work(child).finally(() => this.#killAfter(child, this.limits.idleMs));
+    });
   }
 
   #start(): ChildProcess {
@@ -42,13 +45,12 @@ export class OnDemandChild {
   }
 }
 
-/** Calls such a program. Calls take turns, and each gets one message in reply. */
+/** Calls such a program. Each call gets one message in reply. */
 export function childProgram<Question extends object, Answer>(
   name: string,
   timeoutMs: number,
 ): (question: Question) => Promise<Answer> {
-  const program = new OnDemandChild(name, 30_000);
-  let lastCall: Promise<unknown> = Promise.resolve();
+  const program = new OnDemandChild(name, { timeoutMs, idleMs: 30_000 });
 
   const ask = (child: ChildProcess, question: Question): Promise<Answer> =>
     new Promise<Answer>((resolve, reject) => {
@@ -57,9 +59,5 @@ export function childProgram<Question extends object, Answer>(
       child.send(question);
     }).finally(() => child.removeAllListeners("exit").removeAllListeners("error"));
 
-  return (question) => {
-    const call = lastCall.then(() => program.use(timeoutMs, (child) => ask(child, question)));
-    lastCall = call.catch(() => {});
-    return call;
-  };
+  return (question) => program.use((child) => ask(child, question));
 }

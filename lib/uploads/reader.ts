@@ -1,11 +1,9 @@
 import type { ChildProcess, ForkOptions } from "node:child_process";
-import { randomUUID } from "node:crypto";
 import { on } from "node:events";
 import type { ImportOptions, PreparedImport } from "@/lib/import/types";
 import { OnDemandChild } from "@/lib/platform/child-program";
 import { readBytes, readChunks } from "@/lib/platform/http/api";
 import { Problem } from "@/lib/platform/http/problem";
-import { workQueue } from "@/lib/platform/work-queue";
 import type { Entry } from "@/lib/price-jobs/files/read";
 import type { JobRequest } from "@/lib/price-jobs/request";
 import type { FileOptions, JobReader, PriceFile } from "@/lib/price-jobs/upload";
@@ -31,7 +29,6 @@ export interface Answer {
 type FileSummary = Pick<PriceFile, "name" | "hash"> & Omit<Remarks, "skipped">;
 
 const CHUNK_BYTES = 2 ** 18;
-const IDLE_MS = 5000;
 
 type Ask = (
   chunks: Iterable<Uint8Array> | AsyncIterable<Uint8Array>,
@@ -46,10 +43,9 @@ function* chunksOf(body: Buffer): Generator<Buffer> {
 
 /** One child process, which is started when it is needed, and takes tasks in turn. */
 function childReader(heapMb: number, timeoutMs: number): Ask {
-  const queue = workQueue({ concurrency: 1, queueLength: 100, loadTimeoutMs: timeoutMs + 180_000 });
   // V8 prints a page of text when it runs out of memory, which does not belong in a log of JSON lines.
   const options: ForkOptions = { execArgv: [`--max-old-space-size=${heapMb}`], stdio: "ignore" };
-  const reader = new OnDemandChild("upload-reader", IDLE_MS, options);
+  const reader = new OnDemandChild("upload-reader", { timeoutMs, idleMs: 5000 }, options);
 
   async function ask(
     child: ChildProcess,
@@ -77,7 +73,7 @@ function childReader(heapMb: number, timeoutMs: number): Ask {
     throw new Problem(413, `Reading the upload takes more than ${limit}. Split it into several.`);
   }
 
-  return (...question) => queue(randomUUID(), () => reader.use(timeoutMs, (child) => ask(child, ...question)));
+  return (...question) => reader.use((child) => ask(child, ...question));
 }
 
 export function uploadReader({
