@@ -6,27 +6,22 @@ import { text } from "node:stream/consumers";
 import { loop, type Worker } from "@cho-pho/cache/util";
 import type { Services } from "@/lib/origin/services";
 import { ROOT } from "@/lib/platform/paths";
+import { startWorker } from "@/lib/platform/worker";
 import { commandFor } from "./model/flags";
 import type { Message, Progress } from "./model/result";
 import { claimRun, type Ending, endRun, heartbeat, type Run } from "./runs";
 
-const POLL_MS = 1000;
 const HEARTBEAT_MS = 500;
 
 /** Runs the experiments that the admin asks for. The lab is a command of its own: none of its code enters the shop. */
 export function startLabRunner(services: Services): Worker {
-  const shutdown = new AbortController();
-  const worker = loop(services.log, "lab runner", POLL_MS, async () => {
-    const run = await claimRun(services.sql);
-    if (run) await endRun(services.sql, run.id, await follow(services, run, shutdown.signal));
+  return startWorker(services.log, {
+    name: "lab runner",
+    pollMs: 1000,
+    concurrency: 1,
+    claim: () => claimRun(services.sql),
+    process: async (run, signal) => endRun(services.sql, run.id, await follow(services, run, signal)),
   });
-  return {
-    wake: worker.wake,
-    stop() {
-      shutdown.abort();
-      return worker.stop();
-    },
-  };
 }
 
 async function follow({ sql, log }: Services, run: Run, signal: AbortSignal): Promise<Ending> {
@@ -55,7 +50,7 @@ async function follow({ sql, log }: Services, run: Run, signal: AbortSignal): Pr
     return ending ?? { error: `The lab ended without a result. ${errors.slice(-500)}`.trim() };
   } catch (error) {
     child.kill();
-    return { error: signal.aborted ? "The origin that ran it was stopped." : (error as Error).message };
+    return { error: ((signal.reason ?? error) as Error).message };
   } finally {
     await pulse.stop();
   }

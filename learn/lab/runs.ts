@@ -2,6 +2,7 @@ import { and, desc, eq, inArray, lt, or } from "drizzle-orm";
 import type { Sql } from "@/db/client";
 import { expr, NOW, orm } from "@/db/orm";
 import { Problem } from "@/lib/platform/http/problem";
+import { lease } from "@/lib/platform/worker";
 import { EXPERIMENTS, type ExperimentName } from "./model/catalogue";
 import { isActive, type Progress, type Result } from "./model/result";
 import { labRuns } from "./schema";
@@ -59,14 +60,14 @@ export async function cancelRun(sql: Sql, id: number): Promise<Run> {
 }
 
 /** Takes the queued run, if there is one, and fails a run whose origin has gone silent. */
-export async function claimRun(sql: Sql): Promise<Run | undefined> {
+export async function claimRun(sql: Sql): Promise<Run[]> {
   const silent = and(IS_RUNNING, lt(labRuns.seenAt, expr`now() - make_interval(secs => ${SILENCE_SECONDS})`));
   await orm(sql)
     .update(labRuns)
     .set({ status: "failed", error: "The origin that ran it stopped answering." })
     .where(silent);
-  const [run] = await orm(sql).update(labRuns).set({ status: "running", seenAt: NOW }).where(IS_QUEUED).returning();
-  return run;
+  const [where, set] = [sql`status = 'queued'`, sql`status = 'running'`];
+  return lease<Run>(sql, 1, { table: "lab_runs", dueAt: "seen_at", until: sql`now()`, where, set });
 }
 
 /** Says whether the run is still wanted. */

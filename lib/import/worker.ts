@@ -1,29 +1,19 @@
-import { loop, type Worker } from "@cho-pho/cache/util";
 import { and, eq } from "drizzle-orm";
 import type { Transaction } from "@/db/client";
 import { expr, orm } from "@/db/orm";
 import { analyzeCatalog } from "@/lib/admin/analyze";
-import { rootCause } from "@/lib/platform/http/failure";
-import type { Log } from "@/lib/platform/log";
 import type { Stores } from "@/lib/platform/stores";
-import { HOPELESS } from "@/lib/price-jobs/worker";
+import { lockJob, type Queue } from "@/lib/platform/worker";
 import { applyBatch } from "./apply";
 import { catalogImportBatches, catalogImports } from "./schema";
 import { Batch } from "./types";
 
-const POLL_MS = 500;
-
 const isRunning = eq(catalogImports.status, "running");
+const whileRunning = (id: number) => and(eq(catalogImports.id, id), isRunning);
 
 /** Applies the import's next batch, and returns its number. It is "finished" if none is left, and "taken" while another origin has it. */
 async function applyNext(tx: Transaction, id: number): Promise<number | "finished" | "taken"> {
-  const mine = and(eq(catalogImports.id, id), isRunning);
-  const [locked] = await orm(tx)
-    .select({ id: catalogImports.id })
-    .from(catalogImports)
-    .where(mine)
-    .for("no key update", { skipLocked: true });
-  if (!locked) return "taken";
+  if (!(await lockJob(tx, "catalog_imports", id))) return "taken";
   const [next] = await tx<{ number: number; variants: number; changes: string }[]>`
     DELETE FROM catalog_import_batches
     WHERE import_id = ${id} AND number = (SELECT min(number) FROM catalog_import_batches WHERE import_id = ${id})
@@ -34,37 +24,34 @@ async function applyNext(tx: Transaction, id: number): Promise<number | "finishe
   await orm(tx)
     .update(catalogImports)
     .set({ done: expr`${catalogImports.done} + ${next.variants}` })
-    .where(mine);
+    .where(whileRunning(id));
   return next.number;
 }
 
-/** Moves the running import on by one batch, and says whether it did. An outage throws, and the loop tries again. */
-export async function advanceImport(stores: Stores, log: Log): Promise<boolean> {
-  const [running] = await orm(stores.sql)
-    .select({ id: catalogImports.id })
-    .from(catalogImports)
-    .where(isRunning)
-    .limit(1);
-  if (!running) return false;
-  const { id } = running;
-  const mine = and(eq(catalogImports.id, id), isRunning);
-  try {
-    const step = await stores.write((tx) => applyNext(tx, id));
-    // `write` has waited for the caches, so no request can see what a finished import replaced.
-    if (step === "finished") await orm(stores.writer).update(catalogImports).set({ status: "done" }).where(mine);
-    if (typeof step === "number") await analyzeCatalog(stores.writer);
-    return step !== "taken";
-  } catch (error) {
-    const { code, message } = rootCause(error);
-    if (!HOPELESS.test(String(code))) throw error;
-    log.warn({ import: id, err: error }, "import failed");
-    await orm(stores.writer).update(catalogImports).set({ status: "failed", error: message }).where(mine);
-    await orm(stores.writer).delete(catalogImportBatches).where(eq(catalogImportBatches.importId, id));
-    return true;
-  }
-}
-
-/** Every origin runs this. A killed origin's lock goes with its connection, and another goes on. */
-export function startImportWorker(stores: Stores, log: Log): Worker {
-  return loop(log, "catalogue imports", POLL_MS, () => advanceImport(stores, log));
+/** One import runs at a time, a batch after a batch. */
+export function importQueue({ sql, writer, write }: Stores): Queue<number> {
+  return {
+    name: "catalogue imports",
+    pollMs: 500,
+    concurrency: 1,
+    async claim(count) {
+      const running = await orm(sql)
+        .select({ id: catalogImports.id })
+        .from(catalogImports)
+        .where(isRunning)
+        .limit(count);
+      return running.map(({ id }) => id);
+    },
+    async process(id) {
+      const step = await write((tx) => applyNext(tx, id));
+      // `write` has waited for the caches, so no request can see what a finished import replaced.
+      if (step === "finished") await orm(writer).update(catalogImports).set({ status: "done" }).where(whileRunning(id));
+      if (typeof step === "number") await analyzeCatalog(writer);
+      return step !== "taken";
+    },
+    async fail(id, error) {
+      await orm(writer).update(catalogImports).set({ status: "failed", error }).where(whileRunning(id));
+      await orm(writer).delete(catalogImportBatches).where(eq(catalogImportBatches.importId, id));
+    },
+  };
 }

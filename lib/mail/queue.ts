@@ -4,9 +4,10 @@ import { expr, NOW, orm } from "@/db/orm";
 import { type Mail, mail } from "@/db/schema/mail";
 import { LINK_HOURS } from "@/lib/accounts/mail-links";
 import { Problem } from "@/lib/platform/http/problem";
+import { backoff, type Leased, lease } from "@/lib/platform/worker";
 
-/** How long a claim lasts. A send is cut off well before that, so no other origin repeats one that is under way. */
-export const CLAIM_SECONDS = 120;
+/** How long a lease lasts. A send is cut off well before that, so no other origin repeats one that is under way. */
+export const LEASE_SECONDS = 120;
 const KEPT_DAYS = 30;
 const A_PAGE = 25;
 
@@ -26,25 +27,25 @@ function limitsOf({ kind }: Mail): Limits {
 }
 
 /** Takes mail that is due, for this origin alone. One order's mails to one reader go out in turn. */
-export function claimMail(sql: Sql, count: number): Promise<Mail[]> {
-  return sql<Mail[]>`
-    WITH due AS MATERIALIZED (
-      SELECT id FROM mail m WHERE status = 'queued' AND due_at <= now() AND NOT EXISTS (
-        SELECT FROM mail WHERE order_id = m.order_id AND recipient = m.recipient AND id < m.id AND status = 'queued'
-      )
-      ORDER BY due_at LIMIT ${count} FOR NO KEY UPDATE SKIP LOCKED
-    )
-    UPDATE mail SET due_at = now() + make_interval(secs => ${CLAIM_SECONDS}), attempts = attempts + 1
-    WHERE id = ANY(ARRAY(SELECT id FROM due)) RETURNING *`;
+export function claimMail(sql: Sql, count: number): Promise<Leased<Mail>[]> {
+  return lease(sql, count, {
+    table: "mail",
+    dueAt: "due_at",
+    where: sql`status = 'queued' AND NOT EXISTS (
+      SELECT FROM mail WHERE order_id = job.order_id AND recipient = job.recipient AND id < job.id AND status = 'queued'
+    )`,
+    until: sql`now() + make_interval(secs => ${LEASE_SECONDS})`,
+    set: sql`attempts = attempts + 1`,
+  });
 }
 
 export type Outcome = Pick<Mail, "status" | "error">;
 
 /** Why a claimed mail must not go out, if it must not. */
-export async function reasonNotToSend(sql: Sql, claimed: Mail): Promise<Outcome | undefined> {
-  const { id, kind, recipient, queuedAt, dueAt, error } = claimed;
+export async function reasonNotToSend(sql: Sql, claimed: Leased<Mail>): Promise<Outcome | undefined> {
+  const { id, kind, recipient, queuedAt, leasedAt, error } = claimed;
   const { lifeHours, count, windowHours } = limitsOf(claimed);
-  if (dueAt.getTime() - queuedAt.getTime() > (lifeHours * 3600 + CLAIM_SECONDS) * 1000) {
+  if (leasedAt.getTime() - queuedAt.getTime() > lifeHours * 3_600_000) {
     return { status: "failed", error: `It could not be sent in time. ${error}`.trim() };
   }
   // Earlier mails count whether or not they have gone yet, so origins that send at once agree on which ones may.
@@ -59,11 +60,8 @@ export async function reasonNotToSend(sql: Sql, claimed: Mail): Promise<Outcome 
 
 /** Ends a try. A mail that stays queued waits twice as long each time, up to five minutes. */
 export async function settleMail(sql: Sql, { id, attempts }: Mail, { status, error }: Outcome): Promise<void> {
-  const dueAt = expr`now() + make_interval(secs => ${Math.min(2 ** attempts, 300)})`;
-  await orm(sql)
-    .update(mail)
-    .set({ status, error, ...(status === "queued" ? { dueAt } : { token: null }) })
-    .where(and(eq(mail.id, id), eq(mail.status, "queued")));
+  const next = status === "queued" ? sql`due_at = ${backoff(sql, attempts - 1, 2, 300)}` : sql`token = NULL`;
+  await sql`UPDATE mail SET status = ${status}, error = ${error}, ${next} WHERE id = ${id} AND status = 'queued'`;
 }
 
 /** For a shop without a mail server. Setting one up later then sends nothing that is out of date. */

@@ -1,24 +1,12 @@
 import { loop, type Worker } from "@cho-pho/cache/util";
 import { createTransport } from "nodemailer";
-import type { Sql } from "@/db/client";
 import type { Mail } from "@/db/schema/mail";
 import type { Log } from "@/lib/platform/log";
+import { startWorker } from "@/lib/platform/worker";
 import { composeMail, type MailSource, mailBodies } from "./compose";
-import {
-  CLAIM_SECONDS,
-  claimMail,
-  deleteOldMail,
-  keepQueuedMail,
-  type Outcome,
-  reasonNotToSend,
-  settleMail,
-} from "./queue";
+import { claimMail, keepQueuedMail, LEASE_SECONDS, type Outcome, reasonNotToSend, settleMail } from "./queue";
 
 const POLL_MS = 1000;
-const AT_ONCE = 4;
-const SEND_TIMEOUT_MS = (CLAIM_SECONDS / 2) * 1000;
-/** How long a stopping origin waits for a send. Cutting one off can deliver it twice. */
-const STOP_GRACE_MS = 3000;
 
 /** Sends queued mail. No transaction is open meanwhile, so a dead or slow mail server holds up nothing but mail. */
 export function startMailWorker(source: MailSource, log: Log): Worker {
@@ -28,7 +16,6 @@ export function startMailWorker(source: MailSource, log: Log): Worker {
 
   const { name, address } = sender;
   const transport = createTransport({ url: SMTP_URL, connectionTimeout: 10_000 });
-  const sending = new Set<AbortController>();
 
   async function send(mail: Mail, signal: AbortSignal): Promise<Outcome> {
     const letter = await composeMail(source, mail);
@@ -46,38 +33,23 @@ export function startMailWorker(source: MailSource, log: Log): Worker {
     return { status: "sent", error: "" };
   }
 
-  async function deliver(mail: Mail): Promise<void> {
-    const controller = new AbortController();
-    const timer = setTimeout(() => controller.abort(), SEND_TIMEOUT_MS);
-    sending.add(controller);
-    try {
-      const outcome = (await reasonNotToSend(sql, mail)) ?? (await send(mail, controller.signal).catch(failure));
+  return startWorker(log, {
+    name: "mail worker",
+    pollMs: POLL_MS,
+    concurrency: 4,
+    timeoutMs: (LEASE_SECONDS / 2) * 1000,
+    // Cutting a send off can deliver it twice.
+    graceMs: 3000,
+    claim: (count) => claimMail(sql, count),
+    async process(mail, signal) {
+      const outcome = (await reasonNotToSend(sql, mail)) ?? (await send(mail, signal).catch(failure));
       // The server's words can quote the address, so they go to the admin and not to the log.
       if (outcome.status === "failed" || (outcome.status === "queued" && mail.attempts === 1)) {
         log.warn({ mail: mail.id }, "a mail was not sent: see /admin/mail");
       }
       await settleMail(sql, mail, outcome);
-    } finally {
-      clearTimeout(timer);
-      sending.delete(controller);
-    }
-  }
-
-  const worker = loop(log, "mail worker", POLL_MS, async () => {
-    const results = await Promise.allSettled((await claimMail(sql, AT_ONCE)).map(deliver));
-    for (const result of results) if (result.status === "rejected") throw result.reason;
-    return results.length > 0;
-  });
-  return {
-    wake: worker.wake,
-    async stop() {
-      const timer = setTimeout(() => {
-        for (const controller of sending) controller.abort();
-      }, STOP_GRACE_MS);
-      await worker.stop();
-      clearTimeout(timer);
     },
-  };
+  });
 }
 
 /** Enhanced status codes (RFC 3463) for a mailbox that does not exist or takes no mail. */
@@ -93,8 +65,4 @@ function failure({ message, responseCode = 0, command }: Error & { responseCode?
   const isRecipient = command === "RCPT TO" || (command === "DATA" && BAD_MAILBOX.test(words));
   const isFinal = responseCode >= 500 && isRecipient && !ABOUT_THE_SHOP.test(words);
   return { status: isFinal ? "failed" : "queued", error: message.replaceAll("\0", "").slice(0, 500) || "No answer." };
-}
-
-export function startMailSweeper(sql: Sql, log: Log): Worker {
-  return loop(log, "mail sweeper", 3_600_000, () => deleteOldMail(sql));
 }

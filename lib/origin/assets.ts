@@ -1,11 +1,9 @@
 import { matchesEtag, weakEtag } from "@cho-pho/cache/http";
-import { loop, type Worker } from "@cho-pho/cache/util";
 import type { Queryable } from "@/db/client";
 import { drawSocialImage } from "@/lib/catalog/social/images";
 import { brandedImagePath } from "@/lib/catalog/social/path";
 import { type Asset, dropUnusedAssets, keepAssets, readAsset } from "@/lib/platform/assets/store";
 import { Problem } from "@/lib/platform/http/problem";
-import type { Log } from "@/lib/platform/log";
 import { workQueue } from "@/lib/platform/work-queue";
 import { type Exchange, send } from "./exchange";
 
@@ -19,11 +17,9 @@ export async function publishBuild(sql: Queryable, assets: Asset[]): Promise<voi
   await keepAssets(sql, assets);
 }
 
-export function startAssetKeeper(sql: Queryable, log: Log): Worker {
-  return loop(log, "asset keeper", 3_600_000, async () => {
-    await keepAssets(sql, [...built.values()]);
-    await dropUnusedAssets(sql);
-  });
+export async function sweepAssets(sql: Queryable): Promise<void> {
+  await keepAssets(sql, [...built.values()]);
+  await dropUnusedAssets(sql);
 }
 
 export async function serveAsset(exchange: Exchange): Promise<void> {

@@ -1,6 +1,7 @@
-import { and, eq, inArray } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import type { Transaction } from "@/db/client";
 import { expr, orm } from "@/db/orm";
+import { lockJob } from "@/lib/platform/worker";
 import { MAX_PRICE } from "@/lib/pricing/money";
 import { roundingFault } from "./rounding";
 import { priceJobItems, priceJobs } from "./schema";
@@ -31,12 +32,8 @@ function reasonToSkip({ current, expectedPrice, target }: Item, rule: Rule | nul
 
 /** Applies a job's next batch. Null if another origin has the job, or it is no longer due. */
 export async function applyBatch(tx: Transaction, jobId: number): Promise<Outcome | null> {
-  const { cursor, rule, skippedCount } = priceJobs;
-  const [job] = await orm(tx)
-    .select({ cursor, rule, skippedCount })
-    .from(priceJobs)
-    .where(and(eq(priceJobs.id, jobId), inArray(priceJobs.status, ["scheduled", "running"])))
-    .for("no key update", { skipLocked: true });
+  type Locked = Pick<typeof priceJobs.$inferSelect, "cursor" | "rule" | "skippedCount">;
+  const job = await lockJob<Locked>(tx, "price_jobs", jobId, ["cursor", "rule", "skipped_count"]);
   if (!job) return null;
   // The history trigger reads the job's id.
   await tx`SELECT set_config('cho_pho.job_id', ${String(jobId)}, true)`;

@@ -1,6 +1,4 @@
-import { loop, type Worker } from "@cho-pho/cache/util";
 import type { Queryable } from "@/db/client";
-import type { Log } from "@/lib/platform/log";
 import { EVENTS } from "./price-history";
 import { LISTED } from "./types";
 
@@ -27,12 +25,4 @@ export async function sweepSales(sql: Queryable, afterId: number): Promise<numbe
       )`;
   }
   return lastId;
-}
-
-/** A step every ten seconds is a pass over 48,000 products in 80 minutes. */
-export function startSaleSweeper(sql: Queryable, log: Log): Worker {
-  let afterId = 0;
-  return loop(log, "sale sweeper", 10_000, async () => {
-    afterId = (await sweepSales(sql, afterId)) ?? 0;
-  });
 }

@@ -11,8 +11,7 @@ import { exportCatalog } from "@/lib/import/export";
 import { BATCH_SIZE } from "@/lib/import/plan";
 import { prepareImport } from "@/lib/import/prepare";
 import { getImport } from "@/lib/import/queries";
-import { advanceImport } from "@/lib/import/worker";
-import { createLog } from "@/lib/platform/log";
+import { importQueue } from "@/lib/import/worker";
 import { slices } from "@/lib/platform/slices";
 import type { Stores } from "@/lib/platform/stores";
 import { readPriceFile } from "@/lib/price-jobs/files/read";
@@ -20,12 +19,12 @@ import { MAX_PRICE } from "@/lib/pricing/money";
 import { loadItems } from "@/lib/seo/feed";
 import { Report } from "@/lib/spreadsheets/report";
 import { writeWorkbook } from "@/lib/spreadsheets/xlsx/write";
+import { runDue } from "../support/queue";
 import { startStores } from "../support/stores";
 
 const { sql, env, stop } = await startStores();
 afterAll(stop);
 const stores: Stores = { sql, writer: sql, write: (work) => transaction(sql, work) };
-const log = createLog("silent");
 
 const fixture = (name: string): string =>
   readFileSync(new URL(`../fixtures/catalog/${name}.csv`, import.meta.url), "utf8");
@@ -42,7 +41,7 @@ const exported = (): Promise<Buffer> => buffer(exportCatalog(sql, "http://shop.t
 
 async function importFile(file: string | Buffer, { overwrite = false } = {}) {
   const prepared = await prepare(file, false, overwrite);
-  while (await advanceImport(stores, log));
+  while (await runDue(importQueue(stores)));
   const { status, error, done, total } = await getImport(sql, Number(prepared.id));
   expect({ status, error, done }).toEqual({ status: "done", error: null, done: total });
   return prepared;
@@ -400,7 +399,7 @@ describe("an edited export", () => {
       message,
       fields: { preview: { clashCount: 1 } },
     });
-    expect([await advanceImport(stores, log), await versions()]).toEqual([false, before]);
+    expect([await runDue(importQueue(stores)), await versions()]).toEqual([false, before]);
     await importFile(file(), { overwrite: true });
     expect(await variant("B-1")).toMatchObject({ stock: 20 });
   });
@@ -623,7 +622,7 @@ describe("updates", () => {
   ])("%s is named, and nothing is applied", async (_, file, message) => {
     const before = await versions();
     await expect(prepare(file)).rejects.toMatchObject({ status: 422, message: expect.stringMatching(message) });
-    expect([await advanceImport(stores, log), await versions()]).toEqual([false, before]);
+    expect([await runDue(importQueue(stores)), await versions()]).toEqual([false, before]);
   });
 });
 
@@ -633,20 +632,20 @@ describe("batches", () => {
   test("an import whose origin dies inside a batch resumes, and the next waits for it", async () => {
     const { id } = await prepare(many);
     const next = prepare("SKU,Price\nS1004,2");
-    for (const _ of ["categories", "first batch"]) await advanceImport(stores, log);
+    for (const _ of ["categories", "first batch"]) await runDue(importQueue(stores));
     const dying: Stores = {
       ...stores,
       write: (work) => stores.write((tx) => work(tx).then(() => Promise.reject(new Error("Killed")))),
     };
-    await expect(advanceImport(dying, log)).rejects.toThrow("Killed");
+    await expect(runDue(importQueue(dying))).rejects.toThrow("Killed");
     expect(await getImport(sql, Number(id))).toMatchObject({
       status: "running",
       done: BATCH_SIZE,
       total: BATCH_SIZE + 5,
     });
-    while (await advanceImport(stores, log));
+    while (await runDue(importQueue(stores)));
     await next;
-    while (await advanceImport(stores, log));
+    while (await runDue(importQueue(stores)));
     expect(await sql`SELECT count(*), count(DISTINCT group_id) AS groups, sum(price)::integer FROM products`).toEqual([
       { count: 1005, groups: 1005, sum: 100_600 },
     ]);
@@ -664,7 +663,7 @@ describe("batches", () => {
     await importFile("SKU,Name,Price,Stock\nA,A,1,5");
     await prepare("SKU,Name,Price,Stock\nA,A,2,5");
     await sql`UPDATE products SET stock = 4`;
-    while (await advanceImport(stores, log));
+    while (await runDue(importQueue(stores)));
     expect(await variant("A")).toMatchObject({ price: 200, stock: 4 });
   });
 
@@ -672,7 +671,7 @@ describe("batches", () => {
     await importFile("SKU,Name,Price\nA,A,1");
     const { id } = await prepare("SKU,Name,Price\nB,B,2");
     await sql`UPDATE products SET sku = 'B'`;
-    while (await advanceImport(stores, log));
+    while (await runDue(importQueue(stores)));
     expect(await getImport(sql, Number(id))).toMatchObject({ status: "failed", error: expect.stringContaining("sku") });
     expect(await importFile("SKU,Name,Price\nB,B,2")).toMatchObject({ updated: 1 });
   });

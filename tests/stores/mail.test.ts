@@ -7,6 +7,7 @@ import { hasTroubledMail, retryMail } from "@/lib/mail/queue";
 import { startMailWorker } from "@/lib/mail/worker";
 import { createLog } from "@/lib/platform/log";
 import { readSettings } from "@/lib/platform/settings";
+import { backoff } from "@/lib/platform/worker";
 import { eventually } from "../support/eventually";
 import { insertOrder } from "../support/orders";
 import { startMailServer } from "../support/smtp";
@@ -191,4 +192,11 @@ test("a mail server needs a sender, who is one address", () => {
     expect(() => readSettings({ MAIL_FROM })).toThrow("MAIL_FROM must be one address");
   }
   expect(readSettings({ MAIL_FROM: "Tiệm <a@localhost>" }).MAIL_FROM).toEqual({ name: "Tiệm", address: "a@localhost" });
+});
+
+test("the wait doubles after each try up to its limit, however many tries there have been", async () => {
+  const waits = await sql`
+    SELECT extract(epoch FROM ${backoff(sql, sql`tries`, 2, 300)} - now())::integer AS seconds
+    FROM unnest('{0,1,7,8,5000}'::integer[]) AS tries`;
+  expect(waits.map(({ seconds }) => seconds)).toEqual([2, 4, 256, 300, 300]);
 });

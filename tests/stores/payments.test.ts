@@ -15,9 +15,10 @@ import { chooseCash, holdForCard, paymentUrl } from "@/lib/checkout/payments/ses
 import { type Cards, openCards, type PaymentServices } from "@/lib/checkout/payments/stripe";
 import { readCardWarnings } from "@/lib/checkout/payments/trouble";
 import { receiveEvent } from "@/lib/checkout/payments/webhook";
-import { sendRefunds, sweepPayments } from "@/lib/checkout/payments/worker";
+import { paymentQueue, refundQueue } from "@/lib/checkout/payments/worker";
 import { createLog } from "@/lib/platform/log";
 import { readSettings } from "@/lib/platform/settings";
+import { runDue } from "../support/queue";
 import { addCategory, startStores } from "../support/stores";
 import {
   type Refund,
@@ -95,12 +96,12 @@ function deliver(event = stripe.events.at(-1) as StripeEvent, options = {}): Pro
 async function sweep({ isHoldOver = false, by = services } = {}): Promise<void> {
   await sql`UPDATE card_payments SET check_at = now() WHERE check_at IS NOT NULL`;
   if (isHoldOver) await sql`UPDATE card_payments SET held_until = now()`;
-  await Promise.all([sweepPayments(by), sweepPayments(by)]);
+  await Promise.all([runDue(paymentQueue(by)), runDue(paymentQueue(by))]);
 }
 
 async function send(): Promise<void> {
   await sql`UPDATE refunds SET send_at = now()`;
-  await Promise.all([sendRefunds(services, cards), sendRefunds(services, cards)]);
+  await Promise.all([runDue(refundQueue(services)), runDue(refundQueue(services))]);
 }
 
 const refund = (id: number, request: object) => refundOrder(services, id, refundRequest.parse(request), "Admin");
@@ -224,7 +225,7 @@ describe("paying", () => {
     const { id, session } = await startPaying();
     stripe.pay(session);
     await cancel(id);
-    await sendRefunds(services, cards);
+    await runDue(refundQueue(services));
     expect(open).toEqual([0, 0, 0, 0]);
   });
 });

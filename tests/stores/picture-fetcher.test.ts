@@ -3,13 +3,14 @@ import sharp from "sharp";
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from "vitest";
 import { bundle } from "@/bin/checkout.js";
 import { transaction } from "@/db/transaction";
-import { type FetcherOptions, startPictureFetcher } from "@/lib/admin/pictures/fetcher";
+import { type FetcherOptions, pictureQueue } from "@/lib/admin/pictures/fetcher";
 import { MAX_PICTURE_BYTES } from "@/lib/admin/pictures/limits";
 import { queueGalleries } from "@/lib/admin/pictures/queue";
 import { pictureResizer } from "@/lib/admin/pictures/resizer";
 import { readFetchStatus, retryPictures } from "@/lib/admin/pictures/status";
 import { createLog } from "@/lib/platform/log";
 import type { Write } from "@/lib/platform/stores";
+import { startWorker } from "@/lib/platform/worker";
 import { type MockSite, startMockSite } from "@/packages/cache/tests/support/mock-site";
 import { eventually } from "../support/eventually";
 import { addCategory, startStores } from "../support/stores";
@@ -35,7 +36,7 @@ const errors = async () => (await readFetchStatus(sql)).failures.map(({ error })
 
 function startFetcher(site: MockSite, options: Partial<FetcherOptions> = {}) {
   const hosts = [new URL(site.url).host];
-  const fetcher = startPictureFetcher({ sql, write, log: createLog("silent"), resizePicture, hosts, ...options });
+  const fetcher = startWorker(createLog("silent"), pictureQueue({ sql, write, resizePicture, hosts, ...options }));
   onTestFinished(fetcher.stop);
   return fetcher;
 }

@@ -1,10 +1,8 @@
-import { loop, type Worker } from "@cho-pho/cache/util";
 import { getTableName, lt } from "drizzle-orm";
 import type { Queryable } from "@/db/client";
 import { expr, orm } from "@/db/orm";
 import { socialImageHistory } from "@/db/schema/catalog";
 import { type Asset, keepAssets, RETENTION_DAYS, readAsset } from "@/lib/platform/assets/store";
-import type { Log } from "@/lib/platform/log";
 import type { ShopSettings } from "@/lib/platform/shop";
 import type { WorkQueue } from "@/lib/platform/work-queue";
 import { picturedProducts } from "../cards";
@@ -85,10 +83,8 @@ async function contentsFor(sql: Queryable, path: string): Promise<SocialImageCon
     ) AS contents`;
 }
 
-export function startSocialImageSweeper(sql: Queryable, log: Log): Worker {
-  return loop(log, "social image sweeper", 3_600_000, async () => {
-    const cutoff = expr`now() - make_interval(days => ${RETENTION_DAYS})`;
-    await orm(sql).delete(socialImageHistory).where(lt(socialImageHistory.replacedAt, cutoff));
-    return trimSocialImages(sql);
-  });
+export async function sweepSocialImages(sql: Queryable): Promise<boolean> {
+  const cutoff = expr`now() - make_interval(days => ${RETENTION_DAYS})`;
+  await orm(sql).delete(socialImageHistory).where(lt(socialImageHistory.replacedAt, cutoff));
+  return trimSocialImages(sql);
 }

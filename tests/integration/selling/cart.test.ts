@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { startCartSweeper } from "@/lib/checkout/cart/sweeper";
-import { createLog } from "@/lib/platform/log";
+import { sweepCarts } from "@/lib/checkout/cart/sweeper";
 import { cartOf, problemOf, sameCookies, shopperWith } from "../../support/selling";
 import { sql, stack, viaEdge } from "../../support/stack";
 import { addProduct } from "../../support/storefront";
@@ -113,7 +112,7 @@ test("an abandoned cart expires, and one in use does not", async () => {
   const [old, fresh] = [await addProduct(), await addProduct()];
   const [away, back] = [await shopperWith([[old, 1]]), await shopperWith([[fresh, 1]])];
   await sql`UPDATE carts SET expires_at = now() WHERE owner IN (SELECT owner FROM cart_lines WHERE product_id = ${old})`;
-  await startCartSweeper(sql, createLog("silent")).stop();
+  await sweepCarts(sql);
   expect([(await cartOf(away)).total, (await cartOf(back)).total]).toEqual([0, 200_000]);
   expect(away.cookies.has("cart_count")).toBe(false);
 });
