@@ -186,3 +186,13 @@ test("families with the same key and version keep their own values, and share th
       expect(await make(cache).getMany([1])).toEqual({ values: [value], source });
   }
 });
+
+test("families that one factory makes with different keys share their values in any order", async () => {
+  const ofTenant = (cache, tenant) =>
+    cache.family({ version: 1, key: (id) => `${tenant}:${id}`, load: async () => new Map([[1, tenant]]) });
+  for (const [source, tenants] of Object.entries({ miss: ["a", "b"], hit: ["b", "a"] })) {
+    const cache = await openCache(redis.url, { namespace: "tenants" });
+    for (const tenant of tenants)
+      expect(await ofTenant(cache, tenant).getMany([1])).toEqual({ values: [tenant], source });
+  }
+});
