@@ -84,12 +84,11 @@ export async function installFromGit(dir: string): Promise<string> {
   return install(join(dir, "from git"), `git+${pathToFileURL(source)}`);
 }
 
-/** False in a shallow clone, or in a copy of the source that is no repository. */
-export const hasCommit = (commit: string): boolean =>
-  spawnSync("git", ["cat-file", "-e", commit], { cwd: ROOT }).status === 0;
-
 /** An earlier commit, which installs the packages of its own lockfile and builds itself. */
 export async function buildCommit(commit: string, dir: string): Promise<LaunchOptions> {
+  if (spawnSync("git", ["cat-file", "-e", commit], { cwd: ROOT }).status !== 0) {
+    throw new Error(`This test builds commit ${commit}, so it needs a whole clone. Run git fetch --unshallow.`);
+  }
   const source = join(dir, commit);
   mkdirSync(source);
   git(ROOT, "archive", `--output=${source}.tar`, commit);

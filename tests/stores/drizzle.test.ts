@@ -25,8 +25,6 @@ const { sql, env, stop } = await startStores();
 afterAll(stop);
 
 const { carts } = checkout;
-/** Only an origin of the previous build uses these. */
-const RETIRED = ["outbox", "purge_queue"];
 
 test("the Drizzle schemas have every table and column of the migrations, with its type and nullability", async () => {
   const names = new CasingCache("snake_case");
@@ -54,7 +52,7 @@ test("the Drizzle schemas have every table and column of the migrations, with it
   const migrated = await sql`
     SELECT format('%s.%s %s %s', relname, attname, format_type(atttypid, atttypmod), attnotnull::text) AS line
     FROM pg_class JOIN pg_attribute ON attrelid = pg_class.oid
-    WHERE relnamespace = 'public'::regnamespace AND relkind IN ('r', 'p') AND relname <> ALL(${RETIRED})
+    WHERE relnamespace = 'public'::regnamespace AND relkind IN ('r', 'p')
       AND attnum > 0 AND NOT attisdropped`;
   expect(declared.sort()).toEqual(migrated.map(({ line }) => line).sort());
 });

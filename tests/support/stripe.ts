@@ -81,6 +81,8 @@ export class StripeStandIn {
   readonly keys = new Map<string, { request: string; answer: Answer }>();
   /** Runs before each API call, such as `POST /v1/refunds`, and may hold it up or spoil it. */
   before: (call: string) => Trouble | Promise<Trouble> = () => undefined;
+  /** Whether the account has Managed Payments on by default. */
+  managedPayments = true;
   /** Where events are posted. Without it they are only kept. */
   webhookUrl?: string;
   /** After how many milliseconds to post each copy of an event. An empty list loses it. */
@@ -239,7 +241,7 @@ export class StripeStandIn {
     if (minutes < 30 || minutes > 24 * 60) return stripeError(400, "expires_at must be 30 minutes to 24 hours away.");
     const item = (name: string): string | null => params.get(`line_items[0]${name}`);
     const amount = item("[price_data][unit_amount]") ?? "";
-    if (params.get("managed_payments[enabled]") !== "false")
+    if (this.managedPayments && params.get("managed_payments[enabled]") !== "false")
       return stripeError(400, "Managed Payments is on by default.");
     if (!/^[^@\s]+@[^@\s]+\.[^@\s]+$/.test(params.get("customer_email") ?? "a@b.c")) {
       return stripeError(400, "Invalid email address.", "email_invalid");

@@ -43,7 +43,7 @@ export async function settleSession(tx: Transaction, cards: Cards, session: Sess
   if (isOwn && payment.status === "paid") return;
 
   const isExact = isInShopCurrency(session) && session.amount_total === toStripeAmount(order.total, currency());
-  // An origin of an older build cancels an order without closing its payment.
+  // Plain SQL can cancel an order without closing its payment.
   if (isPaid && isOwn && isExact && payment.status === "waiting" && !order.cancelledAt) {
     const paymentIntent = idOf(session.payment_intent) as string;
     await updatePayment(tx, orderId, { status: "paid", paymentIntent, checkAt: null });

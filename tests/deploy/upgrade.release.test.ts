@@ -6,53 +6,23 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vit
 import { freePort } from "@/lib/system/ports";
 import { startPostgres } from "@/lib/system/postgres";
 import { startRedis } from "@/lib/system/redis";
+import { FORMATS, saveDump } from "../support/dumps";
 import { eventually } from "../support/eventually";
 import { jobsApi } from "../support/jobs";
 import { type LaunchOptions, type OwnStack, removeDir, runCli, startStack, tempDir } from "../support/launch";
+import { startMailServer } from "../support/smtp";
+import { StripeStandIn } from "../support/stripe";
 import { Visitor } from "../support/visitor";
-import { buildCommit, hasCommit } from "./releases";
+import { ACCOUNT, asAdmin, buy, fill, fillFormat2, json, post } from "./old-shop";
+import { buildCommit } from "./releases";
 import { cachedPrice, priceOf, query, startServer } from "./support";
 
-/** The last build before the cache became a library. */
-const OLD = "b1002bb";
-const ACCOUNT = { name: "Test Shopper", email: "shopper@example.com", password: "mật khẩu cũ" };
+const MAIL_FROM = "shop@example.com";
 const TABLES = `products categories pictures sale_prices price_history price_jobs price_job_items replaced_sales
   orders order_lines carts cart_lines users credentials addresses`.split(/\s+/);
 
-const json = async (answer: Promise<Response>) => {
-  const response = await answer;
-  expect(response.ok, `${response.url} answered ${response.status}`).toBe(true);
-  return response.json();
-};
-
-const asAdmin = ({ edgeUrl, adminToken }: OwnStack, path: string, init?: RequestInit) =>
-  json(fetch(`${edgeUrl}/api/admin${path}`, { ...init, headers: { authorization: `Bearer ${adminToken}` } }));
-
-async function buy(shopper: Visitor, key: string): Promise<number> {
-  const { total } = await json(shopper.postJson("/api/cart", { productId: 42, quantity: 2 }));
-  const order = { name: ACCOUNT.name, phone: "0912 345 678", address: "1 Test Street, Hà Nội", expectedTotal: total };
-  return (await json(shopper.postJson("/api/checkout", order, { "idempotency-key": key }))).id;
-}
-
-/** Uses the shop as its owner and a shopper would. */
-async function fill(stack: OwnStack) {
-  await query(stack.databaseUrl, "UPDATE products SET price = 100000, stock = 50 WHERE id IN (41, 42, 43)");
-  const jobs = jobsApi(stack);
-  const cut = await jobs.run({ select: { ids: [41] }, change: { percent: -10 } });
-  await jobs.run({ select: { ids: [42] }, change: { price: 1000 }, endsAt: "2099-01-01" });
-  const scheduled = await jobs.start({ select: { ids: [43] }, change: { percent: 5 }, startsAt: "2099-01-01" });
-  const photo = sharp({ create: { width: 800, height: 800, channels: 3, background: "teal" } }).png();
-  await asAdmin(stack, "/products/42/picture", { method: "PUT", body: new Uint8Array(await photo.toBuffer()) });
-
-  const shopper = new Visitor(stack.edgeUrl);
-  await json(shopper.postJson("/api/account/register", ACCOUNT));
-  const order = await buy(shopper, "before");
-  await json(shopper.postJson("/api/cart", { productId: 43, quantity: 3 }));
-  return { cut: cut.id, scheduled: scheduled.id, order, cookies: shopper.cookies };
-}
-
 /** Every row that people made, and what the shop says of them. A later build may add fields to either. */
-async function contentsOf(stack: OwnStack, orderId: number) {
+async function contentsOf(stack: OwnStack, orderIds: number[]) {
   const rows = TABLES.map(async (table) => {
     const found = await query(stack.databaseUrl, `SELECT to_jsonb(t) AS row FROM ${table} t ORDER BY t::text`);
     // Picture 0 is the placeholder, which a later build adds.
@@ -61,7 +31,7 @@ async function contentsOf(stack: OwnStack, orderId: number) {
   const { picture } = await asAdmin(stack, "/products/42");
   return {
     rows: Object.fromEntries(await Promise.all(rows)),
-    order: await asAdmin(stack, `/orders/${orderId}`),
+    orders: await Promise.all(orderIds.map((id) => asAdmin(stack, `/orders/${id}`))),
     jobs: (await asAdmin(stack, "/price-jobs")).jobs.map(({ id, status, sale, total }: Record<string, unknown>) => [
       id,
       status,
@@ -73,33 +43,49 @@ async function contentsOf(stack: OwnStack, orderId: number) {
   };
 }
 
-describe.runIf(hasCommit(OLD))(`after ${OLD}`, () => {
+describe.each(FORMATS)("format $format", ({ format, commit }) => {
   const dir = tempDir();
   const [DATA_DIR, backup] = [join(dir, "data"), join(dir, "old.dump")];
   let old: LaunchOptions;
   let made: Awaited<ReturnType<typeof fill>>;
+  let cards: Awaited<ReturnType<typeof fillFormat2>>;
+  let orderIds: number[];
+  let stripe: StripeStandIn;
   let before: Awaited<ReturnType<typeof contentsOf>>;
 
   beforeAll(async () => {
     expect(await runCli(["build"])).toMatchObject({ code: 0 });
-    old = await buildCommit(OLD, dir);
-    const stack = await startStack({ DATA_DIR, CATALOG_SIZE: "50" }, old);
+    old = await buildCommit(commit, dir);
+    stripe = await StripeStandIn.start();
+    stripe.managedPayments = false;
+    // Its mail server is away, so all mail is still queued at the upgrade.
+    const mail = { SMTP_URL: `smtp://127.0.0.1:${await freePort()}`, MAIL_FROM };
+    const stack = await startStack({ DATA_DIR, CATALOG_SIZE: "50", ...stripe.env, ...mail }, old);
+    stripe.webhookUrl = `${stack.edgeUrl}/api/stripe/webhook`;
     try {
       made = await fill(stack);
+      if (format === 2) cards = await fillFormat2(stack, stripe);
+      orderIds = cards ? [made.order, cards.shipped.id, cards.retried.id, cards.waiting.id] : [made.order];
       // The old build goes on writing to a job until every edge has been purged.
-      await eventually(async () => expect(await query(stack.databaseUrl, "SELECT FROM purge_queue")).toEqual([]));
-      before = await contentsOf(stack, made.order);
+      const purges = format === 1 ? "purge_queue" : "cho_pho_cache.purge_queue";
+      await eventually(async () => expect(await query(stack.databaseUrl, `SELECT FROM ${purges}`)).toEqual([]));
+      before = await contentsOf(stack, orderIds);
+      if (process.env.UPDATE_DUMPS) saveDump(stack.databaseUrl, format);
       expect(await runCli(["backup", backup], { DATA_DIR }, old)).toMatchObject({ code: 0 });
     } finally {
+      stripe.webhookUrl = undefined;
       await stack.stop();
     }
   });
-  afterAll(() => removeDir(dir), 120_000);
+  afterAll(() => {
+    stripe?.stop();
+    removeDir(dir);
+  }, 120_000);
 
   async function expectWhole(dataDir: string): Promise<Visitor> {
     const stack = await startStack({ DATA_DIR: dataDir });
     onTestFinished(stack.stop);
-    const after = await contentsOf(stack, made.order);
+    const after = await contentsOf(stack, orderIds);
     expect(after).toMatchObject(before);
     expect(after.prices.prices).toMatchObject([{ listPrice: 90000 }, { price: 1000, stock: 48 }, { id: 43 }]);
     expect(await sharp(Buffer.from(after.picture, "base64")).metadata()).toMatchObject({ format: "webp" });
@@ -129,6 +115,40 @@ describe.runIf(hasCommit(OLD))(`after ${OLD}`, () => {
     const restored = join(dir, "restored");
     expect(await runCli(["restore", backup], { DATA_DIR: restored })).toMatchObject({ code: 0 });
     await expectWhole(restored);
+  });
+
+  if (format === 1) return;
+
+  test("its variants sell, and its card orders, refunds and mail go on from where they were", async () => {
+    const restored = join(dir, "cards");
+    expect(await runCli(["restore", backup], { DATA_DIR: restored })).toMatchObject({ code: 0 });
+    const smtp = await startMailServer();
+    onTestFinished(smtp.stop);
+    stripe.before = () => undefined;
+    const stack = await startStack({ DATA_DIR: restored, ...stripe.env, SMTP_URL: smtp.url, MAIL_FROM });
+    onTestFinished(stack.stop);
+    stripe.webhookUrl = `${stack.edgeUrl}/api/stripe/webhook`;
+    await query(stack.databaseUrl, "UPDATE mail SET due_at = now(); UPDATE refunds SET send_at = now()");
+    const { productId, shipped, retried, waiting, pending } = cards;
+
+    expect(await (await fetch(`${stack.edgeUrl}/products/tote`)).text()).toMatch(/Canvas tote.*Blue/s);
+    expect(await (await fetch(`${stack.edgeUrl}/pages/returns`)).text()).toContain("<strong>30</strong>");
+
+    stripe.pay(waiting.session);
+    await post(stack, `/orders/${shipped.id}/refund`, { restock: true });
+    await eventually(async () => {
+      expect((await asAdmin(stack, `/orders/${waiting.id}`)).paymentStatus).toBe("paid");
+      const kept = [shipped, retried, waiting, pending].map(({ session }) => stripe.kept(session));
+      expect(kept).toEqual([0, 0, 180000, 150000]);
+    });
+    expect(await json(fetch(`${stack.edgeUrl}/api/prices/${productId}`))).toMatchObject({ stock: 16 });
+
+    const mailTo = (name: string) => smtp.received.filter(({ to }) => to.includes(`${name}@example.com`));
+    await eventually(async () => {
+      const numbers = mailTo("shipped").flatMap(({ text }) => text.match(/FIRST-1|SECOND-2/) ?? []);
+      expect(numbers.sort()).toEqual(["FIRST-1", "SECOND-2"]);
+      expect(mailTo("waiting")).toHaveLength(1);
+    });
   });
 
   test("its origin, still running beside a new one, serves no stale price", async () => {
