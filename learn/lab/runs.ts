@@ -1,9 +1,11 @@
 import { and, desc, eq, inArray, lt, or } from "drizzle-orm";
+import { z } from "zod";
 import type { Sql } from "@/db/client";
 import { expr, NOW, orm } from "@/db/orm";
+import { wholeNumber } from "@/lib/platform/http/fields";
 import { Problem } from "@/lib/platform/http/problem";
 import { lease } from "@/lib/platform/worker";
-import { EXPERIMENTS, type ExperimentName } from "./model/catalogue";
+import { EXPERIMENTS, type ExperimentName, parametersOf } from "./model/catalogue";
 import { isActive, type Progress, type Result } from "./model/result";
 import { labRuns } from "./schema";
 
@@ -85,4 +87,12 @@ export async function endRun(sql: Sql, id: number, ending: Ending): Promise<void
     .update(labRuns)
     .set({ status, ...ending })
     .where(and(eq(labRuns.id, id), IS_RUNNING));
+}
+
+/** Refuses what is unknown or out of bounds, and fills in the usual values. */
+export function parameterSchema(name: ExperimentName): z.ZodType<Record<string, number>> {
+  const fields = parametersOf(name).map(
+    ([key, { min, usual, max }]) => [key, wholeNumber(min, max).default(usual)] as const,
+  );
+  return z.strictObject(Object.fromEntries(fields));
 }

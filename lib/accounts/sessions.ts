@@ -1,8 +1,9 @@
 import { isAPIError } from "better-auth/api";
 import { getSessionCookie } from "better-auth/cookies";
-import { eq } from "drizzle-orm";
-import { orm } from "@/db/orm";
-import { sessions } from "@/db/schema/auth";
+import { eq, lt } from "drizzle-orm";
+import type { Queryable } from "@/db/client";
+import { NOW, orm } from "@/db/orm";
+import { sessions, signInFailures, verifications } from "@/db/schema/auth";
 import { rootCause } from "@/lib/platform/http/failure";
 import { Problem } from "@/lib/platform/http/problem";
 import { requestContext } from "@/lib/platform/http/request-context";
@@ -76,4 +77,11 @@ export function refuseWith(problem: Problem): (error: unknown) => never {
 /** The outer errors quote a query's parameters, and Next.js would log them: tokens and e-mail addresses. */
 export function rethrowCause(error: unknown): never {
   throw rootCause(error);
+}
+
+/** Removes what has run out. Nothing depends on its timing: every check compares the time itself. */
+export async function sweepSessions(sql: Queryable): Promise<void> {
+  await orm(sql).delete(sessions).where(lt(sessions.expiresAt, NOW));
+  await orm(sql).delete(verifications).where(lt(verifications.expiresAt, NOW));
+  await orm(sql).delete(signInFailures).where(lt(signInFailures.resetsAt, NOW));
 }

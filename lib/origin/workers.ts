@@ -1,8 +1,8 @@
 import { loop, type Worker } from "@cho-pho/cache/util";
-import { sweepSessions } from "@/lib/accounts/sweeper";
+import { sweepSessions } from "@/lib/accounts/sessions";
 import { pictureQueue } from "@/lib/admin/pictures/fetcher";
 import { sweepSocialImages } from "@/lib/catalog/social/images";
-import { sweepCarts } from "@/lib/checkout/cart/sweeper";
+import { sweepCarts } from "@/lib/checkout/cart/edit";
 import { startPaymentWorkers } from "@/lib/checkout/payments/worker";
 import { importQueue } from "@/lib/import/worker";
 import { deleteOldMail } from "@/lib/mail/queue";

@@ -94,3 +94,14 @@ export async function lockCart(tx: Transaction, owner: string): Promise<void> {
     .values({ owner, expiresAt })
     .onConflictDoUpdate({ target: carts.owner, set: { expiresAt } });
 }
+
+const SWEPT_AT_ONCE = 1000;
+
+/** Deletes abandoned carts, and says whether there may be more. One that is locked is in use, and is passed over. */
+export async function sweepCarts(sql: Sql): Promise<boolean> {
+  const { count } = await sql`
+    DELETE FROM carts WHERE owner IN (
+      SELECT owner FROM carts WHERE expires_at < now() LIMIT ${SWEPT_AT_ONCE} FOR UPDATE SKIP LOCKED
+    )`;
+  return count === SWEPT_AT_ONCE;
+}

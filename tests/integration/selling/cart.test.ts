@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { sweepCarts } from "@/lib/checkout/cart/sweeper";
+import { sweepCarts } from "@/lib/checkout/cart/edit";
 import { cartOf, problemOf, sameCookies, shopperWith } from "../../support/selling";
 import { sql, stack, viaEdge } from "../../support/stack";
 import { addProduct } from "../../support/storefront";

@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { adminApi } from "@/app/_handlers/admin";
 import { EXPERIMENT_NAMES } from "@/learn/lab/model/catalogue";
-import { parameterSchema } from "@/learn/lab/model/parameters";
-import { queueRun } from "@/learn/lab/runs";
+import { parameterSchema, queueRun } from "@/learn/lab/runs";
 import { services } from "@/lib/origin/services";
 import { readBody } from "@/lib/platform/http/api";
 import { parseInput } from "@/lib/platform/http/parse";

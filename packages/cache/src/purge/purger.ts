@@ -85,11 +85,11 @@ export class Purger {
     const sent = new Set<string>();
     const isDone = (tag: string): boolean => sent.has(tag) || sent.has(allPagesTag);
     const followUps: FollowUp[] = [];
-    let fenced = true;
+    let coversInFlight = true;
 
     try {
       for (const batch of plan([...first, ...repeated])) {
-        ({ fenced } = await sendPurge(edge, batch));
+        ({ coversInFlight } = await sendPurge(edge, batch));
         for (const tag of batch) sent.add(tag);
       }
     } catch (error) {
@@ -101,7 +101,10 @@ export class Purger {
       // Only the first failure of an outage is logged.
       if (failures === 0) this.log.warn({ err: error }, `A purge of ${edge.url} failed, and will be tried again`);
     }
-    // A page that was being fetched during the purge may be stored after it, unless the edge fences such fetches.
-    return [...followUps, { tags: fenced ? [] : first.filter(isDone), repeat: true, attempts: 0, inMs: REPEAT_MS }];
+    // A page that was being fetched during the purge may be stored after it, unless the edge sees to those too.
+    return [
+      ...followUps,
+      { tags: coversInFlight ? [] : first.filter(isDone), repeat: true, attempts: 0, inMs: REPEAT_MS },
+    ];
   }
 }

@@ -13,15 +13,15 @@ export class PurgeRefused extends Error {
   }
 }
 
-/** Purges one batch, or throws. `fenced` says that it also reached pages that were being fetched. */
-export async function sendPurge(edge: Edge, tags: readonly string[]): Promise<{ fenced: boolean }> {
+/** Purges one batch, or throws. `coversInFlight` says that it also reached pages that were being fetched. */
+export async function sendPurge(edge: Edge, tags: readonly string[]): Promise<{ coversInFlight: boolean }> {
   const signal = AbortSignal.timeout(TIMEOUT_MS);
   // A redirect would carry the token elsewhere, or turn the purge into a GET that succeeds.
   const response = await fetch(edge.url, { ...edge.request(tags), redirect: "manual", signal });
   const text = await response.text();
   // A page in place of a receipt means that the request reached the app. Cloudflare can report a failure with a 200.
   const receipt = response.ok && parseReceipt(text);
-  if (receipt && receipt.success !== false) return { fenced: receipt.fenced === true };
+  if (receipt && receipt.success !== false) return { coversInFlight: receipt.fenced === true };
   const lack = response.ok && !receipt ? " without a receipt in JSON" : "";
   throw new PurgeRefused(`The edge answered ${response.status}${lack}: ${text.slice(0, 200)}`, askedWaitMs(response));
 }
