@@ -1,7 +1,8 @@
 "use client";
 
-import { type ReactNode, useRef, useState } from "react";
-import { ApiError } from "./call";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { usePoll } from "@/components/use-poll";
+import { ApiError, callAdmin } from "./call";
 
 export interface Action {
   busy: boolean;
@@ -26,6 +27,33 @@ export function useAction(): Action {
     setState({ busy: false, error });
   }
   return { ...state, run };
+}
+
+/** Polls the admin API, and returns the last poll's failure. A null pause stops it. */
+export function useAdminPoll<Answer>(
+  path: string,
+  pauseMs: number | null,
+  use: (answer: Answer) => void,
+): Error | null {
+  const [error, setError] = useState<Error | null>(null);
+  usePoll(pauseMs, () =>
+    callAdmin<Answer>(path).then((answer) => {
+      setError(null);
+      use(answer);
+    }, setError),
+  );
+  return error;
+}
+
+/** Controls that need JavaScript. They stay disabled until it runs, so that nothing done earlier is lost. */
+export function Scripted({ busy, children }: { busy: boolean; children: ReactNode }): ReactNode {
+  const [running, setRunning] = useState(false);
+  useEffect(() => setRunning(true), []);
+  return (
+    <fieldset className="stack" disabled={busy || !running}>
+      {children}
+    </fieldset>
+  );
 }
 
 export function ErrorNotice({ error }: { error: Error | null }): ReactNode {

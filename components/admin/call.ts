@@ -1,10 +1,29 @@
-import { withFieldLabels } from "./field-labels";
+import type { FieldError } from "@/lib/platform/http/problem";
 
-/** An error answer of the admin API. Its message is the problem's `detail`, reworded for a person at a form. */
+interface ProblemDetails {
+  status: number;
+  detail: string;
+  /** Refused fields, or else a file's faulty rows. */
+  errors?: object[];
+  /** The fields that somebody else has changed. */
+  changed?: string[];
+  [more: string]: unknown;
+}
+
+/** An error answer of the admin API. */
 export class ApiError extends Error {
-  constructor(readonly problem: { status: number; detail: string; [field: string]: unknown }) {
-    super(problem.status === 401 ? "Your admin session has ended." : withFieldLabels(problem.detail));
+  constructor(readonly problem: ProblemDetails) {
+    super(problem.status === 401 ? "Your admin session has ended." : problem.detail);
   }
+
+  get fieldErrors(): FieldError[] {
+    return this.problem.errors?.filter((error): error is FieldError => "field" in error) ?? [];
+  }
+}
+
+/** For what the page itself finds wrong with a field, so that it shows as the API's refusals do. */
+export function refusal(field: string, message: string): ApiError {
+  return new ApiError({ status: 400, detail: message, errors: [{ field, message }] });
 }
 
 interface CallOptions extends Omit<RequestInit, "body"> {

@@ -1,9 +1,24 @@
 import type { ReactNode } from "react";
 import { Brand } from "@/components/frame/brand";
 import { pathTo } from "@/lib/routes";
-import { LeaveGuard } from "./leave-guard";
-import { ADMIN_NAV } from "./nav";
 import "./frame.css";
+
+/** The admin's sections, in the order shown. */
+const ADMIN_NAV = [
+  { href: "/admin", label: "Dashboard" },
+  { href: "/admin/jobs", label: "Price jobs" },
+  { href: "/admin/products", label: "Products" },
+  { href: "/admin/categories", label: "Categories" },
+  { href: "/admin/imports", label: "Import" },
+  { href: "/admin/orders", label: "Orders" },
+  { href: "/admin/refunds", label: "Refunds" },
+  { href: "/admin/delivery", label: "Delivery" },
+  { href: "/admin/mail", label: "Mail" },
+  { href: "/admin/pages", label: "Pages" },
+  { href: "/admin/settings", label: "Settings" },
+  { href: "/admin/purge", label: "Purge" },
+  { href: "/admin/lab", label: "Lab" },
+] as const;
 
 interface Props {
   signedIn: boolean;
@@ -40,7 +55,6 @@ export function AdminFrame({ signedIn, path, children }: Props): ReactNode {
         </div>
       </header>
       <main className="container admin-main">{children}</main>
-      {signedIn && <LeaveGuard />}
     </>
   );
 }

@@ -6,7 +6,8 @@ import { describePeriod, money } from "@/lib/price-jobs/describe";
 import type { PriceEvent, PriceStep } from "@/lib/price-jobs/price-history";
 import { currency } from "@/lib/pricing/currency";
 import { toDecimal } from "@/lib/pricing/money";
-import { Rows } from "./jobs/rows";
+import { type Column, Table } from "./table";
+import "./jobs/jobs.css";
 
 interface Props {
   events: PriceEvent[];
@@ -38,13 +39,22 @@ function timeAxis(steps: PriceStep[], timeZone: string): Axis {
 /** A product's prices over time, as a chart and a table: jobs, sales and plain SQL alike. */
 export function PriceHistory({ events, steps: all, timeZone }: Props): ReactNode {
   const steps = cropToChanges(all);
-  const head = (
-    <>
-      <th>When</th>
-      <th className="number">Price</th>
-      <th className="number">By</th>
-    </>
-  );
+  const when = ({ at, endsAt }: PriceEvent): string =>
+    endsAt ? `Sale, ${describePeriod(at, endsAt, timeZone)}` : formatDateTime(at, "en", timeZone);
+  const columns: Column<PriceEvent>[] = [
+    ["When", when],
+    [
+      "Price",
+      ({ from, to }) => (
+        <>
+          {money(to)}
+          {from !== null && <small>was {money(from)}</small>}
+        </>
+      ),
+      "number",
+    ],
+    ["By", ({ jobId }) => (jobId ? <a href={`/admin/jobs/${jobId}`}>Job {jobId}</a> : "Edit or SQL"), "number"],
+  ];
   return (
     <div className="stack">
       <LineChart
@@ -71,18 +81,7 @@ export function PriceHistory({ events, steps: all, timeZone }: Props): ReactNode
       {events.length === 0 ? (
         <p className="muted">The price has not changed since the product was added.</p>
       ) : (
-        <Rows label="Price changes" head={head}>
-          {events.map(({ at, from, to, endsAt, jobId }) => (
-            <tr key={`${+at} ${to} ${endsAt} ${jobId}`}>
-              <td>{endsAt ? `Sale, ${describePeriod(at, endsAt, timeZone)}` : formatDateTime(at, "en", timeZone)}</td>
-              <td className="number">
-                {money(to)}
-                {from !== null && <small>was {money(from)}</small>}
-              </td>
-              <td className="number">{jobId ? <a href={`/admin/jobs/${jobId}`}>Job {jobId}</a> : "Edit or SQL"}</td>
-            </tr>
-          ))}
-        </Rows>
+        <Table label="Price changes" className="job-rows" rows={events} columns={columns} />
       )}
     </div>
   );

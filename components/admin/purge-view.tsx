@@ -1,13 +1,13 @@
 "use client";
 
-import { type ReactNode, useState } from "react";
-import type { Category } from "@/lib/catalog/categories";
-import { ErrorNotice, useAction } from "./action";
+import type { ReactNode } from "react";
 import { callAdmin } from "./call";
-import { CategoryOptions } from "./jobs/category-options";
-import { Scripted } from "./scripted";
+import type { Option } from "./controls";
+import { Field } from "./form/fields";
+import { Form, Submit } from "./form/form";
+import { useForm } from "./form/use-form";
 
-export function PurgeView({ categories }: { categories: Category[] }): ReactNode {
+export function PurgeView({ categories }: { categories: Option[] }): ReactNode {
   return (
     <div className="stack">
       <h1>Purge the edge</h1>
@@ -16,56 +16,43 @@ export function PurgeView({ categories }: { categories: Category[] }): ReactNode
         or when an edge holds something that it should not.
       </p>
       <div className="columns">
-        <PurgeForm what="a product" about="Its page, and every listing that shows it.">
-          <label className="field">
-            <span>Product id</span>
-            <input name="product" inputMode="numeric" required />
-          </label>
+        <PurgeForm what="a product" target={{ product: "" }} about="Its page, and every listing that shows it.">
+          <Field name="product" label="Product id" inputMode="numeric" required />
         </PurgeForm>
-        <PurgeForm what="a category" about="Its listings, and its products' pages.">
-          <label className="field">
-            <span>Category</span>
-            <select name="category">
-              <CategoryOptions categories={categories.map(({ link }) => link)} />
-            </select>
-          </label>
+        <PurgeForm what="a category" target={{ category: "" }} about="Its listings, and its products' pages.">
+          <Field name="category" label="Category" options={categories} placeholder="Choose…" required />
         </PurgeForm>
-        <PurgeForm what="everything" about="Every page. The origins then render each one again as it is asked for." />
+        <PurgeForm
+          what="everything"
+          target={{ all: true }}
+          about="Every page. The origins then render each one again as it is asked for."
+        />
       </div>
     </div>
   );
 }
 
-function PurgeForm({ what, about, children }: { what: string; about: string; children?: ReactNode }): ReactNode {
-  const { run, busy, error } = useAction();
-  const [queued, setQueued] = useState<string[]>();
+interface Props {
+  what: string;
+  about: string;
+  target: object;
+  children?: ReactNode;
+}
 
-  async function purge(form: FormData): Promise<void> {
-    setQueued(undefined);
-    const body = children ? Object.fromEntries(form) : { all: true };
-    setQueued((await callAdmin<{ tags: string[] }>("/api/admin/purge", { body })).tags);
+function PurgeForm({ what, about, target, children }: Props): ReactNode {
+  const form = useForm(target);
+
+  async function purge(): Promise<void> {
+    const { tags } = await callAdmin<{ tags: string[] }>("/api/admin/purge", { body: form.values });
+    form.reset(form.values, `Queued for every edge: ${tags.join(" ")}`);
   }
 
   return (
-    <form
-      className="panel stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        run(() => purge(new FormData(event.currentTarget)));
-      }}
-    >
+    <Form form={form} className="panel" onSubmit={purge}>
       <h2>{`Purge ${what}`}</h2>
       <p className="muted small">{about}</p>
-      <Scripted busy={busy}>
-        {children}
-        <button className={children ? "button" : "button danger"} type="submit">{`Purge ${what}`}</button>
-      </Scripted>
-      <ErrorNotice error={error} />
-      {queued && (
-        <p className="notice good" role="status">
-          Queued for every edge: <code>{queued.join(" ")}</code>
-        </p>
-      )}
-    </form>
+      {children}
+      <Submit kind={children ? "" : "danger"} label={`Purge ${what}`} />
+    </Form>
   );
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { readBody } from "@/lib/platform/http/api";
 import { MAX_ID, quote } from "@/lib/platform/http/parse";
-import { Problem } from "@/lib/platform/http/problem";
+import { badField } from "@/lib/platform/http/problem";
 import { type Edge, readMoment } from "@/lib/pricing/moments";
 import { MAX_PRICE } from "@/lib/pricing/money";
 import { MAX_KEY_LENGTH, MAX_ROWS } from "@/lib/spreadsheets/limits";
@@ -57,11 +57,11 @@ export function readTiming(given: Pick<JobRequest, "startsAt" | "endsAt">, timeZ
     const text = given[field];
     if (typeof text !== "string") return null;
     const moment = readMoment(text, edge, timeZone);
-    if (typeof moment === "string") throw new Problem(400, `${field}: ${quote(text)} ${moment}.`);
+    if (typeof moment === "string") throw badField(400, field, `${quote(text)} ${moment}.`);
     return moment;
   }
   const [start, endsAt] = [read("startsAt", "start"), read("endsAt", "end")];
-  if (endsAt && +endsAt <= now) throw new Problem(422, "endsAt: the sale's end has already passed.");
-  if (endsAt && start && endsAt <= start) throw new Problem(422, "endsAt: a sale must end after it starts.");
+  if (endsAt && +endsAt <= now) throw badField(422, "endsAt", "the sale's end has already passed.");
+  if (endsAt && start && endsAt <= start) throw badField(422, "endsAt", "a sale must end after it starts.");
   return { startsAt: start && +start > now ? start : null, endsAt, now };
 }

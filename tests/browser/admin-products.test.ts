@@ -87,7 +87,37 @@ test("a refusal names a field as the form does", async () => {
 
   await page.goto("/admin/jobs/new?skus=CP-00002");
   await page.getByLabel("By how much").fill("5");
-  expect(await refusalOf("An end makes it a sale", "2020-01-01T00:00", "Preview")).toMatch(/^Ends: /);
+  expect(await refusalOf("Ends", "2020-01-01T00:00", "Preview")).toMatch(/^Ends: /);
+});
+
+test("a refusal is shown at its control, which gets the focus, and the API names the field", async () => {
+  const page = await openAdminPage(`/admin/products/${await addProduct()}`, { allowErrors: [/status of 422/] });
+  const price = page.getByLabel("Sale price (sale 2)");
+  for (const [place, typed] of ["150k", "250k"].entries()) {
+    await page.getByRole("button", { name: "Add a sale" }).click();
+    await page.getByLabel(`Sale price (sale ${place + 1})`).fill(typed);
+  }
+  const [answer] = await Promise.all([page.waitForResponse(/group$/), price.press("Enter")]);
+  const message = "must be below the list price, ₫200,000.";
+  expect(await answer.json()).toMatchObject({
+    detail: expect.stringMatching(/^sales: for ".*", price: must be below/),
+    errors: [{ field: "variants.0.sales.1.price", message }],
+  });
+  await page.getByText(`Sale price (sale 2): ${message}`).waitFor();
+  await price.and(page.locator("[aria-invalid=true]:focus")).waitFor();
+  await expectAccessible(page);
+  await price.fill("100k");
+  expect(await page.locator("[aria-invalid=true]").count()).toBe(0);
+});
+
+test("a form stays disabled while its save loads the next page, so a late second tap saves nothing", async () => {
+  const page = await openAdminPage(`/admin/products/${await addProduct()}`);
+  // A 204 leaves the tab on the old page, as a slow answer does.
+  await page.route(/saved=1/, (route) => route.fulfill({ status: 204 }));
+  await page.fill("#stock", "7");
+  const save = page.getByRole("button", { name: "Save changes" });
+  await Promise.all([page.waitForEvent("requestfailed"), save.click({ noWaitAfter: true })]);
+  expect(await save.isDisabled()).toBe(true);
 });
 
 test("after the session has ended, an edit is kept, and a download or a form leads to the sign-in and back", async () => {

@@ -173,7 +173,8 @@ test("the admin writes, orders and removes text pages, and the edge follows", as
   await sql`UPDATE text_pages SET body = 'Be quick.'`;
   await shows("/pages/terms", "Be quick.");
   await page.getByRole("button", { name: "Save changes" }).click();
-  await page.getByText("the page changed while you were editing").waitFor();
+  await page.getByText("changed while you were editing").waitFor();
+  await page.getByText("Changed meanwhile to: Be quick.").waitFor();
   await page.getByRole("button", { name: "Save changes" }).click();
   await page.getByRole("status").waitFor();
   await shows("/pages/terms", "<strong>kind</strong>");

@@ -1,6 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
+import { categoryOptions } from "@/components/admin/controls";
 import { ExportForm } from "@/components/admin/jobs/export-form";
 import { JobHistory } from "@/components/admin/jobs/job-history";
 import { currentShop } from "@/components/frame/current-shop";
@@ -37,7 +38,7 @@ export default async function JobsPage(): Promise<ReactNode> {
           {oldest && <a href={`/admin/jobs?before=${oldest.id}`}>Older jobs</a>}
         </nav>
       )}
-      <ExportForm categories={categories.map(({ link }) => link)} />
+      <ExportForm categories={categoryOptions(categories)} />
     </div>
   );
 }

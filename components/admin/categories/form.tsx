@@ -1,14 +1,13 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import type { AdminCategory } from "@/lib/admin/categories/read";
-import { ErrorNotice, useAction } from "../action";
-import { ApiError, callAdmin } from "../call";
-import { FIELD_LABELS } from "../field-labels";
-import { UploadButton, uploadPicture } from "../pictures/upload";
-import { ScriptedForm } from "../scripted";
+import { callAdmin } from "../call";
+import { Button, type Option } from "../controls";
+import { Field, Input } from "../form/fields";
+import { Form, Submit } from "../form/form";
+import { useForm } from "../form/use-form";
+import { PictureInput, uploadPicture } from "../pictures/upload";
 
 export const CATEGORIES_API = "/api/admin/categories";
-
-type Edits = Partial<Pick<AdminCategory, "name" | "nameVi" | "slug" | "picture">>;
 
 interface Props {
   category?: AdminCategory;
@@ -16,100 +15,57 @@ interface Props {
   onDone(): Promise<void>;
 }
 
-const HINTS = { name: "", nameVi: "Optional", slug: "Made from the name" };
+const BLANK = { name: "", nameVi: "", slug: "", picture: null as string | null, moveTo: "" };
 
-/** Edits or removes `category`, or adds one. Like the product form, it sends what was edited, with what that replaces. */
+/** Edits or removes `category`, or adds one. */
 export function CategoryForm({ category, all, onDone }: Props): ReactNode {
-  const [seen, setSeen] = useState(category);
-  const [edits, setEdits] = useState<Edits>({});
-  const [moveTo, setMoveTo] = useState("");
-  const { run, busy, error } = useAction();
-  const values = { name: "", nameVi: "", slug: "", picture: null, ...seen, ...edits };
-  const edit = (fields: Edits): void => setEdits({ ...edits, ...fields });
+  const form = useForm(
+    { ...BLANK, ...category },
+    { storedIn: (problem) => (problem.category ? { ...BLANK, ...problem.category } : undefined) },
+  );
   const path = `${CATEGORIES_API}/${category?.id}`;
+  const others = all.filter(({ id }) => id !== category?.id).map(({ id, name }): Option => [id, name]);
 
-  async function save(): Promise<void> {
-    const was = Object.fromEntries(Object.keys(edits).map((name) => [name, seen?.[name as keyof Edits]]));
-    const body = { ...edits, slug: edits.slug || undefined };
-    try {
-      await (seen ? callAdmin(path, { method: "PATCH", body: { ...body, was } }) : callAdmin(CATEGORIES_API, { body }));
-    } catch (thrown) {
-      if (!(thrown instanceof ApiError && thrown.problem.changed)) throw thrown;
-      const current = thrown.problem.category as AdminCategory;
-      setSeen(current);
-      const theirs = (thrown.problem.changed as (keyof Edits)[]).map((name) => `“${current[name] ?? ""}”`).join(", ");
-      throw new Error(`Not saved: what you edited changed meanwhile to ${theirs}. Save again to replace it.`);
-    }
-    await onDone();
+  function save(): Promise<void> {
+    const [body, was] = [form.edits, form.was].map(({ moveTo: _, ...fields }) => fields);
+    return category
+      ? callAdmin(path, { method: "PATCH", body: { ...body, was } })
+      : callAdmin(CATEGORIES_API, { body });
   }
+  const remove = (): Promise<void> => callAdmin(`${path}?moveTo=${form.values.moveTo}`, { method: "DELETE" });
 
   return (
-    <ScriptedForm className="admin-category-form" busy={busy} onSubmit={() => run(save)}>
+    <Form form={form} className="admin-category-form" onSubmit={() => save().then(onDone)}>
       <div className="columns">
-        {(["name", "nameVi", "slug"] as const).map((name) => (
-          <label className="field" key={name}>
-            <span>{FIELD_LABELS[name]}</span>
-            <input
-              value={values[name]}
-              placeholder={HINTS[name]}
-              required={name === "name" || (name === "slug" && Boolean(seen))}
-              onChange={({ target }) => edit({ [name]: target.value })}
-            />
-          </label>
-        ))}
+        <Field name="name" label="Name" required />
+        <Field name="nameVi" label="Vietnamese name" placeholder="Optional" />
+        <Field name="slug" label="Slug" placeholder="Made from the name" required={Boolean(category)} />
         <div className="field">
           <span>Picture</span>
-          <div className="admin-buttons">
-            {values.picture && <img className="thumb" src={values.picture} width={44} height={44} alt="" />}
-            <UploadButton
-              label="New picture"
-              onPick={([file]) => run(async () => edit({ picture: (await uploadPicture(file)).large }))}
-            >
-              {values.picture ? "Replace" : "Upload"}
-            </UploadButton>
-            {values.picture && (
-              <button
-                className="button small"
-                type="button"
-                aria-label="Remove the picture"
-                onClick={() => edit({ picture: null })}
-              >
-                ×
-              </button>
-            )}
-          </div>
+          <PictureInput
+            name="picture"
+            upload={async (file) => (await uploadPicture(file)).large}
+            thumbnail={(url) => <img className="thumb" src={url} width={44} height={44} alt="" />}
+          />
         </div>
       </div>
-      <ErrorNotice error={error} />
-      <p>
-        <button className="button primary" type="submit">
-          {seen ? "Save changes" : "Add category"}
-        </button>
-      </p>
+      <Submit label={category ? "Save changes" : "Add category"} />
       {category && (
         <details>
           <summary>Remove this category</summary>
           <p className="row">
-            <select aria-label="Move its products to" value={moveTo} onChange={({ target }) => setMoveTo(target.value)}>
-              <option value="">Move its products to…</option>
-              {all
-                .filter(({ id }) => id !== category.id)
-                .map(({ id, name }) => (
-                  <option key={id} value={id}>
-                    {name}
-                  </option>
-                ))}
-            </select>
-            <button
-              className="button danger"
-              type="button"
-              onClick={() => run(() => callAdmin(`${path}?moveTo=${moveTo}`, { method: "DELETE" }).then(onDone))}
-            >
+            <Input
+              name="moveTo"
+              aria-label="Move its products to"
+              placeholder="Move its products to…"
+              options={others}
+            />
+            <Button kind="danger" onClick={() => form.run(() => remove().then(onDone))}>
               Remove
-            </button>
+            </Button>
           </p>
         </details>
       )}
-    </ScriptedForm>
+    </Form>
   );
 }

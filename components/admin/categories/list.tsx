@@ -3,10 +3,9 @@
 import { type ReactNode, useState } from "react";
 import type { AdminCategory } from "@/lib/admin/categories/read";
 import { formatNumber } from "@/lib/platform/i18n/format";
-import { ErrorNotice, useAction } from "../action";
+import { ErrorNotice, Scripted, useAction } from "../action";
 import { callAdmin } from "../call";
-import { MoveButtons } from "../move-buttons";
-import { Scripted } from "../scripted";
+import { Button, MoveButtons } from "../controls";
 import { CATEGORIES_API, CategoryForm } from "./form";
 import "./categories.css";
 
@@ -27,9 +26,9 @@ export function CategoryList({ initial }: { initial: AdminCategory[] }): ReactNo
     <Scripted busy={false}>
       <div className="row spread">
         <h1>Categories</h1>
-        <button className="button primary" type="button" aria-expanded={openId === "new"} onClick={() => toggle("new")}>
+        <Button kind="primary" aria-expanded={openId === "new"} onClick={() => toggle("new")}>
           New category
-        </button>
+        </Button>
       </div>
       <p className="muted">Shoppers see them in this order.</p>
       <ErrorNotice error={error} />
@@ -56,15 +55,13 @@ export function CategoryList({ initial }: { initial: AdminCategory[] }): ReactNo
                   count={categories.length}
                   onMove={(to) => move(category.id, to)}
                 />
-                <button
-                  className="button small"
-                  type="button"
+                <Button
                   aria-label={`Edit ${category.name}`}
                   aria-expanded={openId === category.id}
                   onClick={() => toggle(category.id)}
                 >
                   Edit
-                </button>
+                </Button>
               </div>
             </div>
             {openId === category.id && <CategoryForm category={category} all={categories} onDone={close} />}

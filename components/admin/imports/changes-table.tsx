@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { Rows } from "@/components/admin/jobs/rows";
 import type { ChangedVariant, VariantValues } from "@/lib/import/types";
 import { formatMoney } from "@/lib/pricing/money";
+import { type Column, Table } from "../table";
 
 /** Each kind of change, with its label and, where it is short enough to show, its value. */
 const FIELDS: Record<string, [label: string, show?: (values: VariantValues) => string | undefined]> = {
@@ -28,33 +28,25 @@ function describe(change: string, variant: ChangedVariant): string {
   return `${label}: ${values.join(" → ")}`;
 }
 
-const HEAD = (
-  <>
-    <th>Variant</th>
-    <th>Now → after the import</th>
-  </>
-);
+function nameOf({ sku, name, options, before }: ChangedVariant): ReactNode {
+  return (
+    <>
+      {[name, ...options].join(", ")}
+      <small>{before ? sku : `${sku}, new`}</small>
+    </>
+  );
+}
+
+function changesOf(variant: ChangedVariant): ReactNode {
+  const changes = variant.before ? variant.changes : ["price", ...(variant.salePrice ? ["sale"] : []), "stock"];
+  return changes.map((change) => <div key={change}>{describe(change, variant)}</div>);
+}
+
+const COLUMNS: Column<ChangedVariant>[] = [
+  ["Variant", nameOf, "free-text"],
+  ["Now → after the import", changesOf, "free-text"],
+];
 
 export function ChangesTable({ variants, total }: { variants: ChangedVariant[]; total: number }): ReactNode {
-  return (
-    <Rows label="Changes" head={HEAD} total={total}>
-      {variants.map((variant) => {
-        const { sku, name, options, before, salePrice } = variant;
-        const changes = before ? variant.changes : ["price", ...(salePrice ? ["sale"] : []), "stock"];
-        return (
-          <tr key={sku}>
-            <td className="free-text">
-              {[name, ...options].join(", ")}
-              <small>{before ? sku : `${sku}, new`}</small>
-            </td>
-            <td className="free-text">
-              {changes.map((change) => (
-                <div key={change}>{describe(change, variant)}</div>
-              ))}
-            </td>
-          </tr>
-        );
-      })}
-    </Rows>
-  );
+  return <Table label="Changes" className="job-rows" rows={variants} columns={COLUMNS} total={total} />;
 }

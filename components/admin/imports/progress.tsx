@@ -1,10 +1,8 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { ErrorNotice } from "@/components/admin/action";
-import { callAdmin } from "@/components/admin/call";
+import { ErrorNotice, useAdminPoll } from "@/components/admin/action";
 import { StatusBadge } from "@/components/admin/jobs/status-badge";
-import { usePoll } from "@/components/use-poll";
 import type { CatalogImport } from "@/lib/import/types";
 import { formatNumber } from "@/lib/platform/i18n/format";
 import { countOf } from "@/lib/price-jobs/describe";
@@ -14,13 +12,8 @@ type Progress = Pick<CatalogImport, "id" | "status" | "total" | "done">;
 /** The page is loaded again once the import has ended, to show how it ended and what became of its pictures. */
 export function ImportProgress({ id, status, total, ...initial }: Progress): ReactNode {
   const [done, setDone] = useState(initial.done);
-  const [error, setError] = useState<Error | null>(null);
-  usePoll(status === "running" ? 500 : null, () =>
-    callAdmin<Progress>(`/api/admin/imports/${id}`).then((latest) => {
-      setDone(latest.done);
-      setError(null);
-      if (latest.status !== "running") location.reload();
-    }, setError),
+  const error = useAdminPoll<Progress>(`/api/admin/imports/${id}`, status === "running" ? 500 : null, (latest) =>
+    latest.status === "running" ? setDone(latest.done) : location.reload(),
   );
   return (
     <>

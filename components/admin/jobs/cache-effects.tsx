@@ -2,6 +2,21 @@ import type { ReactNode } from "react";
 import { formatNumber } from "@/lib/platform/i18n/format";
 import type { Job } from "@/lib/price-jobs/types";
 
+/** Those that are empty are left out. */
+export function Facts({ facts, className = "" }: { facts: Record<string, ReactNode>; className?: string }): ReactNode {
+  const shown = Object.entries(facts).filter(([, fact]) => fact);
+  return (
+    <dl className={`job-facts ${className}`}>
+      {shown.map(([name, fact]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd>{fact}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
 export function CacheEffects({ caches }: Pick<Job, "caches">): ReactNode {
   const { keysInvalidated, tagsPurged, productPagesPurged, freshAfterMs } = caches;
   const figures = {
@@ -13,14 +28,7 @@ export function CacheEffects({ caches }: Pick<Job, "caches">): ReactNode {
   return (
     <section className="panel stack">
       <h2>What it did to the caches</h2>
-      <dl className="job-facts large">
-        {Object.entries(figures).map(([name, figure]) => (
-          <div key={name}>
-            <dt>{name}</dt>
-            <dd>{figure}</dd>
-          </div>
-        ))}
-      </dl>
+      <Facts className="large" facts={figures} />
       <p className="muted small">
         A product page holds no price, so it stays at the edge. Only pages that choose or order goods by price are
         purged. The time is the longest that any of the job's commits took to reach every origin's prices.

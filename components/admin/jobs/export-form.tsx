@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { type CategoryOption, CategoryOptions } from "./category-options";
+import { type Option, Options } from "../controls";
 import "./jobs.css";
 
-export function ExportForm({ categories }: { categories: CategoryOption[] }): ReactNode {
+export function ExportForm({ categories }: { categories: Option[] }): ReactNode {
   return (
     <section className="panel stack">
       <h2>Export prices</h2>
@@ -13,8 +13,7 @@ export function ExportForm({ categories }: { categories: CategoryOption[] }): Re
         <label className="field">
           <span>Products</span>
           <select name="category">
-            <option value="">All products</option>
-            <CategoryOptions categories={categories} />
+            <Options placeholder="All products" options={categories} />
           </select>
         </label>
         <label className="field">

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { EmptyState } from "@/components/empty-state";
 import { formatDateTime, formatNumber } from "@/lib/platform/i18n/format";
 import type { Job } from "@/lib/price-jobs/types";
+import { type Column, Table } from "../table";
 import { StatusBadge } from "./status-badge";
 import "./jobs.css";
 
@@ -13,37 +14,13 @@ export function JobHistory({ jobs, timeZone }: { jobs: Job[]; timeZone: string }
       </EmptyState>
     );
   }
-  return (
-    <div className="panel scroll">
-      <table className="table job-history">
-        <caption className="visually-hidden">Jobs, newest first</caption>
-        <thead>
-          <tr>
-            <th className="number">Job</th>
-            <th>What</th>
-            <th>Status</th>
-            <th className="number">Products</th>
-            <th className="number">Takes effect</th>
-            <th className="number">By</th>
-          </tr>
-        </thead>
-        <tbody>
-          {jobs.map((job) => (
-            <tr key={job.id}>
-              <td className="number muted">{job.id}</td>
-              <td className="free-text">
-                <a href={`/admin/jobs/${job.id}`}>{job.description}</a>
-              </td>
-              <td>
-                <StatusBadge job={job} />
-              </td>
-              <td className="number">{formatNumber(job.total, "en")}</td>
-              <td className="number">{formatDateTime(job.startsAt, "en", timeZone)}</td>
-              <td className="number">{job.createdBy}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </div>
-  );
+  const columns: Column<Job>[] = [
+    ["Job", ({ id }) => id, "number"],
+    ["What", ({ id, description }) => <a href={`/admin/jobs/${id}`}>{description}</a>, "free-text"],
+    ["Status", (job) => <StatusBadge job={job} />],
+    ["Products", ({ total }) => formatNumber(total, "en"), "number"],
+    ["Takes effect", ({ startsAt }) => formatDateTime(startsAt, "en", timeZone), "number"],
+    ["By", ({ createdBy }) => createdBy, "number"],
+  ];
+  return <Table label="Jobs, newest first" className="panel job-history" rows={jobs} columns={columns} />;
 }

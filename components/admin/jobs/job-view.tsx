@@ -1,14 +1,13 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { ErrorNotice, useAction } from "@/components/admin/action";
-import { callAdmin } from "@/components/admin/call";
-import { Scripted } from "@/components/admin/scripted";
-import { usePoll } from "@/components/use-poll";
 import { formatDateTime, formatNumber } from "@/lib/platform/i18n/format";
 import { countOf, describePeriod } from "@/lib/price-jobs/describe";
 import type { Job, Serialized } from "@/lib/price-jobs/types";
-import { CacheEffects } from "./cache-effects";
+import { ErrorNotice, Scripted, useAction, useAdminPoll } from "../action";
+import { callAdmin } from "../call";
+import { Button } from "../controls";
+import { CacheEffects, Facts } from "./cache-effects";
 import { RemarksTable } from "./remarks-table";
 import { StatusBadge } from "./status-badge";
 
@@ -26,23 +25,14 @@ function questionBefore(action: "cancel" | "undo", { undoes, status }: Serialize
   return status === "cancelled" ? "Put back the list prices and the sales from before this job?" : null;
 }
 
-/** The job, kept up to date for as long as it can change by itself. */
-function useLiveJob(initial: Serialized<Job>): { job: Serialized<Job>; error: Error | null } {
-  const [live, setLive] = useState({ job: initial, error: null as Error | null });
-  const { job } = live;
-  const pauseMs = job.status === "running" ? 200 : 1000;
-  usePoll(job.canCancel ? pauseMs : null, () =>
-    callAdmin<Serialized<Job>>(`/api/admin/price-jobs/${job.id}`).then(
-      // The table of prices came with the page, and shows what was still to come. Some of that may have been skipped.
-      (latest) => (isUnderWay(job) && !isUnderWay(latest) ? location.reload() : setLive({ job: latest, error: null })),
-      (error: Error) => setLive({ job, error }),
-    ),
-  );
-  return live;
-}
-
 export function JobView({ initial, timeZone, children }: Props): ReactNode {
-  const { job, error: pollError } = useLiveJob(initial);
+  const [job, setJob] = useState(initial);
+  const path = `/api/admin/price-jobs/${job.id}`;
+  const pauseMs = job.status === "running" ? 200 : 1000;
+  const pollError = useAdminPoll<Serialized<Job>>(path, job.canCancel ? pauseMs : null, (latest) =>
+    // The table of prices came with the page, and shows what was still to come. Some of that may have been skipped.
+    isUnderWay(job) && !isUnderWay(latest) ? location.reload() : setJob(latest),
+  );
   const { run, busy, error } = useAction();
   const time = (moment: Date | string): string => formatDateTime(moment, "en", timeZone);
   const linkTo = (id: number): ReactNode => <a href={`/admin/jobs/${id}`}>Job {id}</a>;
@@ -62,7 +52,7 @@ export function JobView({ initial, timeZone, children }: Props): ReactNode {
     async function act(): Promise<void> {
       const question = questionBefore(action, job);
       if (question && !confirm(question)) return;
-      const { id } = await callAdmin<Job>(`/api/admin/price-jobs/${job.id}/${action}`, { method: "POST" });
+      const { id } = await callAdmin<Job>(`${path}/${action}`, { method: "POST" });
       if (action === "undo" && job.partlyUndone && id === job.undoneBy) {
         throw new Error(
           "Nothing more was undone: the other prices have been changed since. Undo the later jobs first.",
@@ -71,9 +61,9 @@ export function JobView({ initial, timeZone, children }: Props): ReactNode {
       location.assign(`/admin/jobs/${id}`);
     }
     return (
-      <button className="button danger" type="button" onClick={() => run(act)}>
+      <Button kind="danger" onClick={() => run(act)}>
         {label}
-      </button>
+      </Button>
     );
   }
 
@@ -97,16 +87,7 @@ export function JobView({ initial, timeZone, children }: Props): ReactNode {
         <progress aria-label="Products done" max={job.total || 1} value={job.total ? job.done : 1} />
         <ErrorNotice error={error ?? pollError} />
         {job.error && <p className="notice bad">The database refused a batch: {job.error}</p>}
-        <dl className="job-facts">
-          {Object.entries(facts)
-            .filter(([, fact]) => fact)
-            .map(([name, fact]) => (
-              <div key={name}>
-                <dt>{name}</dt>
-                <dd>{fact}</dd>
-              </div>
-            ))}
-        </dl>
+        <Facts facts={facts} />
       </section>
       <CacheEffects caches={job.caches} />
       {job.skippedCount > 0 && (

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { Skipped } from "@/lib/price-jobs/types";
-import { Rows } from "./rows";
+import { Table } from "../table";
+import "./jobs.css";
 
 interface Props {
   label: string;
@@ -8,34 +9,39 @@ interface Props {
   total?: number;
 }
 
-/** Skipped products and rows, or a file's faults. */
-export function RemarksTable({ label, remarks, total }: Props): ReactNode {
-  const head = (
+function subjectOf(remark: Skipped): ReactNode {
+  if ("id" in remark) return <a href={`/admin/products/${remark.id}`}>{remark.sku}</a>;
+  return (
     <>
-      <th>What</th>
-      <th>Why</th>
+      {remark.value || "(empty)"}
+      <small>{remark.sheet ? `Row ${remark.row} of ${remark.sheet}` : `Row ${remark.row}`}</small>
     </>
   );
+}
+
+/** Skipped products and rows, or a file's faults. */
+export function RemarksTable({ remarks, ...table }: Props): ReactNode {
   return (
-    <Rows label={label} head={head} total={total}>
-      {remarks.map((remark) => (
-        <tr key={JSON.stringify(remark)}>
-          {"id" in remark ? (
-            <td>
-              <a href={`/admin/products/${remark.id}`}>{remark.sku}</a>
-            </td>
-          ) : (
-            <td>
-              {remark.value || "(empty)"}
-              <small>
-                Row {remark.row}
-                {remark.sheet && ` of ${remark.sheet}`}
-              </small>
-            </td>
-          )}
-          <td>{remark.reason}</td>
-        </tr>
-      ))}
-    </Rows>
+    <Table
+      {...table}
+      className="job-rows"
+      rows={remarks}
+      columns={[
+        ["What", subjectOf],
+        ["Why", ({ reason }) => reason],
+      ]}
+    />
+  );
+}
+
+/** Remarks that need not be read before starting. */
+export function FoldedRemarks({ open, ...table }: Required<Props> & { open: boolean }): ReactNode {
+  return (
+    table.total > 0 && (
+      <details open={open}>
+        <summary>{`${table.label}: ${table.total}`}</summary>
+        <RemarksTable {...table} />
+      </details>
+    )
   );
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
-import { MAX_TRACKING_LENGTH, whyNotMarkPaid, whyNotShip } from "@/lib/admin/orders/fulfil";
+import { whyNotMarkPaid, whyNotShip } from "@/lib/admin/orders/fulfil";
 import type { Order } from "@/lib/checkout/orders/read";
+import { ShipForm } from "./ship-form";
 
 /** The everyday steps. Refunding and cancelling are further down, and take two presses. */
 export function OrderActions({ order }: { order: Order }): ReactNode {
@@ -11,19 +12,7 @@ export function OrderActions({ order }: { order: Order }): ReactNode {
       {obstacle ? (
         !shippedAt && <p className="muted">{`This order cannot be shipped, because ${obstacle}.`}</p>
       ) : (
-        <form className="row" method="post" action={`/api/admin/orders/${id}/ship`}>
-          <input
-            name="tracking"
-            defaultValue={tracking}
-            maxLength={MAX_TRACKING_LENGTH}
-            autoComplete="off"
-            placeholder="Tracking number or link"
-            aria-label="Tracking number or link"
-          />
-          <button className={shippedAt ? "button" : "button primary"} type="submit">
-            {shippedAt ? "Update tracking" : "Mark as shipped"}
-          </button>
-        </form>
+        <ShipForm id={id} tracking={tracking} isShipped={Boolean(shippedAt)} />
       )}
       <div className="row">
         {!paidAt && !whyNotMarkPaid(order) && (

@@ -8,6 +8,8 @@ import type { CardWarnings } from "@/lib/checkout/payments/trouble";
 import { ORDERS } from "@/lib/platform/i18n/cart";
 import { formatDateTime } from "@/lib/platform/i18n/format";
 import { formatMoney } from "@/lib/pricing/money";
+import { Options } from "../controls";
+import { type Column, Table } from "../table";
 
 interface Props extends FoundOrders {
   query: OrderQuery;
@@ -81,12 +83,6 @@ function CardNotices({ trouble, hasFailingRefunds, openDisputes }: CardWarnings)
 }
 
 function SearchForm({ q, status, paymentStatus }: OrderQuery): ReactNode {
-  const options = (labels: Record<string, string>): ReactNode =>
-    Object.entries(labels).map(([value, label]) => (
-      <option key={value} value={value}>
-        {label}
-      </option>
-    ));
   const hint = "Number, name, e-mail or phone";
   const payment = paymentStatus ?? PAYMENT_STATUSES.find((value) => value === status);
   return (
@@ -101,10 +97,10 @@ function SearchForm({ q, status, paymentStatus }: OrderQuery): ReactNode {
         aria-label={hint}
       />
       <select name="status" defaultValue={status} aria-label="Status">
-        {options({ "": "Any status", ...ORDERS.en.status })}
+        <Options placeholder="Any status" options={Object.entries(ORDERS.en.status)} />
       </select>
       <select name="paymentStatus" defaultValue={payment} aria-label="Payment">
-        {options({ "": "Any payment", ...PROGRESS.en.paymentStatus })}
+        <Options placeholder="Any payment" options={Object.entries(PROGRESS.en.paymentStatus)} />
       </select>
       <button className="button" type="submit">
         Find
@@ -114,40 +110,15 @@ function SearchForm({ q, status, paymentStatus }: OrderQuery): ReactNode {
 }
 
 function OrderTable({ orders, timeZone }: { orders: Order[]; timeZone: string }): ReactNode {
-  return (
-    <div className="panel scroll">
-      <table className="table number">
-        <thead>
-          <tr>
-            <th>Order</th>
-            <th>Placed</th>
-            <th>Name</th>
-            <th>Phone</th>
-            <th>Status</th>
-            <th>Payment</th>
-            <th className="number">Items</th>
-            <th className="number">Total</th>
-          </tr>
-        </thead>
-        <tbody>
-          {orders.map((order) => (
-            <tr key={order.id}>
-              <td>
-                <a href={`/admin/orders/${order.id}`}>{`Order ${order.id}`}</a>
-              </td>
-              <td>{formatDateTime(order.placedAt, "en", timeZone)}</td>
-              <td className="free-text">{order.name}</td>
-              <td>{order.phone}</td>
-              <td>
-                <OrderStatus locale="en" order={order} />
-              </td>
-              <td>{order.payment === "card" ? "Card" : "Cash"}</td>
-              <td className="number">{order.lines.reduce((sum, { quantity }) => sum + quantity, 0)}</td>
-              <td className="number">{formatMoney(order.total, "en")}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </div>
-  );
+  const columns: Column<Order>[] = [
+    ["Order", ({ id }) => <a href={`/admin/orders/${id}`}>{`Order ${id}`}</a>],
+    ["Placed", ({ placedAt }) => formatDateTime(placedAt, "en", timeZone)],
+    ["Name", ({ name }) => name, "free-text"],
+    ["Phone", ({ phone }) => phone],
+    ["Status", (order) => <OrderStatus locale="en" order={order} />],
+    ["Payment", ({ payment }) => (payment === "card" ? "Card" : "Cash")],
+    ["Items", ({ lines }) => lines.reduce((sum, { quantity }) => sum + quantity, 0), "number"],
+    ["Total", ({ total }) => formatMoney(total, "en"), "number"],
+  ];
+  return <Table label="Orders" className="panel number" rows={orders} columns={columns} />;
 }

@@ -4,6 +4,7 @@ import { isOwed } from "@/lib/checkout/payments/read";
 import type { Refund } from "@/lib/checkout/payments/schema";
 import { formatDateTime } from "@/lib/platform/i18n/format";
 import { formatMoney, toDecimal } from "@/lib/pricing/money";
+import { type Column, Table } from "../table";
 
 const STATUSES = {
   pending: { label: "Waiting for Stripe", tone: "warn" },
@@ -18,37 +19,20 @@ interface Props {
 }
 
 export function RefundTable({ refunds, timeZone, withOrders }: Props & { withOrders?: boolean }): ReactNode {
-  return (
-    <div className="scroll">
-      <table className="table">
-        <thead>
-          <tr>
-            {withOrders && <th>Order</th>}
-            <th>Asked</th>
-            <th className="number">Amount</th>
-            <th>Status</th>
-            <th>Details</th>
-          </tr>
-        </thead>
-        <tbody>
-          {refunds.map((refund) => (
-            <tr key={refund.id}>
-              {withOrders && (
-                <td>{refund.orderId ? <a href={`/admin/orders/${refund.orderId}`}>{refund.orderId}</a> : "None"}</td>
-              )}
-              <td>{formatDateTime(refund.createdAt, "en", timeZone)}</td>
-              <td className="number">{refund.stray && !refund.amount ? "All" : formatMoney(refund.amount, "en")}</td>
-              <td>
-                <Status {...refund} />{" "}
-                {!withOrders && isOwed(refund) && <a href={retryPath(refund, formKey(refunds))}>Try again</a>}
-              </td>
-              <td className="free-text">{describe(refund)}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </div>
+  const statusOf = (refund: Refund): ReactNode => (
+    <>
+      <Status {...refund} />{" "}
+      {!withOrders && isOwed(refund) && <a href={retryPath(refund, formKey(refunds))}>Try again</a>}
+    </>
   );
+  const columns: Column<Refund>[] = [
+    ["Order", ({ orderId }) => (orderId ? <a href={`/admin/orders/${orderId}`}>{orderId}</a> : "None")],
+    ["Asked", ({ createdAt }) => formatDateTime(createdAt, "en", timeZone)],
+    ["Amount", ({ stray, amount }) => (stray && !amount ? "All" : formatMoney(amount, "en")), "number"],
+    ["Status", statusOf],
+    ["Details", describe, "free-text"],
+  ];
+  return <Table label="Refunds" rows={refunds} columns={columns.slice(withOrders ? 0 : 1)} />;
 }
 
 function Status({ status, replaced }: Refund): ReactNode {

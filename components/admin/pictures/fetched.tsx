@@ -1,36 +1,37 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { usePoll } from "@/components/use-poll";
 import type { FetchStatus } from "@/lib/admin/pictures/status";
 import { formatNumber } from "@/lib/platform/i18n/format";
-import { ErrorNotice, useAction } from "../action";
+import { ErrorNotice, Scripted, useAction, useAdminPoll } from "../action";
 import { callAdmin } from "../call";
-import { Scripted } from "../scripted";
+import { Button } from "../controls";
+import { type Column, Table } from "../table";
 
-export function FetchedPictures({
-  initial,
-  heading: Heading = "h1",
-}: {
+interface Props {
   initial: FetchStatus;
   heading?: "h1" | "h2";
-}): ReactNode {
+}
+
+export function FetchedPictures({ initial, heading: Heading = "h1" }: Props): ReactNode {
   const [{ waiting, failed, failures }, setStatus] = useState(initial);
   const { run, busy, error } = useAction();
-  // A poll that fails is followed by the next.
-  usePoll(waiting > 0 ? 2000 : null, () => callAdmin<FetchStatus>("/api/admin/pictures").then(setStatus, () => {}));
+  const pollError = useAdminPoll("/api/admin/pictures", waiting > 0 ? 2000 : null, setStatus);
   const retry = (id?: number): Promise<void> =>
     run(async () => setStatus(await callAdmin("/api/admin/pictures/retry", { body: { id } })));
+  const columns: Column<FetchStatus["failures"][number]>[] = [
+    ["Product", ({ productId, name }) => productId && <a href={`/admin/products/${productId}`}>{name}</a>, "free-text"],
+    ["URL", ({ url }) => url, "free-text"],
+    ["What went wrong", ({ error }) => error, "free-text"],
+    ["Next try", ({ willRetry }) => (willRetry ? "Automatic" : "None")],
+    ["Action", ({ id }) => <Button onClick={() => retry(id)}>Retry</Button>],
+  ];
 
   return (
     <Scripted busy={busy}>
       <div className="row spread">
         <Heading>Fetched pictures</Heading>
-        {failures.length > 0 && (
-          <button className="button" type="button" onClick={() => retry()}>
-            Retry all
-          </button>
-        )}
+        {failures.length > 0 && <Button onClick={() => retry()}>Retry all</Button>}
       </div>
       <p role="status">
         {waiting + failed === 0
@@ -40,38 +41,10 @@ export function FetchedPictures({
       <p className="muted">
         Pictures that an import names by URL are fetched in the background. Their products are on sale meanwhile.
       </p>
-      <ErrorNotice error={error} />
+      <ErrorNotice error={error ?? pollError} />
       {failures.length > 0 && (
-        <div className="panel scroll">
-          <table className="table">
-            <thead>
-              <tr>
-                <th>Product</th>
-                <th>URL</th>
-                <th>What went wrong</th>
-                <th>Action</th>
-              </tr>
-            </thead>
-            <tbody>
-              {failures.map(({ id, url, error, willRetry, productId, name }) => (
-                <tr key={id}>
-                  <td className="free-text">{productId && <a href={`/admin/products/${productId}`}>{name}</a>}</td>
-                  <td className="free-text">{url}</td>
-                  <td className="free-text">
-                    {error} {willRetry && <span className="badge">Will be tried again</span>}
-                  </td>
-                  <td>
-                    <button className="button small" type="button" onClick={() => retry(id)}>
-                      Retry
-                    </button>
-                  </td>
-                </tr>
-              ))}
-            </tbody>
-          </table>
-        </div>
+        <Table label="Failures" className="panel" rows={failures} columns={columns} total={failed} />
       )}
-      {failed > failures.length && <p className="muted">{`The newest ${failures.length} are listed.`}</p>}
     </Scripted>
   );
 }

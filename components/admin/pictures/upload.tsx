@@ -1,5 +1,9 @@
 import type { ReactNode } from "react";
 import { callAdmin } from "../call";
+import { Button } from "../controls";
+import { FieldProblem } from "../form/fields";
+import { useEnclosingForm } from "../form/form";
+import { valueAt } from "../form/values";
 import "./pictures.css";
 
 export function uploadPicture(file: File): Promise<{ small: string; large: string }> {
@@ -33,5 +37,36 @@ export function UploadButton({ label, multiple, onPick, children }: Props): Reac
         }}
       />
     </label>
+  );
+}
+
+interface PictureProps {
+  name: string;
+  /** Tells the buttons of several pictures apart. */
+  which?: string;
+  /** Stores a picture, and returns its URL. */
+  upload(file: File): Promise<string>;
+  thumbnail(url: string): ReactNode;
+}
+
+/** The control for a form's value that is a picture's URL, or null. */
+export function PictureInput({ name, which = "", upload, thumbnail }: PictureProps): ReactNode {
+  const { values, saved, set, run } = useEnclosingForm();
+  const [url, theirs] = [values, saved].map((held) => valueAt(held, name) as string | null | undefined);
+  return (
+    <>
+      <div className="admin-buttons">
+        {url && thumbnail(url)}
+        <UploadButton label={`New picture${which}`} onPick={([file]) => run(async () => set(name, await upload(file)))}>
+          {url ? "Replace" : "Upload"}
+        </UploadButton>
+        {url && (
+          <Button aria-label={`Remove the picture${which}`} onClick={() => set(name, null)}>
+            ×
+          </Button>
+        )}
+      </div>
+      <FieldProblem name={name} theirs={theirs && thumbnail(theirs)} />
+    </>
   );
 }

@@ -1,13 +1,14 @@
 import type { ReactNode } from "react";
 import { PICTURE_RULES } from "@/lib/admin/pictures/limits";
-import { MoveButtons, moved } from "../move-buttons";
+import { Button, MoveButtons, moved } from "../controls";
+import { FieldProblem, Input } from "../form/fields";
 import { UploadButton } from "../pictures/upload";
-import { type Form, TheirChange, Thumbnail } from "./controls";
+import type { ProductState } from "./use-product-form";
 
-export function Gallery({ form }: { form: Form }): ReactNode {
-  const { gallery } = form.shared;
-  const set = (pictures: typeof gallery): void => form.edit({ gallery: pictures });
-  const theirs = (form.theirs.gallery ?? []) as typeof gallery;
+export function Gallery({ form }: { form: ProductState }): ReactNode {
+  const { gallery } = form.values;
+  const set = (pictures: typeof gallery): void => form.set("gallery", pictures);
+  const theirs = form.saved.gallery.map(({ url }) => form.thumbnail(url));
 
   async function add(files: File[]): Promise<void> {
     let pictures = gallery;
@@ -22,46 +23,33 @@ export function Gallery({ form }: { form: Form }): ReactNode {
   return (
     <section className="panel stack">
       <h2>Gallery</h2>
-      {gallery.map(({ url, alt }, index) => (
-        <div
-          className="admin-gallery-item"
-          key={`${url} ${gallery.slice(0, index).filter((other) => other.url === url).length}`}
-        >
-          <Thumbnail preview={form.previews[url]} side={88} />
-          <input
-            aria-label={`Alt text of picture ${index + 1}`}
-            placeholder="Alt text: what it shows"
-            value={alt}
-            maxLength={512}
-            onChange={({ target }) => set(gallery.with(index, { url, alt: target.value }))}
-          />
-          <div className="admin-buttons">
-            <MoveButtons
-              what={`picture ${index + 1}`}
-              index={index}
-              count={gallery.length}
-              onMove={(to) => set(moved(gallery, index, to))}
+      {gallery.map(({ url }, index) => {
+        const what = `picture ${index + 1}`;
+        const repeats = gallery.slice(0, index).filter((other) => other.url === url).length;
+        return (
+          <div className="admin-gallery-item" key={`${url} ${repeats}`}>
+            {form.thumbnail(url, 88)}
+            <Input
+              name={`gallery.${index}.alt`}
+              aria-label={`Alt text of ${what}`}
+              placeholder="Alt text: what it shows"
+              maxLength={512}
             />
-            <button
-              className="button small"
-              type="button"
-              aria-label={`Remove picture ${index + 1}`}
-              onClick={() => set(gallery.toSpliced(index, 1))}
-            >
-              Remove
-            </button>
+            <div className="admin-buttons">
+              <MoveButtons
+                what={what}
+                index={index}
+                count={gallery.length}
+                onMove={(to) => set(moved(gallery, index, to))}
+              />
+              <Button aria-label={`Remove ${what}`} onClick={() => set(gallery.toSpliced(index, 1))}>
+                Remove
+              </Button>
+            </div>
           </div>
-        </div>
-      ))}
-      <TheirChange
-        form={form}
-        path="gallery"
-        shown={
-          theirs.length > 0
-            ? theirs.map(({ url }) => <Thumbnail key={url} preview={form.previews[url]} side={44} />)
-            : undefined
-        }
-      />
+        );
+      })}
+      <FieldProblem name="gallery" theirs={theirs.length > 0 && theirs} />
       <p>
         <UploadButton label="Add pictures" multiple onPick={(files) => form.run(() => add(files))}>
           Add pictures

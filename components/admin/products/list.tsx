@@ -4,7 +4,8 @@ import type { Product, ProductFilter, ProductPage } from "@/lib/admin/products/r
 import type { Category } from "@/lib/catalog/categories";
 import { formatNumber } from "@/lib/platform/i18n/format";
 import { formatMoney } from "@/lib/pricing/money";
-import { CategoryOptions } from "../jobs/category-options";
+import { categoryOptions, Options } from "../controls";
+import { type Column, Table } from "../table";
 import "./products.css";
 
 interface Props extends ProductPage {
@@ -27,8 +28,7 @@ export function ProductList({ products, next, filter: { q, category }, categorie
       <form className="row" action="/admin/products">
         <input name="q" type="search" defaultValue={q} placeholder="Name, SKU or id" aria-label="Name, SKU or id" />
         <select name="category" defaultValue={category} aria-label="Category">
-          <option value="">All categories</option>
-          <CategoryOptions categories={categories.map(({ link }) => link)} />
+          <Options placeholder="All categories" options={categoryOptions(categories)} />
         </select>
         <button className="button" type="submit">
           Find
@@ -43,24 +43,7 @@ export function ProductList({ products, next, filter: { q, category }, categorie
           <p>Every word must be in the name or the English name. Accents and case do not matter.</p>
         </EmptyState>
       ) : (
-        <div className="panel scroll">
-          <table className="table admin-products">
-            <thead>
-              <tr>
-                <th>Product</th>
-                <th>SKU</th>
-                <th>Category</th>
-                <th className="number">List price</th>
-                <th className="number">Stock</th>
-              </tr>
-            </thead>
-            <tbody>
-              {products.map((product) => (
-                <Row key={product.id} {...product} />
-              ))}
-            </tbody>
-          </table>
-        </div>
+        <Table label="Products" className="panel admin-products" rows={products} columns={COLUMNS} />
       )}
       {next && (
         <a href={`/admin/products?${new URLSearchParams({ q, category, before: `${next}` })}`}>Older products</a>
@@ -69,35 +52,37 @@ export function ProductList({ products, next, filter: { q, category }, categorie
   );
 }
 
-function Row(product: Product): ReactNode {
-  const { id, sku, name, nameEn, options, picture, category, price, salePrice, stock, archived } = product;
+const COLUMNS: Column<Product>[] = [
+  ["Product", nameOf, "free-text"],
+  ["SKU", ({ sku }) => sku],
+  ["Category", ({ category }) => category],
+  ["List price", priceOf, "number"],
+  ["Stock", stockOf, "number"],
+];
+
+function nameOf({ id, name, nameEn, options, picture, archived }: Product): ReactNode {
   return (
-    <tr>
-      <td className="free-text">
-        <div className="admin-product-name">
-          <img className="thumb" src={picture.small} width={40} height={40} alt="" loading="lazy" />
-          <a href={`/admin/products/${id}`}>
-            {name}
-            {options.length > 0 && <span className="muted">{` (${options.join(" / ")})`}</span>}
-          </a>
-          {nameEn && <span className="muted small">{nameEn}</span>}
-          {archived && <span className="badge">Archived</span>}
-        </div>
-      </td>
-      <td>{sku}</td>
-      <td>{category}</td>
-      <td className="number">
-        {salePrice && <span className="badge good">On sale</span>} {formatMoney(price, "en")}
-      </td>
-      <td className="number">
-        {stock === 0 ? (
-          <span className="badge bad">Sold out</span>
-        ) : stock === null ? (
-          "Not counted"
-        ) : (
-          formatNumber(stock, "en")
-        )}
-      </td>
-    </tr>
+    <div className="admin-product-name">
+      <img className="thumb" src={picture.small} width={40} height={40} alt="" loading="lazy" />
+      <a href={`/admin/products/${id}`}>
+        {name}
+        {options.length > 0 && <span className="muted">{` (${options.join(" / ")})`}</span>}
+      </a>
+      {nameEn && <span className="muted small">{nameEn}</span>}
+      {archived && <span className="badge">Archived</span>}
+    </div>
   );
+}
+
+function priceOf({ price, salePrice }: Product): ReactNode {
+  return (
+    <>
+      {salePrice && <span className="badge good">On sale</span>} {formatMoney(price, "en")}
+    </>
+  );
+}
+
+function stockOf({ stock }: Product): ReactNode {
+  if (stock === 0) return <span className="badge bad">Sold out</span>;
+  return stock === null ? "Not counted" : formatNumber(stock, "en");
 }

@@ -1,22 +1,24 @@
-/** The product form's values in one flat record: `name` for a shared field, and `12.stock` for a field of variant 12. */
-
 import type { GroupFields, Sale, VariantFields } from "@/lib/admin/products/group-fields";
 import type { Group } from "@/lib/admin/products/read-group";
 import { toDecimal } from "@/lib/pricing/money";
 import { readPrice } from "@/lib/spreadsheets/amount";
-import { Unreadable } from "@/lib/spreadsheets/report";
-import { FIELD_LABELS } from "../field-labels";
+import type { FormState } from "../form/use-form";
 
-export type Values = Record<string, unknown>;
 /** Numbers are text while they are typed. */
 type Typed<Fields, Name extends keyof Fields> = Omit<Fields, Name> & Record<Name, string>;
-export type SharedDraft = Typed<GroupFields, "categoryId">;
-export type SaleDraft = Typed<Sale, "price">;
-export type VariantDraft = Typed<Omit<VariantFields, "sales">, "price" | "stock"> & { sales: SaleDraft[] };
-/** A variant that has not been saved has a negative id. */
-export type Row = VariantDraft & { id: number };
 
-export const BLANK: Values = {
+/** A variant that has not been saved has a negative id. */
+export type Row = Typed<Omit<VariantFields, "sales">, "price" | "stock"> & {
+  id: number;
+  sales: Typed<Sale, "price">[];
+};
+
+/** Each variant is under its id, so that `12.stock` names the same field here as in the API's conflicts. */
+export type Draft = Typed<GroupFields, "categoryId"> & Record<number, Row | undefined>;
+
+export const NEW_ROW = { sku: "", options: [], price: "", stock: "", archived: false, picture: null, sales: [] };
+
+export const NEW_PRODUCT: Draft = {
   name: "",
   nameEn: "",
   slug: "",
@@ -25,53 +27,62 @@ export const BLANK: Values = {
   descriptionVi: "",
   optionNames: [],
   gallery: [],
+  [-1]: { ...NEW_ROW, id: -1, position: 0 },
 };
 
-export function withPrefix(id: number, fields: object): Values {
-  return Object.fromEntries(Object.entries(fields).map(([name, value]) => [`${id}.${name}`, value]));
+export function toDraft({ variants, ...shared }: Group): Draft {
+  const rows = variants.map((variant) => ({
+    ...variant,
+    options: shared.optionNames.map((_, index) => variant.options[index] ?? ""),
+    price: toDecimal(variant.price),
+    stock: String(variant.stock ?? ""),
+    sales: variant.sales.map((sale) => ({ ...sale, price: toDecimal(sale.price) })),
+  }));
+  return { ...shared, categoryId: String(shared.categoryId), ...Object.fromEntries(rows.map((row) => [row.id, row])) };
 }
 
-export function flatten({ groupId: _groupId, previews: _previews, variants, ...shared }: Group): Values {
-  return Object.assign(shared, ...variants.map(({ id, ...fields }) => withPrefix(id, fields)));
+const isVariant = ([name]: [string, unknown]): boolean => Number.isInteger(Number(name));
+
+export function rowsOf(draft: Draft): Row[] {
+  const rows = Object.entries(draft).flatMap((entry) => (isVariant(entry) && entry[1] ? [entry[1] as Row] : []));
+  return rows.sort((a, b) => a.position - b.position);
 }
 
-export function unflatten(values: Values): { shared: Values; variants: Map<number, Values> } {
-  const shared: Values = {};
-  const variants = new Map<number, Values>();
-  for (const [path, value] of Object.entries(values)) {
-    const [id, name] = path.split(".");
-    if (name) variants.set(Number(id), { ...variants.get(Number(id)), [name]: value });
-    else shared[path] = value;
-  }
-  return { shared, variants };
+/** The stored values of the fields that `edits` names. */
+function pick(stored: object | undefined, edits: object): object {
+  return Object.fromEntries(Object.entries(stored ?? {}).filter(([name]) => name in edits));
 }
 
-export function asTyped(values: Values): Values {
-  const typed = (path: string, value: unknown): unknown => {
-    if (path.endsWith(".price")) return toDecimal(value as number);
-    if (path.endsWith(".sales")) return (value as Sale[]).map((sale) => ({ ...sale, price: toDecimal(sale.price) }));
-    return /\.stock$|^categoryId$/.test(path) ? String(value ?? "") : value;
-  };
-  return Object.fromEntries(Object.entries(values).map(([path, value]) => [path, typed(path, value)]));
+/** The variants that a save sends. */
+export function editedRows({ values, edits }: FormState<Draft>): Row[] {
+  return rowsOf(values).filter(({ id }) => id < 0 || edits[id]);
 }
 
-/**
- * A price is read as in a price file, so 199.000 and 199k work here too. A stock may have its thousands marked, and an
- * empty one is not counted. `which` names the variant in an error.
- */
-export function withPlainNumbers({ price, stock, sales, ...fields }: Partial<VariantDraft>, which: string): Values {
-  function read(label: string, text: string): number | null {
-    try {
-      return readPrice(text);
-    } catch (error) {
-      if (!(error instanceof Unreadable)) throw error;
-      throw new Error(`${label}${which}: “${error.value}” ${error.reason}.`);
-    }
-  }
-  return {
-    ...fields,
-    price: price === undefined ? price : read(FIELD_LABELS.price, price),
-    stock: stock === undefined ? stock : stock.trim().replace(/(?<=\d)[., ](?=\d{3}\b)/g, "") || null,
-    sales: sales?.map((sale) => ({ ...sale, price: read("Sale price", sale.price) })),
-  };
+/** Only what was edited, with what it replaces in `seen`. A sale of stock or another's edit is then never undone unseen. */
+export function requestOf(form: FormState<Draft>, seen: Group | undefined): object {
+  const { edits, read } = form;
+  const shared = Object.fromEntries(Object.entries(edits).filter((entry) => !isVariant(entry)));
+  const variants = editedRows(form).map(({ id, ...all }) => {
+    const own: Partial<Row> = id < 0 ? all : (edits[id] as Partial<Row>);
+    const stored = seen?.variants.find((variant) => variant.id === id);
+    return {
+      ...own,
+      ...(id > 0 && { id, was: pick(stored, own) }),
+      // A price is read as in a price file, so 199.000 and 199k work here too.
+      ...("price" in own && { price: read(`${id}.price`, readPrice) }),
+      // A stock may have its thousands marked, and an empty one is not counted.
+      ...("stock" in own && {
+        stock: read(`${id}.stock`, (text) => text.replace(/(?<=\d)[., ](?=\d{3}\b)/g, "") || null),
+      }),
+      sales: own.sales?.map((sale, at) => ({
+        id: sale.id,
+        price: read(`${id}.sales.${at}.price`, readPrice),
+        startsAt: sale.startsAt || null,
+        endsAt: sale.endsAt || null,
+      })),
+    };
+  });
+  // Option values mean something only under the names that they were typed for.
+  const reliedOn = variants.some(({ options }) => options) && { optionNames: true };
+  return { ...shared, variants, was: seen && pick(seen, { ...shared, ...reliedOn }) };
 }

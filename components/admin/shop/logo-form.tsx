@@ -3,9 +3,10 @@
 import { type ReactNode, useState } from "react";
 import { PICTURE_RULES } from "@/lib/admin/pictures/limits";
 import type { ShopSettings } from "@/lib/platform/shop";
-import { ErrorNotice, useAction } from "../action";
+import { ErrorNotice, Scripted, useAction } from "../action";
 import { callAdmin } from "../call";
-import { Scripted } from "../scripted";
+import { Button } from "../controls";
+import { UploadButton } from "../pictures/upload";
 
 /** It saves at once, without a reload, so that what is typed into the other settings stays. */
 export function LogoForm({ first }: { first: ShopSettings["logo"] }): ReactNode {
@@ -19,29 +20,19 @@ export function LogoForm({ first }: { first: ShopSettings["logo"] }): ReactNode 
 
   return (
     <section className="panel stack">
+      <h2>Logo</h2>
       <Scripted busy={busy}>
-        <label className="field">
-          <span>Logo</span>
-          <input
-            type="file"
-            accept="image/*"
-            onChange={({ target }) => {
-              const file = target.files?.[0];
-              // Cleared, so that choosing the same file again counts as a change.
-              if (file) replace(file).then(() => Object.assign(target, { value: "" }));
-            }}
-          />
-          <small>{`${PICTURE_RULES}. It is saved at once. A logo at least twice as wide as high replaces the name.`}</small>
-        </label>
-        {logo && (
-          <div className="row">
+        <div className="row">
+          {logo && (
             <img className="logo" src={logo.url} width={Math.round(51 * logo.ratio)} height={51} alt="The logo" />
-            <button className="button danger small" type="button" onClick={() => replace()}>
-              Remove the logo
-            </button>
-          </div>
-        )}
+          )}
+          <UploadButton label="Logo" onPick={([file]) => replace(file)}>
+            {logo ? "Replace" : "Upload"}
+          </UploadButton>
+          {logo && <Button onClick={() => replace()}>Remove the logo</Button>}
+        </div>
       </Scripted>
+      <small className="muted">{`${PICTURE_RULES}. It is saved at once. A logo at least twice as wide as high replaces the name.`}</small>
       <ErrorNotice error={error} />
     </section>
   );

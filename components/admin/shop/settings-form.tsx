@@ -1,145 +1,82 @@
 "use client";
 
-import { type ReactNode, useState } from "react";
-import type { SettingsEdit } from "@/lib/admin/shop/settings";
+import type { ReactNode } from "react";
 import { PLAIN_COLOUR } from "@/lib/platform/colour";
 import { LOCALES, type Locale } from "@/lib/platform/i18n/locale";
-import { type ShopSettings, WORD_NAMES, type Words } from "@/lib/platform/shop";
-import { ErrorNotice, useAction } from "../action";
+import type { ShopSettings, Words } from "@/lib/platform/shop";
 import { callAdmin } from "../call";
-import { ScriptedForm } from "../scripted";
+import { Button } from "../controls";
+import { Check, Field, FieldProblem, Input } from "../form/fields";
+import { Form, Submit } from "../form/form";
+import { useForm } from "../form/use-form";
 
 const LANGUAGES: Record<Locale, string> = { en: "English", vi: "Vietnamese" };
 
-const WORDS: Record<keyof Words, [label: string, hint: string]> = {
-  title: ["Tagline", "It comes before the shop's name in the home page's title."],
-  greeting: ["Greeting", "A few words above the headline."],
-  headline: ["Headline", "Without one, the plain theme shows the shop's name."],
-  lead: ["Introduction", "A sentence or two under the headline."],
-  about: ["About the shop", "It is in every footer, and search engines show it."],
+const WORDS: Record<keyof Words, { label: string; hint: string }> = {
+  title: { label: "Tagline", hint: "It comes before the shop's name in the home page's title." },
+  greeting: { label: "Greeting", hint: "A few words above the headline." },
+  headline: { label: "Headline", hint: "Without one, the plain theme shows the shop's name." },
+  lead: { label: "Introduction", hint: "A sentence or two under the headline." },
+  about: { label: "About the shop", hint: "It is in every footer, and search engines show it." },
 };
 
 /** Sends only what was edited, so that it does not undo what another tab has changed. */
 export function SettingsForm({ settings, timeZones }: { settings: ShopSettings; timeZones: string[] }): ReactNode {
-  const [edits, setEdits] = useState<SettingsEdit>({});
-  const { run, busy, error } = useAction();
-  const { name, theme, colour, languages, timeZone, showCaching } = { ...settings, ...edits };
-  const edit = (more: SettingsEdit): void => setEdits({ ...edits, ...more });
+  const form = useForm(settings);
+  const { colour } = form.values;
+  const languages = LOCALES.filter((locale) => form.values.languages.includes(locale));
 
   async function save(): Promise<void> {
-    await callAdmin("/api/admin/settings", { method: "PATCH", body: edits });
-    location.assign("/admin/settings?saved=1");
+    const body = { ...form.edits, languages: form.edits.languages && languages };
+    await callAdmin("/api/admin/settings", { method: "PATCH", body });
+    await form.leave("/admin/settings?saved=1");
   }
 
   return (
-    <ScriptedForm className="panel" busy={busy} onSubmit={() => run(save)}>
+    <Form form={form} className="panel" onSubmit={save}>
       <div className="columns">
-        <label className="field">
-          <span>Name</span>
-          <input value={name} maxLength={60} required onChange={({ target }) => edit({ name: target.value })} />
-        </label>
-        <label className="field">
-          <span>Theme</span>
-          <select value={theme} onChange={({ target }) => edit({ theme: target.value as typeof theme })}>
-            <option value="plain">Plain</option>
-            <option value="market">Street market</option>
-          </select>
-        </label>
-        <label className="field">
-          <span>Time zone</span>
-          <select value={timeZone} onChange={({ target }) => edit({ timeZone: target.value })}>
-            {timeZones.map((zone) => (
-              <option key={zone} value={zone}>
-                {zone.replaceAll("_", " ")}
-              </option>
-            ))}
-          </select>
-        </label>
+        <Field name="name" label="Name" maxLength={60} required />
+        <Field name="theme" label="Theme" options={{ plain: "Plain", market: "Street market" }} />
+        <Field name="timeZone" label="Time zone" options={timeZones.map((zone) => [zone, zone.replaceAll("_", " ")])} />
         <div className="field">
           <label htmlFor="colour">Colour</label>
           <div className="row">
-            <input
-              id="colour"
+            <Input
+              name="colour"
               type="color"
               value={colour ?? PLAIN_COLOUR}
-              onChange={({ target }) => edit({ colour: target.value })}
+              hint={!colour && "The theme's own is in use."}
             />
-            {colour ? (
-              <button className="button quiet small" type="button" onClick={() => edit({ colour: null })}>
-                Use the theme's
-              </button>
-            ) : (
-              <small>The theme's own is in use.</small>
-            )}
+            {colour && <Button onClick={() => form.set("colour", null)}>Use the theme's</Button>}
           </div>
         </div>
       </div>
-      <fieldset className="row">
+      <fieldset className="row" name="languages">
         <legend>Languages</legend>
         {LOCALES.map((locale) => (
-          <label className="check" key={locale}>
-            <input
-              type="checkbox"
-              checked={languages.includes(locale)}
-              onChange={({ target }) =>
-                edit({
-                  languages: LOCALES.filter((one) => (one === locale ? target.checked : languages.includes(one))),
-                })
-              }
-            />
-            {LANGUAGES[locale]}
-          </label>
+          <Check key={locale} name="languages" value={locale} label={LANGUAGES[locale]} />
         ))}
+        <FieldProblem name="languages" />
       </fieldset>
       <div className="columns">
         {languages.map((locale) => (
-          <WordFields
-            key={locale}
-            locale={locale}
-            words={{ ...settings.words[locale], ...edits.words?.[locale] }}
-            onEdit={(words) => edit({ words: { ...edits.words, [locale]: { ...edits.words?.[locale], ...words } } })}
-          />
+          <fieldset key={locale} className="stack">
+            <legend>{`The home page in ${LANGUAGES[locale]}`}</legend>
+            {Object.entries(WORDS).map(([name, words]) => (
+              <Field
+                key={name}
+                name={`words.${locale}.${name}`}
+                {...words}
+                lang={locale}
+                maxLength={500}
+                placeholder="As in the theme"
+              />
+            ))}
+          </fieldset>
         ))}
       </div>
-      <label className="check">
-        <input type="checkbox" checked={showCaching} onChange={({ target }) => edit({ showCaching: target.checked })} />
-        Show shoppers the cache badge, the tour and the inspector
-      </label>
-      <ErrorNotice error={error} />
-      <p>
-        <button className="button primary" type="submit">
-          Save settings
-        </button>
-      </p>
-    </ScriptedForm>
-  );
-}
-
-function WordFields({
-  locale,
-  words,
-  onEdit,
-}: {
-  locale: Locale;
-  words: Words;
-  onEdit(words: Words): void;
-}): ReactNode {
-  return (
-    <fieldset className="stack">
-      <legend>{`The home page in ${LANGUAGES[locale]}`}</legend>
-      {WORD_NAMES.map((name) => (
-        <label className="field" key={name}>
-          <span>{WORDS[name][0]}</span>
-          <input
-            lang={locale}
-            value={words[name] ?? ""}
-            maxLength={500}
-            placeholder="As in the theme"
-            onChange={({ target }) => onEdit({ [name]: target.value })}
-          />
-          <small>{WORDS[name][1]}</small>
-        </label>
-      ))}
-    </fieldset>
+      <Check name="showCaching" label="Show shoppers the cache badge, the tour and the inspector" />
+      <Submit label="Save settings" />
+    </Form>
   );
 }

@@ -2,10 +2,9 @@
 
 import { type ReactNode, useState } from "react";
 import { EmptyState } from "@/components/empty-state";
-import { ErrorNotice, useAction } from "../action";
+import { ErrorNotice, Scripted, useAction } from "../action";
 import { callAdmin } from "../call";
-import { MoveButtons, moved } from "../move-buttons";
-import { Scripted } from "../scripted";
+import { Button, MoveButtons, moved } from "../controls";
 
 interface Entry {
   id: number;
@@ -55,14 +54,9 @@ export function TextPageList({ pages: first }: { pages: Entry[] }): ReactNode {
                 count={pages.length}
                 onMove={(to) => run(() => move(page, to))}
               />
-              <button
-                className="button danger small"
-                type="button"
-                aria-label={`Remove ${page.title}`}
-                onClick={() => run(() => remove(page))}
-              >
+              <Button kind="danger small" aria-label={`Remove ${page.title}`} onClick={() => run(() => remove(page))}>
                 Remove
-              </button>
+              </Button>
             </div>
           </div>
         ))}

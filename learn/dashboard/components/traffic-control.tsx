@@ -1,7 +1,10 @@
-import type { FormEvent, ReactNode } from "react";
-import { ErrorNotice, useAction } from "@/components/admin/action";
+import type { ReactNode } from "react";
+import { ErrorNotice } from "@/components/admin/action";
 import { callAdmin } from "@/components/admin/call";
-import { Scripted } from "@/components/admin/scripted";
+import { Button } from "@/components/admin/controls";
+import { Field } from "@/components/admin/form/fields";
+import { Form } from "@/components/admin/form/form";
+import { useForm } from "@/components/admin/form/use-form";
 import { TRAFFIC } from "../limits";
 import type { Traffic } from "../traffic";
 
@@ -13,47 +16,31 @@ interface Props {
 const API = "/api/admin/traffic";
 
 export function TrafficControl({ traffic, onChange }: Props): ReactNode {
-  const { run, error } = useAction();
+  const form = useForm({ rate: TRAFFIC.rate, seconds: TRAFFIC.seconds });
   const running = Boolean(traffic?.secondsLeft);
 
-  function submit(event: FormEvent<HTMLFormElement>): void {
-    event.preventDefault();
-    const form = new FormData(event.currentTarget);
-    const body = { rate: Number(form.get("rate")), seconds: Number(form.get("seconds")) };
-    run(() => callAdmin(API, { body }).then(onChange));
+  async function start(): Promise<void> {
+    await callAdmin(API, { body: { rate: Number(form.values.rate), seconds: Number(form.values.seconds) } });
+    form.reset(form.values);
+    await onChange();
   }
-  const stop = (): Promise<void> => run(() => callAdmin(API, { method: "DELETE" }).then(onChange));
+  const stop = (): Promise<void> => form.run(() => callAdmin(API, { method: "DELETE" }).then(onChange));
 
   return (
-    <form className="panel stack" aria-label="Shopper traffic" onSubmit={submit}>
-      <Scripted busy={false}>
-        <div className="row dashboard-traffic">
-          <label className="field">
-            <span>Page views a second</span>
-            <input name="rate" type="number" min={1} max={TRAFFIC.maxRate} defaultValue={TRAFFIC.rate} required />
-          </label>
-          <label className="field">
-            <span>For how many seconds</span>
-            <input
-              name="seconds"
-              type="number"
-              min={1}
-              max={TRAFFIC.maxSeconds}
-              defaultValue={TRAFFIC.seconds}
-              required
-            />
-          </label>
-          <button type="submit" className="button primary" disabled={running}>
-            Send in shoppers
-          </button>
-          <button type="button" className="button" disabled={!running} onClick={stop}>
-            Stop the shoppers
-          </button>
-          <p className="small muted">{describe(traffic)}</p>
-        </div>
-      </Scripted>
-      <ErrorNotice error={error} />
-    </form>
+    <Form form={form} className="panel" aria-label="Shopper traffic" onSubmit={start}>
+      <div className="row dashboard-traffic">
+        <Field name="rate" label="Page views a second" type="number" min={1} max={TRAFFIC.maxRate} required />
+        <Field name="seconds" label="For how many seconds" type="number" min={1} max={TRAFFIC.maxSeconds} required />
+        <button type="submit" className="button primary" disabled={running}>
+          Send in shoppers
+        </button>
+        <Button kind="" disabled={!running} onClick={stop}>
+          Stop the shoppers
+        </Button>
+        <p className="small muted">{describe(traffic)}</p>
+      </div>
+      <ErrorNotice error={form.error} />
+    </Form>
   );
 }
 

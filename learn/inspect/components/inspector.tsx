@@ -1,9 +1,8 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { ErrorNotice, useAction } from "@/components/admin/action";
+import { ErrorNotice, Scripted, useAction } from "@/components/admin/action";
 import { callAdmin } from "@/components/admin/call";
-import { Scripted } from "@/components/admin/scripted";
 import { pause, usePoll } from "@/components/use-poll";
 import { shellQuote } from "@/lib/platform/shell-quote";
 import type { Controls } from "../controls";

@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { Scripted } from "@/components/admin/scripted";
+import { Scripted } from "@/components/admin/action";
 import type { Result } from "../in-shop";
 import { Answer, RisingAge } from "./answer";
 import { ask } from "./ask";

@@ -1,8 +1,9 @@
 import type { ReactNode } from "react";
+import { type Column, Table } from "@/components/admin/table";
 import type { ExperimentName } from "../model/catalogue";
 import { commandFor } from "../model/flags";
 import { figure } from "../model/format";
-import type { Result, Table } from "../model/result";
+import type { Table as Figures, Result } from "../model/result";
 import { ChartView } from "./chart-view";
 
 export function ResultView({ name, result }: { name: ExperimentName; result: Result }): ReactNode {
@@ -34,33 +35,13 @@ export function ResultView({ name, result }: { name: ExperimentName; result: Res
   );
 }
 
-function TableView({ title, columns, rows }: Table & { title: string }): ReactNode {
-  const align = (column: number): string | undefined => (column > 0 ? "number" : undefined);
-  return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: on a phone it scrolls, and the keyboard must reach it
-    <section className="scroll" aria-label={`${title}: figures`} tabIndex={0}>
-      <table className="table">
-        <thead>
-          <tr>
-            {columns.map((name, column) => (
-              <th key={name} scope="col" className={align(column)}>
-                {name}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {rows.map((row) => (
-            <tr key={row[0]}>
-              {row.map((cell, column) => (
-                <td key={columns[column]} className={align(column)}>
-                  {figure(cell)}
-                </td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </section>
+function TableView({ title, columns, rows }: Figures & { title: string }): ReactNode {
+  const shown = columns.map(
+    (name, at): Column<Figures["rows"][number]> => [
+      name,
+      (row) => figure(row[at] ?? ""),
+      at > 0 ? "number" : undefined,
+    ],
   );
+  return <Table label={`${title}: figures`} rows={rows} columns={shown} />;
 }

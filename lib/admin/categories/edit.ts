@@ -5,7 +5,7 @@ import { categories, PLACEHOLDER_PICTURE_ID, pictures } from "@/db/schema/catalo
 import { lockProducts } from "@/db/transaction";
 import { CATEGORY_ORDER } from "@/lib/catalog/categories";
 import { quote } from "@/lib/platform/http/parse";
-import { Problem } from "@/lib/platform/http/problem";
+import { badField, Problem } from "@/lib/platform/http/problem";
 import type { Write } from "@/lib/platform/stores";
 import { changedFields, conflict } from "../conflict";
 import { freeSlug, slugOf } from "../slugs";
@@ -39,7 +39,7 @@ async function insertCategory(tx: Transaction, fields: NewCategory): Promise<num
 export async function onlyCategoryId(tx: Transaction): Promise<number> {
   await lockCategories(tx);
   const [only, another] = await orm(tx).select({ id: categories.id }).from(categories).limit(2);
-  if (another) throw new Problem(400, "categoryId: must be given, because the shop has several categories.");
+  if (another) throw badField(400, "categoryId", "must be given, because the shop has several categories.");
   return only?.id ?? insertCategory(tx, { name: "Products", nameVi: "Sản phẩm" });
 }
 
@@ -60,7 +60,7 @@ async function refuseTaken(tx: Transaction, fields: Partial<CategoryFields>, own
   for (const field of ["name", "slug"] as const) {
     const value = fields[field];
     if (value && value !== own?.[field] && (await orm(tx).$count(categories, eq(categories[field], value))) > 0) {
-      throw new Problem(409, `${field}: another category has ${quote(value)}.`);
+      throw badField(409, field, `another category has ${quote(value)}.`);
     }
   }
 }
@@ -84,13 +84,13 @@ async function setFields(tx: Transaction, id: number, fields: Partial<CategoryFi
 async function pictureIdAt(tx: Transaction, path: string | null): Promise<number> {
   if (path === null) return PLACEHOLDER_PICTURE_ID;
   const [picture] = await orm(tx).select().from(pictures).where(eq(pictures.large, path));
-  if (!picture) throw new Problem(400, `picture: the shop has no picture at ${quote(path)}. Upload it first.`);
+  if (!picture) throw badField(400, "picture", `the shop has no picture at ${quote(path)}. Upload it first.`);
   return picture.id;
 }
 
 /** Removes a category, after moving its products to `moveTo`. Without that, one that has products is refused. */
 export async function removeCategory(write: Write, id: number, moveTo: number | undefined): Promise<void> {
-  if (moveTo === id) throw new Problem(400, "moveTo: must be another category.");
+  if (moveTo === id) throw badField(400, "moveTo", "must be another category.");
   for (let removed = false; !removed; ) {
     removed = await write(async (tx) => {
       if (moveTo && (await moveSomeProducts(tx, id, moveTo))) return false;
@@ -111,7 +111,7 @@ export async function removeCategory(write: Write, id: number, moveTo: number | 
 /** Says whether there were any. */
 async function moveSomeProducts(tx: Transaction, from: number, to: number): Promise<boolean> {
   const target = await tx`SELECT FROM categories WHERE id = ${to} FOR KEY SHARE`;
-  if (target.count === 0) throw new Problem(400, "moveTo: there is no such category.");
+  if (target.count === 0) throw badField(400, "moveTo", "there is no such category.");
   const [{ ids }] = await tx<[{ ids: number[] }]>`
     SELECT ARRAY(SELECT id FROM products WHERE category_id = ${from} LIMIT ${MOVED_AT_ONCE}) AS ids`;
   await lockProducts(tx, tx`SELECT unnest(${ids}::integer[])`);

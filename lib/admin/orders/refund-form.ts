@@ -1,8 +1,9 @@
 import { type RefundRequest, refundRequest } from "@/lib/checkout/orders/refund-plan";
 import type { Refund } from "@/lib/checkout/payments/schema";
 import { parseInput } from "@/lib/platform/http/parse";
-import { Problem } from "@/lib/platform/http/problem";
+import { badField, Problem } from "@/lib/platform/http/problem";
 import { readAmount } from "@/lib/spreadsheets/amount";
+import { Unreadable } from "@/lib/spreadsheets/report";
 
 const LINE = "line-";
 
@@ -37,6 +38,6 @@ function typedAmount(text: string): number {
   try {
     return readAmount(text);
   } catch (error) {
-    throw new Problem(400, `amount: ${(error as Error).message}`);
+    throw error instanceof Unreadable ? badField(400, "amount", `“${error.value}” ${error.reason}.`) : error;
   }
 }

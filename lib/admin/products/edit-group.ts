@@ -4,7 +4,7 @@ import { isAnyOf, onlyRow, orm } from "@/db/orm";
 import { productGroups, products } from "@/db/schema/catalog";
 import { lockProducts } from "@/db/transaction";
 import { quote } from "@/lib/platform/http/parse";
-import { Problem } from "@/lib/platform/http/problem";
+import { badField, Problem } from "@/lib/platform/http/problem";
 import type { Write } from "@/lib/platform/stores";
 import { changedFields, conflict } from "../conflict";
 import { queueGalleries, queueVariantPictures } from "../pictures/queue";
@@ -17,7 +17,7 @@ import { refuseBadOptions } from "./options";
 import { type Group, readGroup, type Variant } from "./read-group";
 
 export function createGroup(write: Write, { variants, ...fields }: NewGroup): Promise<Group> {
-  if (variants.some(({ id }) => id)) throw new Problem(400, "variants: a new product's variants cannot have an id.");
+  if (variants.some(({ id }) => id)) throw badField(400, "variants", "a new product's variants cannot have an id.");
   const [first, ...others] = variants as [VariantEdit, ...VariantEdit[]];
   const { name, categoryId } = fields;
   return write(async (tx) => {
@@ -44,12 +44,13 @@ async function applyEdit(tx: Transaction, id: number, edit: GroupEdit): Promise<
   let last = Math.max(...before.variants.map(({ position }) => position));
   const pictures = [];
   const salesEdits: SalesEdit[] = [];
-  for (const { id, was: _, picture, sales, ...own } of variants) {
+  for (const [place, { id, was: _, picture, sales, ...own }] of variants.entries()) {
     if (id) await updateProduct(tx, variantOf(before, id), own);
     const row = { name, nameEn, description, descriptionVi, categoryId, groupId, ...own } as NewProduct;
     const productId = id ?? (await insertProduct(tx, { ...row, position: own.position ?? ++last }));
     if (picture !== undefined) pictures.push({ productId, url: picture });
-    if (sales) salesEdits.push({ ...(id && variantOf(before, id)), ...own, id: productId, wanted: sales } as SalesEdit);
+    const variant = { ...(id && variantOf(before, id)), ...own, id: productId };
+    if (sales) salesEdits.push({ ...variant, path: `variants.${place}.sales`, wanted: sales } as SalesEdit);
   }
   await editSales(tx, salesEdits);
   await queueVariantPictures(tx, pictures);
@@ -74,7 +75,7 @@ async function lockGroup(tx: Transaction, id: number): Promise<Group> {
 
 function variantOf(group: Group, id: number): Variant {
   const variant = group.variants.find((other) => other.id === id);
-  if (!variant) throw new Problem(409, `variants: product ${id} is not a variant of this product.`);
+  if (!variant) throw badField(409, "variants", `product ${id} is not a variant of this product.`);
   return variant;
 }
 

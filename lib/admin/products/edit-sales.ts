@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Transaction } from "@/db/client";
 import { readShopSettings } from "@/lib/catalog/shop";
 import { quote } from "@/lib/platform/http/parse";
-import { Problem } from "@/lib/platform/http/problem";
+import { badField, type FieldError, Problem } from "@/lib/platform/http/problem";
 import { money } from "@/lib/price-jobs/describe";
 import { readTiming } from "@/lib/price-jobs/request";
 import { addSales, endSales } from "@/lib/price-jobs/sales";
@@ -12,6 +12,8 @@ import type { Sale } from "./group-fields";
 /** A variant with its list price as edited, the `sales` that it has, and those that it is to have. */
 export interface SalesEdit {
   id: number;
+  /** Where the request has its sales. */
+  path: string;
   sku: string;
   price: number;
   sales?: Sale[];
@@ -20,14 +22,16 @@ export interface SalesEdit {
 
 type Planned = Parameters<typeof addSales>[2][number];
 
-function planSale({ id, sku, price }: SalesEdit, sale: Sale, timeZone: string, now: number): Planned {
+function planSale({ id, sku, price, path, wanted }: SalesEdit, sale: Sale, timeZone: string, now: number): Planned {
   try {
-    if (sale.price >= price) throw new Problem(422, `price: must be below the list price, ${money(price)}.`);
+    if (sale.price >= price) throw badField(422, "price", `must be below the list price, ${money(price)}.`);
     const { startsAt, endsAt } = readTiming(sale, timeZone, now);
     return { id, to: sale.price, startsAt, endsAt: endsAt ?? OPEN_END };
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
-    throw new Problem(error.status, `sales: for ${quote(sku)}, ${error.message}`);
+    const [{ field, message }] = error.fields.errors as [FieldError];
+    const errors = [{ field: `${path}.${wanted.indexOf(sale)}.${field}`, message }];
+    throw new Problem(error.status, `sales: for ${quote(sku)}, ${error.message}`, { errors });
   }
 }
 

@@ -4,7 +4,7 @@ import { orm } from "@/db/orm";
 import { products } from "@/db/schema/catalog";
 import { lockProducts } from "@/db/transaction";
 import { quote } from "@/lib/platform/http/parse";
-import { Problem } from "@/lib/platform/http/problem";
+import { badField } from "@/lib/platform/http/problem";
 import type { Write } from "@/lib/platform/stores";
 import { foldSku } from "@/lib/spreadsheets/text";
 import { onlyCategoryId } from "../categories/edit";
@@ -72,7 +72,7 @@ async function reserveSku(tx: Transaction, sku: string): Promise<void> {
   const similar = await tx<{ sku: string }[]>`
     SELECT (SELECT sku FROM products WHERE id = i.id) FROM product_index i WHERE sku = replace(search_fold(${sku}), ' ', '')`;
   const taken = similar.find((other) => foldSku(other.sku) === folded);
-  if (taken) throw new Problem(409, `sku: another product has the SKU ${quote(taken.sku)}.`);
+  if (taken) throw badField(409, "sku", `another product has the SKU ${quote(taken.sku)}.`);
 }
 
 /** Plain SQL can insert ids that the sequence has yet to reach. This moves it past the whole run of them. */
@@ -87,11 +87,11 @@ async function skipTakenIds(tx: Transaction): Promise<void> {
 
 /** Words a broken constraint for the admin. */
 export function explain(error: Error & { constraint_name?: string }): never {
-  if (error.constraint_name === "products_sku_key") throw new Problem(409, "sku: another product has this SKU.");
+  if (error.constraint_name === "products_sku_key") throw badField(409, "sku", "another product has this SKU.");
   if (error.constraint_name === "product_groups_slug_key")
-    throw new Problem(409, "slug: another product has this slug.");
+    throw badField(409, "slug", "another product has this slug.");
   if (error.constraint_name === "products_category_id_fkey") {
-    throw new Problem(400, "categoryId: there is no such category.");
+    throw badField(400, "categoryId", "there is no such category.");
   }
   throw error;
 }

@@ -29,7 +29,7 @@ export const settingsEdit = z
   })
   .partial();
 
-export type SettingsEdit = z.output<typeof settingsEdit>;
+type SettingsEdit = z.output<typeof settingsEdit>;
 
 export function editSettings(write: Write, edit: SettingsEdit): Promise<ShopSettings> {
   return write(async (tx) => {

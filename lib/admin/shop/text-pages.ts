@@ -102,5 +102,7 @@ async function lockPages(tx: Transaction): Promise<StoredTextPage[]> {
 
 function refuseTaken(others: StoredTextPage[], slug: string | undefined): void {
   const owner = others.find((other) => other.slug === slug);
-  if (owner) throw new Problem(409, `The page ${quote(owner.title)} already has the address /pages/${slug}.`);
+  if (!owner) return;
+  const message = `The page ${quote(owner.title)} already has the address /pages/${slug}.`;
+  throw new Problem(409, message, { errors: [{ field: "slug", message }] });
 }

@@ -1,24 +1,19 @@
 import { quote as quoted } from "@/lib/platform/http/parse";
-import { Problem } from "@/lib/platform/http/problem";
+import { badField, badFields } from "@/lib/platform/http/problem";
 import type { Draft } from "../cart/draft";
 import type { Delivery } from "../orders/delivery";
 import { COUNTRIES, countryName } from "./countries";
 import { type Choice, type Zone, zoneOf } from "./quote";
-
-/** A 400 in the form that `parseInput` gives, so that a page marks the fields. */
-function invalid(errors: { field: string; message: string }[]): Problem {
-  return new Problem(400, errors.map(({ field, message }) => `${field}: ${message}`).join("; "), { errors });
-}
 
 const costsMore = ({ taxRate, methods }: Zone): boolean => taxRate > 0 || methods.some(({ charge }) => charge > 0);
 
 /** The zone that takes an order. A request needs no country for as long as no zone has a charge or a tax. */
 export function requireZone(zones: Zone[], country: string | undefined): Zone | undefined {
   if (zones.length === 0 || (!country && !zones.some(costsMore))) return undefined;
-  if (!country) throw invalid([{ field: "country", message: "is needed to work out delivery and tax" }]);
+  if (!country) throw badField(400, "country", "is needed to work out delivery and tax");
   const zone = zoneOf(zones, country);
   if (zone) return zone;
-  throw invalid([{ field: "country", message: `the shop does not deliver to ${countryName(country, "en")}` }]);
+  throw badField(400, "country", `the shop does not deliver to ${countryName(country, "en")}`);
 }
 
 /** Refuses an order that cannot be delivered as it asks, or that lacks what its zone needs. */
@@ -36,7 +31,7 @@ export function checkDestination(zones: Zone[], request: Delivery & { shippingMe
         message: `must be one of ${names.map(quoted).join(", ")}`,
       },
   ].filter((error) => error !== false);
-  if (errors.length > 0) throw invalid(errors);
+  if (errors.length > 0) throw badFields(400, errors);
   return zone;
 }
 

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { Problem } from "./problem";
+import { badFields, Problem } from "./problem";
 
 /** The largest id that PostgreSQL's `integer` holds. */
 export const MAX_ID = 2_147_483_647;
@@ -16,11 +16,10 @@ export function parseId(text: string, what = "product id"): number {
   throw new Problem(400, `The ${what} must be a whole number from 1 to ${MAX_ID}, not ${quote(text)}.`);
 }
 
-/** Checks input against a schema. The 400 names each bad field, in `detail` and in `errors`. */
+/** Checks input against a schema. The 400 names each bad field. */
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
   const parsed = schema.safeParse(input);
   if (parsed.success) return parsed.data;
   const errors = parsed.error.issues.slice(0, 10).map(({ path, message }) => ({ field: path.join("."), message }));
-  const detail = errors.map(({ field, message }) => (field ? `${field}: ${message}` : message)).join("; ");
-  throw new Problem(400, detail, { errors });
+  throw badFields(400, errors);
 }

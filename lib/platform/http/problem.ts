@@ -30,6 +30,22 @@ export class Problem extends Error {
   }
 }
 
+export interface FieldError {
+  /** Its path in the request, such as `variants.0.stock`. It is empty for the request as a whole. */
+  field: string;
+  message: string;
+}
+
+/** Names each bad field: in `errors` for a program, and in `detail` for a person. */
+export function badFields(status: number, errors: FieldError[], more?: object): Problem {
+  const detail = errors.map(({ field, message }) => (field ? `${field}: ${message}` : message)).join("; ");
+  return new Problem(status, detail, { errors, ...more });
+}
+
+export function badField(status: number, field: string, message: string, more?: object): Problem {
+  return badFields(status, [{ field, message }], more);
+}
+
 export function noSuchPage(): Problem {
   return new Problem(404, "There is no page at this address.");
 }

@@ -1,6 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
+import { categoryOptions } from "@/components/admin/controls";
 import { NewJob } from "@/components/admin/jobs/new-job";
 import { currentShop } from "@/components/frame/current-shop";
 import { services } from "@/lib/origin/services";
@@ -17,7 +18,7 @@ export default async function NewJobPage(): Promise<ReactNode> {
       <a href="/admin/jobs">← Price jobs</a>
       <h1>New price job</h1>
       <NewJob
-        categories={categories.map(({ link: { slug, name } }) => ({ slug, name }))}
+        categories={categoryOptions(categories)}
         initial={{ by: skus ? "skus" : queryParam("by") === "file" ? "file" : "category", skus }}
         timeZone={currentShop().timeZone}
       />

@@ -1,0 +1,71 @@
+import type { ReactNode } from "react";
+import { money } from "@/lib/price-jobs/describe";
+import { currency, scaleFromDong } from "@/lib/pricing/currency";
+import type { Option } from "../controls";
+import { Field } from "../form/fields";
+import { FILE_TYPES } from "../preview";
+import type { JobState } from "./job-request";
+
+const CHOICES = {
+  by: { category: "By category", search: "By search", skus: "By SKU", ids: "By id", all: "All", file: "From a file" },
+  direction: { lower: "Lower", raise: "Raise", set: "Set a price" },
+};
+const STEPS_IN_DONG = [100, 500, 1000, 5000, 10_000];
+const LIST_HINT = "One a line, or with commas between.";
+const FILE_HINT =
+  "CSV, TSV or .xlsx with a SKU and a price column. Shopify, WooCommerce and Merchant files work as they are.";
+
+export function ProductFields({ form, categories }: { form: JobState; categories: Option[] }): ReactNode {
+  const { by } = form.values;
+  return (
+    <fieldset className="stack">
+      <legend>Products</legend>
+      <Choices form={form} name="by" />
+      {by === "category" && <Field name={by} label="Category" options={categories} placeholder="Choose…" required />}
+      {by === "search" && <Field name={by} label="Words in the name" maxLength={100} placeholder="den long" required />}
+      {by === "skus" && <Field name={by} label="SKUs" rows={4} hint={LIST_HINT} required />}
+      {by === "ids" && <Field name={by} label="Ids" rows={4} hint={LIST_HINT} required />}
+      {by === "all" && <p className="muted small">Every product that is not archived.</p>}
+      {by === "file" && (
+        <Field name={by} label="Price file" type="file" accept={FILE_TYPES} hint={FILE_HINT} required />
+      )}
+    </fieldset>
+  );
+}
+
+export function ChangeFields({ form }: { form: JobState }): ReactNode {
+  const { code } = currency();
+  const isRelative = form.values.direction !== "set";
+  const steps = [...new Set([1, ...STEPS_IN_DONG.map(scaleFromDong)])].map((step): Option => [step, money(step)]);
+  return (
+    <fieldset className="stack">
+      <legend>Change</legend>
+      <Choices form={form} name="direction" />
+      <div className="columns">
+        <Field name="size" label={isRelative ? "By how much" : `New price, in ${code}`} inputMode="decimal" required />
+        {isRelative && <Field name="unit" label="Unit" options={{ percent: "percent", amount: code }} />}
+      </div>
+      {isRelative && <Field name="roundTo" label="Round to the nearest" options={steps} />}
+    </fieldset>
+  );
+}
+
+/** Radio buttons, drawn as a row of pills. */
+function Choices({ form: { values, set }, name }: { form: JobState; name: keyof typeof CHOICES }): ReactNode {
+  return (
+    <div className="job-choices">
+      {Object.entries(CHOICES[name]).map(([value, label]) => (
+        <label key={value}>
+          <input
+            type="radio"
+            name={name}
+            value={value}
+            checked={value === values[name]}
+            onChange={() => set(name, value)}
+          />
+          {label}
+        </label>
+      ))}
+    </div>
+  );
+}
