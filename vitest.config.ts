@@ -47,7 +47,9 @@ const nextTests = (names: string): string => `packages/cache/tests/next/${names}
 const RELEASE_PROJECTS = [
   project("long", { ...SLOW, include: [`{tests,packages}/${RELEASE_FILES}`, nextTests("same-answers")] }),
   ...NEXT_VERSIONS.map((version) => {
-    const names = version.startsWith("15.") ? "{classic,same-answers}" : "{classic,components,same-answers}";
+    const names = version.startsWith("15.")
+      ? "{classic,same-answers,tracked}"
+      : "{classic,components,same-answers,tracked}";
     return project(`next@${version}`, { ...SLOW, include: [nextTests(names)], env: { NEXT_VERSION: version } });
   }),
 ];

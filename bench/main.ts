@@ -11,12 +11,13 @@ import { measureBuilds } from "./suites/builds";
 import { measureEdges } from "./suites/edge";
 import { measureFreshness } from "./suites/freshness";
 import { measureImport } from "./suites/import";
+import { measureNarrow } from "./suites/narrow";
 import { measureOrders } from "./suites/orders";
 import { measureOrigin } from "./suites/origin";
 import { measureHotPages, measureLongTail } from "./suites/page-views";
 import { measureSoak } from "./suites/soak";
 import { measureListings, measureWide } from "./suites/wide";
-import { measureWrites } from "./suites/writes";
+import { measureWrites, WRITE_SETUPS } from "./suites/writes";
 
 const SUITES: Record<string, (rig: Rig) => Promise<object[]>> = {
   origin: measureOrigin,
@@ -35,7 +36,12 @@ const SUITES: Record<string, (rig: Rig) => Promise<object[]>> = {
 
 const program = createProgram("npm run bench --")
   .addArgument(
-    new Argument("[suites...]", "all of them by default").choices([...Object.keys(SUITES), "handlers", "writes"]),
+    new Argument("[suites...]", "all of them by default").choices([
+      ...Object.keys(SUITES),
+      "handlers",
+      "writes",
+      "narrow",
+    ]),
   )
   .option("--size <products>", "the catalogue's size", parseWith(wholeNumber(2000, 5_000_000)), 48_000)
   .option("--orders <count>", "orders: how many the shop has", parseWith(wholeNumber(100, 10_000_000)), 1_000_000)
@@ -65,5 +71,7 @@ for (const [name, measure] of chosen) {
   const rig = await Rig.start(size);
   console.log(`\n${table(await measure(rig).finally(() => rig.stop()))}`);
 }
-if (isChosen("writes")) console.log(`\n${table(await withCleanUp((defer) => measureWrites(seconds, defer)))}`);
+for (const [name, config] of isChosen("writes") ? Object.entries(WRITE_SETUPS) : [])
+  console.log(`\n${name}\n\n${table(await withCleanUp((defer) => measureWrites(config, seconds, defer)))}`);
+if (isChosen("narrow")) await measureNarrow();
 if (isChosen("handlers")) await compareHandlers(effort);

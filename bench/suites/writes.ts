@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { Cache } from "@cho-pho/cache";
+import { Cache, type CacheConfig } from "@cho-pho/cache";
 import { install } from "@cho-pho/cache/postgres";
 import { tempFolder } from "@/bench/example/apps";
 import { connect } from "@/db/client";
@@ -18,7 +18,10 @@ const LARGE_ROWS = 2000;
 const ROUNDS = 3;
 
 const rule = { tags: ["post:{id}", "author:{author_id}"], ignore: ["views"] };
-const config = { tables: { watched: rule, watched_large: rule } };
+export const WRITE_SETUPS: Record<string, CacheConfig> = {
+  "With hand-written rules": { tables: { watched: rule, watched_large: rule } },
+  "With derived tags": { tables: {}, exclude: ["plain", "plain_large"] },
+};
 
 /** Each table has a twin with no trigger. A large body is 100 kB of hashes, which do not compress. */
 const tablesSql = (table: string): string => `
@@ -45,7 +48,7 @@ async function compare(measure: (table: string) => Promise<number>, rounds: numb
 }
 
 /** What the library's triggers cost the database's writers. It needs no shop. */
-export async function measureWrites(seconds: number, defer: Defer): Promise<Row[]> {
+export async function measureWrites(config: CacheConfig, seconds: number, defer: Defer): Promise<Row[]> {
   const dir = await tempFolder(defer);
   const [{ url }, redis] = await Promise.all([startPostgres({ dir, defer }), startRedis({ dir, defer })]);
   const sql = connect(url, { max: 1, query_timeout: 0 });

@@ -14,8 +14,8 @@ Run the UPDATE that your terminal shows, and reload. A trigger records the chang
 ('A counter that leaves the page alone', now() - interval '2 days',
 'Open this post in two windows, and press the heart in one of them. The other follows in about a second.
 
-The count has a tag of its own, and the rule for pages ignores its column. However many readers are watching, a like costs one read of the database, and no page is rendered again.'),
+No query for a page reads the column of likes, so no page depends on it. However many readers are watching, a like costs one read of the database, and no page is rendered again.'),
 ('The editor is plain Next.js', now() - interval '5 days',
-'Saving a post runs a Server Action that writes with Drizzle and calls updateTag. It imports nothing from the cache library.
+'Saving a post runs a Server Action that writes with Drizzle. It names no tag, and imports nothing from the cache library.
 
 Your next request may reach any of the three instances. All of them have applied the change before the action answers.');

@@ -1,11 +1,12 @@
 import { desc, eq } from "drizzle-orm";
-import { cacheLife, cacheTag } from "next/cache";
+import { cacheLife } from "next/cache";
 import { notFound } from "next/navigation";
 import { db } from "../db/client";
 import { posts } from "../db/schema";
 
 export type Post = Omit<typeof posts.$inferSelect, "likes">;
 
+/** No page reads the count of likes, so a like leaves every page cached. */
 const columns = { id: posts.id, title: posts.title, body: posts.body, publishedAt: posts.publishedAt };
 
 /** The id in a URL. Anything that cannot be one is a 404. */
@@ -17,15 +18,13 @@ export async function idOf(params: Promise<{ id: string }>): Promise<number> {
 export async function listPosts(): Promise<Post[]> {
   "use cache";
   cacheLife("max");
-  cacheTag("posts");
   return db.select(columns).from(posts).orderBy(desc(posts.publishedAt));
 }
 
-/** A missing post is cached under its tag too, so its 404 ends when the row is inserted. */
+/** A missing post is cached too, and its 404 ends when the row is inserted. */
 export async function getPost(id: number): Promise<Post | undefined> {
   "use cache";
   cacheLife("max");
-  cacheTag(`post:${id}`);
   const [post] = await db.select(columns).from(posts).where(eq(posts.id, id));
   return post;
 }
@@ -33,7 +32,6 @@ export async function getPost(id: number): Promise<Post | undefined> {
 export async function getLikes(id: number): Promise<number | undefined> {
   "use cache";
   cacheLife("max");
-  cacheTag(`likes:${id}`);
   const [post] = await db.select({ likes: posts.likes }).from(posts).where(eq(posts.id, id));
   return post?.likes;
 }

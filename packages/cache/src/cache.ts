@@ -32,6 +32,7 @@ import { connectRedis, type RedisClient, refuseClusterNode } from "./redis/conne
 import { Feed } from "./redis/feed.ts";
 import { RedisInvalidator } from "./redis/invalidator.ts";
 import { Store } from "./redis/store.ts";
+import { Tracker } from "./track/tracker.ts";
 import { TRUST_MS, Trust } from "./trust.ts";
 import type { Worker } from "./util/loop.ts";
 import { atMost } from "./util/wait.ts";
@@ -129,7 +130,11 @@ export class Cache {
     const prefix = definition ? `${namespace}:${definition}` : namespace;
     const { redisBytes = DEFAULT_REDIS_BYTES } = options;
     const budget = Number.isFinite(redisBytes) ? new Budget(redis, namespace, redisBytes) : undefined;
+    const isFresh = (): boolean => this.#context.isFresh();
     this.#context = {
+      tracker: database
+        ? new Tracker({ url: database, history, log, isFresh, settle: () => this.settle() })
+        : undefined,
       store: new Store({
         redis,
         prefix,
@@ -261,7 +266,7 @@ export class Cache {
     this.#closing ??= (async () => {
       this.#activity.stop();
       await Promise.all([this.#invalidator, this.#purger, ...this.#workers].map((part) => part.stop()));
-      await Promise.all([this.#feed.close(), this.#pool?.end({ timeout: 1 })]);
+      await Promise.all([this.#feed.close(), this.#pool?.end({ timeout: 1 }), this.#context.tracker?.close()]);
       if (this.redis !== this.#options.redis) this.redis.disconnect();
     })();
     return this.#closing;

@@ -1,20 +1,26 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { parseArgs } from "node:util";
+import { Cache } from "./cache.ts";
 import { findConfigFile, loadConfig } from "./config-file.ts";
 import { optionsFromEnvironment } from "./environment.ts";
+import { explain } from "./explain/explain.ts";
+import { watch } from "./explain/watch.ts";
+import { connectDatabase } from "./postgres/connect.ts";
 import { checkTriggers, grant, install, installSql, uninstall } from "./postgres/index.ts";
 import { configuredEdges } from "./purge/edges.ts";
 import { sendPurge } from "./purge/send.ts";
-import { connectRedis, refuseClusterNode } from "./redis/connect.ts";
+import { connectRedis, type RedisClient, refuseClusterNode } from "./redis/connect.ts";
 import { atMost } from "./util/wait.ts";
 
-const USAGE = `Usage: cho-pho-cache <command> [--config cache.config.ts] [--app name]
+const USAGE = `Usage: cho-pho-cache <command> [--config cache.config.ts] [--app name] [--namespace name]
 
-  install       Create or update the triggers and tables in DATABASE_URL.
+  install       Create or update the triggers and tables in DATABASE_URL. With no file, it watches every table.
   sql           Print the same SQL, for your own migrations.
   grant <role>  Let an app use the cache as a role that does not own the tables.
   check         Say whether the triggers match the file, and whether Redis and each edge answer.
+  explain <url> Say what the running app's answer was made from: its cached values, queries and tags.
+  watch         Print invalidations as they happen.
   uninstall     Remove what install made, for every app.
 
 An install replaces the earlier rules of the same app, which by default is the name in package.json.
@@ -23,7 +29,9 @@ Settings come from the environment, then .env.local, then .env.`;
 interface Given {
   config?: string;
   app?: string;
-  role?: string;
+  namespace?: string;
+  /** What follows the command's name. */
+  operand?: string;
 }
 
 function databaseUrl(): string {
@@ -32,14 +40,20 @@ function databaseUrl(): string {
   return database;
 }
 
-async function pingRedis(url: string | undefined): Promise<void> {
+async function withRedis<T>(work: (redis: RedisClient) => Promise<T>): Promise<T> {
+  const { redis: url } = optionsFromEnvironment();
   if (!url) throw new Error("REDIS_URL is not set");
   const redis = connectRedis(url);
   const answer = once(redis, "ready").then(async () => {
     await refuseClusterNode(redis, "cho-pho-cache");
     return redis.eval("return 1", 1, "cho-pho-cache:check");
   });
-  if (!(await atMost(answer, 3000).finally(() => redis.disconnect()))) throw new Error("it does not answer");
+  try {
+    if (!(await atMost(answer, 3000))) throw new Error("Redis does not answer");
+    return await work(redis);
+  } finally {
+    redis.disconnect();
+  }
 }
 
 /** The cause in one line. `fetch` wraps it, and a connection that tried several addresses has only a code. */
@@ -54,8 +68,8 @@ function describe(error: unknown): string {
 
 /** Prints a line for each part. An edge is asked to purge a tag that no page has. */
 async function check({ config: configFile }: Given): Promise<void> {
-  const { redis, database, purge = {} } = optionsFromEnvironment();
-  const probes = new Map<string, () => Promise<unknown>>([["Redis", () => pingRedis(redis)]]);
+  const { database, purge = {} } = optionsFromEnvironment();
+  const probes = new Map<string, () => Promise<unknown>>([["Redis", () => withRedis(async () => {})]]);
   if (database || configFile || findConfigFile()) {
     probes.set("Triggers", async () => {
       const problem = await checkTriggers(databaseUrl(), await loadConfig(configFile)).catch((error) => {
@@ -81,7 +95,9 @@ async function check({ config: configFile }: Given): Promise<void> {
 const COMMANDS: Record<string, (given: Given) => Promise<void>> = {
   async install({ config: configFile, app }) {
     const config = await loadConfig(configFile);
-    const tables = Object.keys(config.tables).join(", ") || "no table";
+    const tables = config.exclude
+      ? `every table${config.exclude.length > 0 ? ` but ${config.exclude.join(", ")}` : ""}`
+      : Object.keys(config.tables).join(", ") || "no table";
     const changed = await install(databaseUrl(), config, { app });
     console.log(changed ? `Installed the triggers on ${tables}.` : "The triggers are up to date.");
   },
@@ -91,10 +107,24 @@ const COMMANDS: Record<string, (given: Given) => Promise<void>> = {
     await uninstall(databaseUrl());
     console.log("Removed the triggers and the schema cho_pho_cache.");
   },
-  async grant({ role }) {
+  async grant({ operand: role }) {
     if (!role) throw new Error("Name the role that the app connects as: cho-pho-cache grant <role>");
     await grant(databaseUrl(), role);
     console.log(`The role ${role} may now use the cache.`);
+  },
+  async explain({ operand: url, config: configFile }) {
+    if (!url) throw new Error("Name the page to request: cho-pho-cache explain <url>");
+    const [{ database }, config] = [optionsFromEnvironment(), await loadConfig(configFile)];
+    const sql = database ? connectDatabase(database) : undefined;
+    const lines = await withRedis((redis) => explain(url, { redis, sql, config })).finally(() => sql?.end());
+    console.log(lines.join("\n"));
+  },
+  async watch({ namespace }) {
+    await withRedis(async () => {});
+    const cache = new Cache({ purge: {}, ...(namespace && { namespace }) });
+    const stopping = new AbortController();
+    for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stopping.abort());
+    await watch(cache, console.log, stopping.signal).finally(() => cache.close());
   },
 };
 
@@ -102,15 +132,16 @@ try {
   const options = {
     config: { type: "string" },
     app: { type: "string" },
+    namespace: { type: "string" },
     help: { type: "boolean", short: "h" },
   } as const;
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
   const [name = "", ...extra] = positionals;
-  const role = name === "grant" ? extra.shift() : undefined;
+  const operand = name === "grant" || name === "explain" ? extra.shift() : undefined;
   // A variable that is already set is kept, so the earlier file wins.
   for (const file of [".env.local", ".env"].filter(existsSync)) process.loadEnvFile(file);
   if (values.help) console.log(USAGE);
-  else if (Object.hasOwn(COMMANDS, name) && extra.length === 0) await COMMANDS[name]?.({ ...values, role });
+  else if (Object.hasOwn(COMMANDS, name) && extra.length === 0) await COMMANDS[name]?.({ ...values, operand });
   else throw new Error(`Name one of the commands ${Object.keys(COMMANDS).join(", ")}, or ask for --help`);
 } catch (error) {
   console.error(`cho-pho-cache: ${describe(error)}`);

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { createJiti } from "jiti";
-import { type CacheConfig, defineConfig } from "./config.ts";
+import { type CacheConfig, defineConfig, NO_RULES } from "./config.ts";
 
 const CONFIG_FILES = ["ts", "mts", "js", "mjs"].map((ending) => `cache.config.${ending}`);
 
@@ -9,7 +9,8 @@ const CONFIG_FILES = ["ts", "mts", "js", "mjs"].map((ending) => `cache.config.${
 export const findConfigFile = (folder = "."): string | undefined =>
   CONFIG_FILES.map((name) => join(folder, name)).find(existsSync);
 
-export async function loadConfig(file = findConfigFile() ?? "cache.config.ts"): Promise<CacheConfig> {
+export async function loadConfig(file = findConfigFile()): Promise<CacheConfig> {
+  if (file === undefined) return NO_RULES;
   if (!existsSync(file)) throw new Error(`There is no ${file} here. Name the file with --config`);
   return defineConfig(await loaderOf(file).import<CacheConfig>(resolve(file), { default: true }));
 }

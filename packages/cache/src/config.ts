@@ -27,9 +27,14 @@ export interface Rule<Column extends string = string> {
 export interface CacheConfig {
   /** A table may be named with its schema, as `blog.posts`. Names are case-sensitive. */
   tables: Record<string, Rule | readonly Rule[]>;
+  /** The tables that `track` may not watch. With this list, `install` watches all others, as it does with no file. */
+  exclude?: readonly string[];
   /** The tag on every page, by which an edge is purged whole. */
   allPagesTag?: string;
 }
+
+/** Stands for a missing `cache.config.ts`. */
+export const NO_RULES: CacheConfig = { tables: {}, exclude: [] };
 
 export const DEFAULT_ALL_PAGES_TAG = "all-pages";
 
@@ -73,7 +78,12 @@ let uniqueKeys = 0;
 export const uniqueKey = (table: string): string => `${table}\0${++uniqueKeys}`;
 
 /** Checks a configuration, and returns it with one list of rules for each table. A fault throws one line that names the table and the cause. */
-export function defineConfig(config: CacheConfig): CacheConfig {
+export function defineConfig(
+  given: CacheConfig | (Partial<CacheConfig> & { exclude: readonly string[] }),
+): CacheConfig {
+  const config = given?.exclude ? { tables: {}, ...given } : given;
+  if (config?.exclude !== undefined && !isList(config.exclude))
+    throw new Error('The cache configuration needs "exclude" to be a list of tables');
   if (typeof config?.tables !== "object" || !config.tables || Array.isArray(config.tables))
     throw new Error('The cache configuration needs "tables", an object with a rule for each table');
   const tables = new Map<string, Rule[]>();

@@ -13,4 +13,5 @@ export { configuredEdges, type PurgeSettings } from "./purge/edges.ts";
 export type { Family } from "./read/family.ts";
 export { connectRedis, REDIS_OPTIONS, type RedisClient } from "./redis/connect.ts";
 export { parseRedisUrl } from "./redis/url.ts";
+export { track } from "./track/index.ts";
 export { TRUST_MS, Trust } from "./trust.ts";

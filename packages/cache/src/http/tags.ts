@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { QUERY_PREFIX } from "../track/tags.ts";
 
 /** Stands in for the tags that a page's headers have no room for. Every purge names it. */
 export const OVERFLOW_TAG = "~more";
@@ -15,7 +16,7 @@ export function edgeTag(tag: string): string {
 
 /** The tags as edges know them, separated by spaces, in about `bytes`. The first always fits. */
 export function fitTags(tags: readonly string[], bytes: number): string {
-  const keys = [...new Set(tags.map(edgeTag))].join(" ");
+  const keys = [...new Set(tags.filter((tag) => !tag.startsWith(QUERY_PREFIX)).map(edgeTag))].join(" ");
   if (keys.length <= bytes || !keys.includes(" ")) return keys;
   const end = Math.max(keys.lastIndexOf(" ", bytes - OVERFLOW_TAG.length - 1), keys.indexOf(" "));
   return `${keys.slice(0, end)} ${OVERFLOW_TAG}`;

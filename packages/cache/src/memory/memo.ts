@@ -1,6 +1,8 @@
 import { decodeValue, encodeValue } from "../read/entry.ts";
 import { isCurrent } from "../read/fence.ts";
 import type { Context } from "../read/reader.ts";
+import { collect, inherit } from "../track/reads.ts";
+import { UNCACHEABLE } from "../track/tags.ts";
 import { MemoryTier } from "./tier.ts";
 
 export interface MemoOptions {
@@ -33,7 +35,9 @@ export class Memo<Value> {
   get(key: string): Value | undefined {
     const { history, isFresh, now } = this.context;
     const entry = isFresh() ? this.#memory.get(key, now()) : undefined;
-    return entry && isCurrent(history, entry) ? (decodeValue(entry, true) as Value) : undefined;
+    if (!entry || !isCurrent(history, entry)) return undefined;
+    inherit(entry.tags);
+    return decodeValue(entry, true) as Value;
   }
 
   /** Runs `derive`, and keeps its value unless a tag was invalidated meanwhile or the cache was not trusted. */
@@ -41,8 +45,11 @@ export class Memo<Value> {
     const { history, isFresh, now } = this.context;
     const { epoch, position } = history;
     const [wasFresh, loadedAt] = [isFresh(), now()];
-    const result = await derive();
-    const { value, tags, validUntil } = result;
+    const [result, derived] = await collect(this.context.tracker, derive);
+    inherit(derived);
+    if (derived.includes(UNCACHEABLE)) return result;
+    const { value, validUntil } = result;
+    const tags = [...result.tags, ...derived];
     const expiresAt = Math.min(loadedAt + this.options.ttlMs, validUntil ?? Number.POSITIVE_INFINITY);
     const body = encodeValue(value);
     const entry = { epoch, position, checkedAt: position, tags, expiresAt, loadedAt, refreshWindow: 0, body };

@@ -14,7 +14,13 @@ export interface BuildNote {
   builtAs: string;
   /** Whether a layout has `<Live />`. A cached page's code is not loaded at run time, so it could not say so then. */
   isLive: boolean;
+  /** Whether the Pages Router ran a tracked query. Its pages have no tags to tell which of them did. */
+  hasTrackedPages?: boolean;
 }
+
+const TRACKED_PAGES = `${BUILD_NOTE}.tracked`;
+
+export const noteTrackedPages = (distDir: string): void => writeFileSync(join(distDir, TRACKED_PAGES), "");
 
 const isLive = (folder: string): boolean =>
   existsSync(folder) &&
@@ -37,5 +43,6 @@ export function readBuildNote(distDir: string): BuildNote {
   if (!existsSync(file))
     throw new Error(`${distDir} holds no build that was made with withCache. Build again, with withCache outermost`);
   const note = JSON.parse(readFileSync(file, "utf8")) as BuildNote;
-  return { ...note, id: `${note.id}-${readFileSync(join(distDir, "BUILD_ID"), "utf8").trim()}` };
+  const hasTrackedPages = existsSync(join(distDir, TRACKED_PAGES));
+  return { ...note, hasTrackedPages, id: `${note.id}-${readFileSync(join(distDir, "BUILD_ID"), "utf8").trim()}` };
 }

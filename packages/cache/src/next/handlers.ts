@@ -10,10 +10,11 @@ import { staleTag } from "../stale-tags.ts";
 import { atMost } from "../util/wait.ts";
 import { answerAhead } from "./ahead/index.ts";
 import { listenAhead } from "./ahead/listener.ts";
-import { readBuildNote } from "./build-note.ts";
+import { noteTrackedPages, readBuildNote } from "./build-note.ts";
 import { useCacheHandler as noUseCache } from "./bundled-handlers.ts";
 import { followDeploys } from "./deploys.ts";
 import { EdgeHeaders } from "./edge-headers.ts";
+import { answerExplain } from "./explain.ts";
 import { incrementalHandler } from "./incremental-handler.ts";
 import { isBuilding, mendHandlerPath } from "./internals/config.ts";
 import { BuildOutput, FileSystemCache, isPathTag } from "./internals/pages.ts";
@@ -26,6 +27,7 @@ import { Prerendered } from "./prerendered.ts";
 import { pathsInPostgres, pathsInRedis } from "./revalidated-paths.ts";
 import { RUNTIME, type Runtime, shared } from "./runtime.ts";
 import { readSettings } from "./settings.ts";
+import { TrackingFileSystemCache, trackInNext } from "./tracking.ts";
 import { createUseCacheHandler } from "./use-cache-handler.ts";
 import { Values } from "./values.ts";
 
@@ -33,13 +35,16 @@ import { Values } from "./values.ts";
 const START_MS = 2000;
 const HAS_USE_CACHE = VERSION >= 1600;
 
-const builtIn = async () => ({
-  IncrementalCacheHandler: FileSystemCache,
+const builtIn = async (IncrementalCacheHandler = FileSystemCache) => ({
+  IncrementalCacheHandler,
   useCacheHandler: HAS_USE_CACHE ? await builtInUseCacheHandler() : noUseCache,
 });
 
 async function start() {
-  if (isBuilding()) return builtIn();
+  if (isBuilding()) {
+    trackInNext(undefined, () => noteTrackedPages(readSettings().distDir));
+    return builtIn(TrackingFileSystemCache);
+  }
   const dev = process.env.NODE_ENV === "development";
   const { options, distDir } = readSettings();
   const environment = optionsFromEnvironment();
@@ -90,6 +95,8 @@ async function start() {
   const { isShareable } = pageHeaders;
   const build = { namespace, buildId, distDir, memoryBytes: options.memoryBytes };
   listenAhead(routing && answerAhead({ cache, context, routing, openPages, isShareable, ...build }));
+  trackInNext(context.tracker);
+  answerExplain(cache.redis, context);
   await atMost(cache.ready(), START_MS);
   return {
     IncrementalCacheHandler,

@@ -1,5 +1,6 @@
 import type { ServerResponse } from "node:http";
 import type { Entry } from "../read/entry.ts";
+import { explainRead } from "./explain.ts";
 import {
   announceLifetime,
   type CacheControl,
@@ -22,7 +23,8 @@ import type { Prerendered } from "./prerendered.ts";
 import { holdUntil, responseByHeaders } from "./responses.ts";
 import type { Runtime } from "./runtime.ts";
 import { RequestScope } from "./scope.ts";
-import { listedTags, noteCommas } from "./tags.ts";
+import { hasHeaders, listedTags, noteCommas } from "./tags.ts";
+import { enterPage, inheritFromData, tagData, tagsOfPage } from "./tracking.ts";
 import { lookupOf, storedIn, type Values } from "./values.ts";
 
 export interface HandlerParts extends Pick<Runtime, "revalidate"> {
@@ -80,10 +82,12 @@ export function incrementalHandler(parts: HandlerParts): new (context: CacheHand
 
     async get(key: string, context: GetContext): Promise<CacheHandlerValue | null> {
       if (context.kind === "FETCH") return this.#getData(key, context);
+      if (context.kind === "PAGES") enterPage(key, values.context.tracker);
       await values.afterOtherRequests(this);
       const lookup = lookupOf(key);
       const hit = values.fromMemory(lookup);
       const found = hit ?? (await values.read(lookup, this, true));
+      explainRead(this, key, () => `the page ${pathOf(key)}`, found);
       if (!found) return context.kind === "IMAGE" ? null : this.#getFromBuild(key, context);
       const page = storedIn<Page>(found.entry);
       if (!hit && !page.isFromBuild) prerendered?.markReplaced(key);
@@ -129,16 +133,18 @@ export function incrementalHandler(parts: HandlerParts): new (context: CacheHand
       const lookup = lookupOf(key, [...tags, ...softTags], revalidate);
       noteCommas(tags);
       const found = values.fromMemory(lookup) ?? (await values.read(lookup, this, !isNested()));
+      explainRead(this, key, () => context.fetchUrl ?? key, found);
       if (!found) return null;
       openPages?.noteRead(this, found.entry, lookup);
       const { value } = storedIn<{ value: Data & { revalidate: number } }>(found.entry);
+      inheritFromData(value);
       const ageMs = found.state === "refresh" ? ((revalidate || value.revalidate) + 1) * 1000 : 0;
       return { value, lastModified: nextNow() - ageMs };
     }
 
     async set(key: string, data: Data, context: SetContext): Promise<void> {
       if (data?.kind === "FETCH") {
-        const tags = ("tags" in context && context.tags) || [];
+        const tags = [...(("tags" in context && context.tags) || []), ...tagData(data)];
         const entry = values.write(
           key,
           { value: { value: data }, tags, revalidate: data.revalidate, expire: FOREVER },
@@ -160,13 +166,13 @@ export function incrementalHandler(parts: HandlerParts): new (context: CacheHand
       }
       if (page.cacheControl?.revalidate === 0) return values.abandon(key, this);
       prerendered?.markReplaced(key);
-      const entry = this.#store(key, page);
+      const entry = this.#store(key, page, 0, hasHeaders(data) ? [] : tagsOfPage(key));
       // Next.js sends this very object, also to the requests that have joined this one.
       Object.assign(data ?? {}, this.#send(data, entry));
     }
 
-    #store(key: string, page: Page, ageMs = 0): Entry {
-      const tags = [...new Set([allPagesTag, pathTag(pathOf(key)), ...listedTags(page.value)])];
+    #store(key: string, page: Page, ageMs = 0, derived: string[] = []): Entry {
+      const tags = [...new Set([allPagesTag, pathTag(pathOf(key)), ...listedTags(page.value), ...derived])];
       const { revalidate, expire } = lifeOf(page);
       const isTentative = !page.isFromBuild && isNotFound(page.value);
       const life = { revalidate, expire: isTentative ? Math.min(expire, NOT_FOUND_SECONDS) : expire };

@@ -50,7 +50,8 @@ export class Prerendered {
     const ageMs = Math.max(nextNow() - built.lastModified, 0);
     const tags = [pathTag(pathOf(key)), ...listedTags(value)];
     const isExpired = ageMs >= (cacheControl?.expire ?? Number.POSITIVE_INFINITY) * 1000;
-    const hasChanged = isExpired || !tags.every(isPathTag) || (await this.#isRevalidated(tags));
+    const hasReadRows = !tags.every(isPathTag) || (context.kind === "PAGES" && this.note.hasTrackedPages);
+    const hasChanged = isExpired || hasReadRows || (await this.#isRevalidated(tags));
     const placeholder = hasChanged === false ? undefined : asPlaceholder(key, value, context);
     if (placeholder) return { value: placeholder, cacheControl: undefined, ageMs: 0, isConfirmed: true };
     if (!hasChanged) return { value, cacheControl, ageMs, isConfirmed: hasChanged === false };

@@ -1,6 +1,7 @@
 import { buffer } from "node:stream/consumers";
 import type { Entry } from "../read/entry.ts";
 import type { Lookup } from "../read/reader.ts";
+import { explainRead } from "./explain.ts";
 import { nextNow } from "./internals/pages.ts";
 import { currentHandler, isNested, type UseCacheEntry, type UseCacheHandler } from "./internals/requests.ts";
 import type { OpenPages } from "./live/open-pages.ts";
@@ -51,8 +52,9 @@ export function createUseCacheHandler(values: Values, openPages: OpenPages | und
       const scope = currentHandler();
       if (scope instanceof RequestScope) await values.afterOtherRequests(scope);
       const hit = values.fromMemory(lookup);
+      const found = hit ?? (scope instanceof RequestScope ? await values.read(lookup, scope, !isNested()) : undefined);
+      explainRead(scope, key, () => `'use cache' ${key}`, found);
       if (hit) return answer(hit.entry, lookup, false);
-      const found = scope instanceof RequestScope && (await values.read(lookup, scope, !isNested()));
       if (!found) return undefined;
       const { entry, state } = found;
       const result = answer(entry, lookup, state !== "fresh");

@@ -5,6 +5,7 @@ import type { Cache } from "../cache.ts";
 import { decodeValue, type Entry, encodeValue } from "../read/entry.ts";
 import { isCurrent } from "../read/fence.ts";
 import type { Context, Fill, Found, Lookup, Reader } from "../read/reader.ts";
+import { explainWrite } from "./explain.ts";
 import { idleLoop } from "./idle-loop.ts";
 import type { Outage } from "./outage.ts";
 import type { RequestScope } from "./scope.ts";
@@ -137,6 +138,7 @@ export class Values {
         body: encodeValue(loaded.value),
         isTentative: loaded.isTentative,
       };
+      explainWrite(scope, key, entry);
       const fill = this.#take(key, scope);
       if (this.context.store.hasRoomFor(key, entry)) this.#unstored.delete(key);
       else this.#unstored.set(key, true);

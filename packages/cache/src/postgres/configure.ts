@@ -1,4 +1,4 @@
-import { AS_OWNER } from "./schema.ts";
+import { AS_OWNER, TRACKED } from "./schema.ts";
 
 /** Writers queue behind a statement that waits for their table, so it gives up this soon, and is tried again. */
 export const YIELD = "SET LOCAL lock_timeout = '100ms';";
@@ -43,10 +43,13 @@ BEGIN
     WHERE relation = watched.relation GROUP BY schema ORDER BY min(place), schema
   );
   watched.virtual_columns := cho_pho_cache.virtual_columns(watched.relation);
-  source := cho_pho_cache.function_sql(watched.function_name, nullif(watched.rules, '[]'), watched.relation, schemas, false);
+  watched.tracking := (SELECT cho_pho_cache.tracking_of(relation) FROM cho_pho_cache.rules
+    WHERE relation = watched.relation AND definition = '${TRACKED}');
+  source := cho_pho_cache.function_sql(watched.function_name, nullif(watched.rules, '[]'), watched.relation, schemas, false,
+    cho_pho_cache.tracking_code(watched.tracking, watched.relation));
   IF watched.rules @> '[{"looksUp": true}]' THEN
     source := source || cho_pho_cache.function_sql(watched.function_name || '_past',
-      cho_pho_cache.rules_with(watched.rules, '{"looksUp": true}'), watched.relation, schemas, true);
+      cho_pho_cache.rules_with(watched.rules, '{"looksUp": true}'), watched.relation, schemas, true, '');
   ELSE
     source := source || format('DROP FUNCTION IF EXISTS cho_pho_cache.%I CASCADE', watched.function_name || '_past');
   END IF;
@@ -54,14 +57,14 @@ BEGIN
 
   IF EXISTS (SELECT FROM cho_pho_cache.triggers_of(watched) WHERE enabled IS DISTINCT FROM 'A')
     OR EXISTS (SELECT jsonb_array_elements(watched.rules) EXCEPT SELECT jsonb_array_elements(was.rules))
-    OR watched.virtual_columns <> was.virtual_columns
+    OR watched.virtual_columns <> was.virtual_columns OR watched.tracking IS DISTINCT FROM was.tracking
   THEN PERFORM cho_pho_cache.lock_table(watched.relation);
   ELSIF watched = was THEN RETURN false;
   END IF;
 
   EXECUTE source;
   UPDATE cho_pho_cache.tables
-  SET (rules, virtual_columns, source_hash) = (watched.rules, watched.virtual_columns, watched.source_hash)
+  SET (rules, virtual_columns, source_hash, tracking) = (watched.rules, watched.virtual_columns, watched.source_hash, watched.tracking)
   WHERE relation = watched.relation;
   -- ALWAYS keeps them firing under session_replication_role = replica.
   FOR wanted IN SELECT * FROM cho_pho_cache.triggers_of(watched) WHERE enabled IS DISTINCT FROM 'A' LOOP
@@ -93,6 +96,7 @@ BEGIN
     SELECT FROM cho_pho_cache.rules r WHERE r.definition = s.definition AND cho_pho_cache.misfit(r, false) IS NOT NULL
   );
   changed := FOUND;
+  PERFORM cho_pho_cache.list_tracked('{}');
   FOR watched IN
     DELETE FROM cho_pho_cache.tables t WHERE NOT EXISTS (
       SELECT FROM cho_pho_cache.rules r JOIN pg_class c ON c.oid = r.relation WHERE r.relation = t.relation
@@ -101,7 +105,7 @@ BEGIN
     EXECUTE format('DROP FUNCTION IF EXISTS cho_pho_cache.%I, cho_pho_cache.%I CASCADE', watched.function_name, watched.function_name || '_past');
   END LOOP;
   FOR watched IN SELECT * FROM cho_pho_cache.tables ORDER BY relation LOOP
-    CONTINUE WHEN NOT installing AND EXISTS (
+    CONTINUE WHEN NOT installing AND watched.source_hash <> '' AND EXISTS (
       SELECT FROM cho_pho_cache.triggers_of(watched) WHERE enabled = 'D' OR enabled IS NULL AND member = watched.relation
     );
     changed := cho_pho_cache.attach(watched) OR changed;

@@ -1,4 +1,4 @@
-import { AS_OWNER, BY_INDEX } from "./schema.ts";
+import { AS_OWNER, BY_INDEX, TRACKED } from "./schema.ts";
 import { MISFIT } from "./trigger-functions.ts";
 
 /** Objects from this oid on were made by users. */
@@ -65,7 +65,8 @@ END $$;
 CREATE OR REPLACE FUNCTION cho_pho_cache.health(wanted text, OUT fingerprint text, OUT problem text, OUT installed boolean)
 LANGUAGE plpgsql STABLE ${AS_OWNER} ${BY_INDEX} SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
-  sets text := (SELECT string_agg(id::text, ' ' ORDER BY id) FROM cho_pho_cache.rule_sets WHERE wanted IN (definition, ''));
+  sets text := (SELECT string_agg(id::text, ' ' ORDER BY id) FROM cho_pho_cache.rule_sets
+    WHERE wanted IN (definition, '') AND definition <> '${TRACKED}');
 BEGIN
   installed := sets IS NOT NULL;
   WITH watched AS MATERIALIZED (
@@ -80,13 +81,14 @@ BEGIN
       END
       FROM (SELECT) AS one LEFT JOIN pg_class own ON own.oid = r.relation LEFT JOIN pg_class other ON other.oid = to_regclass(r.name)
     ) AS fault
-    FROM cho_pho_cache.rules r LEFT JOIN cho_pho_cache.tables t USING (relation) WHERE wanted IN (definition, '')
+    FROM cho_pho_cache.rules r LEFT JOIN cho_pho_cache.tables t USING (relation)
+    WHERE wanted IN (definition, '') OR definition = '${TRACKED}'
   )
   SELECT
     md5(concat_ws(' ', extract(epoch FROM pg_postmaster_start_time()), to_regclass('cho_pho_cache.followers')::oid, sets,
       string_agg(concat_ws(' ', to_regclass(watched.name)::oid, (generated).virtual_columns, version), ' '
         ORDER BY watched.name, member, t.name),
-      cho_pho_cache.schema_version(array_agg(DISTINCT member)))),
+      cho_pho_cache.tracking_version(), cho_pho_cache.schema_version(array_agg(DISTINCT member)))),
     CASE
       WHEN pg_is_in_recovery() THEN 'the database is a standby'
       WHEN NOT installed THEN 'the triggers were made from another configuration'
@@ -129,6 +131,6 @@ CREATE OR REPLACE FUNCTION cho_pho_cache.mismatch(wanted text) RETURNS text LANG
     WHEN to_regclass(name) IS DISTINCT FROM relation THEN format('the table %s does not exist', name)
     ELSE format('the rule for the table %s does not fit it: ', name) || cho_pho_cache.misfit(r, true)
   END)
-  FROM cho_pho_cache.rules r WHERE wanted IN (definition, '')
+  FROM cho_pho_cache.rules r WHERE wanted IN (definition, '') AND definition <> '${TRACKED}'
 $$;
 `;

@@ -1,9 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { CacheConfig } from "../config.ts";
+import { type CacheConfig, NO_RULES } from "../config.ts";
 import { YIELD } from "./configure.ts";
 import { connectDatabase, gaveWay, identifier, type Sql } from "./connect.ts";
 import { grantSql } from "./schema.ts";
-import { configureSql, defaultApp, definitionOf, type InstallOptions, SCHEMA_SQL, SCHEMA_VERSION } from "./triggers.ts";
+import {
+  configureSql,
+  defaultApp,
+  definitionOf,
+  type InstallOptions,
+  SCHEMA_SQL,
+  SCHEMA_VERSION,
+  trackSql,
+} from "./triggers.ts";
 
 const PATIENCE_MS = 300_000;
 const NOT_INSTALLED = "the triggers are not installed";
@@ -13,13 +21,13 @@ async function withDatabase<T>(url: string, work: (sql: Sql) => Promise<T>): Pro
   return work(sql).finally(() => sql.end({ timeout: 1 }));
 }
 
-/** Runs DDL as one transaction, in turn with other installers. While a table is busy, it lets go and tries again. */
-async function runYielding(sql: Sql, statements: string): Promise<void> {
+/** Runs DDL as one transaction, in turn with other installers, and gives the last result. While a table is busy, it lets go and tries again. */
+async function runYielding(sql: Sql, statements: string): Promise<unknown> {
   const deadline = performance.now() + PATIENCE_MS;
   for (let pause = 100; ; pause = Math.min(pause * 2, 1000)) {
     try {
-      await sql.unsafe(`SELECT pg_advisory_xact_lock(hashtext('cho_pho_cache')); ${YIELD} ${statements}`).simple();
-      return;
+      const text = `SELECT pg_advisory_xact_lock(hashtext('cho_pho_cache')); ${YIELD} ${statements}`;
+      return (await sql.unsafe(text).simple()).at(-1);
     } catch (cause) {
       if (!gaveWay(cause)) throw cause;
       if (performance.now() > deadline)
@@ -48,14 +56,14 @@ async function rulesProblem(sql: Sql, definition: string): Promise<string | null
 }
 
 /** What is wrong, or null if the triggers match the configuration, fit their tables and are all enabled. */
-export function checkTriggers(url: string, config: CacheConfig): Promise<string | null> {
+export function checkTriggers(url: string, config: CacheConfig = NO_RULES): Promise<string | null> {
   return withDatabase(url, async (sql) => (await schemaProblem(sql)) ?? rulesProblem(sql, definitionOf(config)));
 }
 
 /** Creates or updates the triggers and tables, all or nothing. Returns false if they were already right. */
 export async function install(
   url: string,
-  config: CacheConfig,
+  config: CacheConfig = NO_RULES,
   { app = defaultApp() }: InstallOptions = {},
 ): Promise<boolean> {
   const definition = definitionOf(config);
@@ -66,10 +74,10 @@ export async function install(
       !(await rulesProblem(sql, definition)) &&
       (await sql`SELECT FROM cho_pho_cache.rule_sets WHERE definition = ${definition} AND ${app} = ANY(apps)`).count >
         0;
-    // Triggers that are right may still be slow, after a change of columns.
-    if (isRight) await runYielding(sql, "SELECT cho_pho_cache.repair()");
-    else await runYielding(sql, (outdated ? SCHEMA_SQL : "") + configureSql(config, app));
-    return !isRight;
+    // Triggers that are right may still be slow, after a change of columns, which the last statement sees to.
+    const rules = isRight ? "" : (outdated ? SCHEMA_SQL : "") + configureSql(config, app);
+    const [{ changed }] = (await runYielding(sql, rules + trackSql(config, app))) as [{ changed: boolean }];
+    return changed || !isRight;
   });
 }
 
@@ -84,5 +92,5 @@ export function grant(url: string, role: string): Promise<void> {
 
 /** Removes the library's schema, for every app. The triggers go with their functions. */
 export function uninstall(url: string): Promise<void> {
-  return withDatabase(url, (sql) => runYielding(sql, "DROP SCHEMA IF EXISTS cho_pho_cache CASCADE"));
+  return withDatabase(url, async (sql) => void (await runYielding(sql, "DROP SCHEMA IF EXISTS cho_pho_cache CASCADE")));
 }

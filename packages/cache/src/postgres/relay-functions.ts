@@ -132,7 +132,9 @@ BEGIN
     INSERT INTO cho_pho_cache.outbox (id, tags, purge, size, namespace)
     SELECT id, tags, purge, size, name FROM removed JOIN cho_pho_cache.namespaces ON namespace = '' AND name <> own_namespace
   )
-  SELECT array_agg(DISTINCT tag COLLATE "C") INTO stale FROM removed, unnest(tags) AS tag WHERE purge;
+  SELECT array_agg(tag) INTO stale
+  FROM (SELECT DISTINCT tag COLLATE "C" FROM removed, unnest(tags) AS tag WHERE purge OFFSET 0) AS found
+  WHERE cho_pho_cache.may_be_on_pages(tag);
   RETURN cho_pho_cache.queue_purge(stale, own_edges, own_namespace);
 END $$;
 

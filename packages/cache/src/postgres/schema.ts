@@ -20,6 +20,9 @@ DO $$ BEGIN
 END $$;
 `;
 
+/** The rule set that lists the tables whose tags are derived. It has no rules, and every app follows it. */
+export const TRACKED = "tracked";
+
 export const TABLES = `
 CREATE SCHEMA IF NOT EXISTS cho_pho_cache;
 ${UPGRADE}
@@ -64,6 +67,23 @@ CREATE TABLE IF NOT EXISTS cho_pho_cache.tables (
   virtual_columns text NOT NULL DEFAULT '',
   source_hash text NOT NULL DEFAULT ''
 );
+ALTER TABLE cho_pho_cache.tables ADD IF NOT EXISTS tracking jsonb;
+
+-- Its one row has the secret under which derived tags hash their keys.
+CREATE TABLE IF NOT EXISTS cho_pho_cache.tracking (secret text NOT NULL);
+INSERT INTO cho_pho_cache.tracking SELECT gen_random_uuid() WHERE NOT EXISTS (SELECT FROM cho_pho_cache.tracking);
+
+-- The tables that are never tracked, and the app that has said so.
+CREATE TABLE IF NOT EXISTS cho_pho_cache.exclusions (app text, name text, PRIMARY KEY (app, name));
+
+CREATE TABLE IF NOT EXISTS cho_pho_cache.queries (
+  tag text PRIMARY KEY,
+  text text NOT NULL,
+  notes text[] NOT NULL,
+  seen_at timestamptz NOT NULL DEFAULT now()
+);
+CREATE TABLE IF NOT EXISTS cho_pho_cache.read_kinds (kind text PRIMARY KEY);
+CREATE SEQUENCE IF NOT EXISTS cho_pho_cache.log_marks;
 
 -- A namespace's cached values count only under its epoch. A new one begins with another feed.
 CREATE TABLE IF NOT EXISTS cho_pho_cache.namespaces (
@@ -113,7 +133,7 @@ CREATE TABLE IF NOT EXISTS cho_pho_cache.revalidated_paths (
 /** All that a running app needs. It can change no rule, because rules are SQL that runs as the owner. */
 export const grantSql = (role: string): string => `
 GRANT USAGE ON SCHEMA cho_pho_cache TO ${role};
-GRANT SELECT ON cho_pho_cache.rule_sets TO ${role};
+GRANT SELECT ON cho_pho_cache.rule_sets, cho_pho_cache.exclusions, cho_pho_cache.queries TO ${role};
 GRANT SELECT, INSERT, UPDATE, DELETE ON
   cho_pho_cache.outbox, cho_pho_cache.namespaces, cho_pho_cache.followers, cho_pho_cache.watches,
   cho_pho_cache.edges, cho_pho_cache.purge_queue, cho_pho_cache.revalidated_paths

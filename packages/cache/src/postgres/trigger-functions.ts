@@ -62,8 +62,9 @@ END $$;
 --
 -- Rules that look up other rows get a second one. That is STABLE, and so sees the database as it was before the
 -- statement, with the parents that a cascade has since deleted.
-CREATE OR REPLACE FUNCTION cho_pho_cache.function_sql(name text, rules jsonb, relation oid, schemas text[], sees_past boolean)
-RETURNS text LANGUAGE sql STABLE AS $$
+CREATE OR REPLACE FUNCTION cho_pho_cache.function_sql(
+  name text, rules jsonb, relation oid, schemas text[], sees_past boolean, tracking_code text
+) RETURNS text LANGUAGE sql STABLE AS $$
   SELECT format($create$
     CREATE OR REPLACE FUNCTION cho_pho_cache.%1$I() RETURNS trigger LANGUAGE plpgsql %2$s SECURITY DEFINER
     SET search_path = %3$s SET timezone = 'UTC' SET datestyle = 'ISO' SET extra_float_digits = 1 SET bytea_output = 'hex'
@@ -79,13 +80,14 @@ RETURNS text LANGUAGE sql STABLE AS $$
         cache_id uuid;
       BEGIN
         IF %s END IF;
+        %s
         IF cache_purged <> '{}' THEN cache_id := cho_pho_cache.record(cache_purged, true, cache_notify); END IF;
         IF cache_unpurged <> '{}' THEN cache_id := cho_pho_cache.record(cache_unpurged, false, cache_notify); END IF;
         RETURN NULL;
       END$body$,
       string_agg(format('TG_OP = %L THEN %s', upper(event), cho_pho_cache.event_code(
         CASE event WHEN 'truncate' THEN rules ELSE cho_pho_cache.rules_with(rules, jsonb_build_object('on', ARRAY[event])) END,
-        relation, event)), ' ELSIF ')))
+        relation, event)), ' ELSIF '), tracking_code))
   FROM unnest('{update,insert,delete,truncate}'::text[]) AS event
 $$;
 

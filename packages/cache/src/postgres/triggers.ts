@@ -1,12 +1,14 @@
 import { hash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
-import { type CacheConfig, defineConfig, PLACEHOLDER, type Rule, rulesOf } from "../config.ts";
+import { type CacheConfig, defineConfig, NO_RULES, PLACEHOLDER, type Rule, rulesOf } from "../config.ts";
 import { CONFIGURE_FUNCTIONS } from "./configure.ts";
 import { identifier, literal } from "./connect.ts";
 import { HEALTH_FUNCTIONS } from "./health.ts";
 import { RELAY_FUNCTIONS } from "./relay-functions.ts";
 import { TABLES } from "./schema.ts";
 import { TAG_QUERIES } from "./tag-queries.ts";
+import { TRACKED_QUERIES } from "./tracked-queries.ts";
+import { TRACKED_TABLES } from "./tracked-tables.ts";
 import { TRIGGER_FUNCTIONS } from "./trigger-functions.ts";
 
 export interface InstallOptions {
@@ -45,16 +47,27 @@ function compile({ tags, columns, computed = {}, ...rule }: Rule): object {
   };
 }
 
+const tableSql = (name: string): string => name.split(".").map(identifier).join(".");
+
 function compileTables(config: CacheConfig): string {
   const tables = Object.entries(defineConfig(config).tables)
     .sort(([a], [b]) => (a < b ? -1 : 1))
-    .map(([name, table]) => [name.split(".").map(identifier).join("."), rulesOf(table).map(compile)]);
+    .map(([name, table]) => [tableSql(name), rulesOf(table).map(compile)]);
   return JSON.stringify(Object.fromEntries(tables), null, 2);
 }
 
 const shortHash = (text: string): string => hash("sha256", text).slice(0, 16);
 
-const FIXED_SQL = TABLES + TAG_QUERIES + TRIGGER_FUNCTIONS + HEALTH_FUNCTIONS + CONFIGURE_FUNCTIONS + RELAY_FUNCTIONS;
+const FIXED_SQL = [
+  TABLES,
+  TAG_QUERIES,
+  TRIGGER_FUNCTIONS,
+  TRACKED_TABLES,
+  TRACKED_QUERIES,
+  HEALTH_FUNCTIONS,
+  CONFIGURE_FUNCTIONS,
+  RELAY_FUNCTIONS,
+].join("");
 
 /** Changes with the library's own SQL. It is kept as the schema's comment. */
 export const SCHEMA_VERSION = shortHash(FIXED_SQL);
@@ -72,10 +85,18 @@ export function configureSql(config: CacheConfig, app: string | null): string {
   return `SELECT cho_pho_cache.configure(${values.map((value) => (value === null ? "NULL" : literal(value))).join(", ")});`;
 }
 
+/** Records the app's exclusions, and tracks every other table if it has asked for that. */
+export function trackSql({ exclude }: CacheConfig, app: string): string {
+  const names = (exclude ?? []).map((name) => literal(tableSql(name)));
+  const excluded = `cho_pho_cache.exclude(${literal(app)}, ARRAY[${names}]::text[])`;
+  return `SELECT ${excluded};\nSELECT cho_pho_cache.watch(${exclude ? "cho_pho_cache.untracked()" : "'{}'"}) AS changed;`;
+}
+
 /** The SQL that creates or updates the library's tables and triggers. It may run any number of times. */
-export function installSql(config: CacheConfig, { app = defaultApp() }: InstallOptions = {}): string {
+export function installSql(config: CacheConfig = NO_RULES, { app = defaultApp() }: InstallOptions = {}): string {
   return `-- Made by "cho-pho-cache sql". Change cache.config.ts, and not this.
 ${SCHEMA_SQL}
 ${configureSql(config, app)}
+${trackSql(config, app)}
 `;
 }

@@ -1,14 +1,22 @@
 import type { Stamp } from "../memory/history.ts";
 import { IdIndex, toSeconds } from "../memory/id-index.ts";
 import type { FamilyOptions, Read, Tuning } from "../options.ts";
+import { collect, inherit, shared } from "../track/reads.ts";
+import { UNCACHEABLE } from "../track/tags.ts";
 import { decodeValue, type Entry, encodeValue } from "./entry.ts";
 import { Loader, LoadTimeout, Overloaded } from "./loader.ts";
 import { type Context, type Fill, type Found, type Lookup, Reader } from "./reader.ts";
 
+interface Loaded<Value> {
+  value: Value | null;
+  /** The tags of the tracked queries of its whole batch. */
+  derived: string[];
+}
+
 /** One kind of cached thing, with the loader that makes it. */
 export class Family<Id, Value> {
   readonly #reader: Reader;
-  readonly #loader: Loader<Id, Value>;
+  readonly #loader: Loader<Id, Loaded<Value>>;
   readonly #index: IdIndex<Id>;
   readonly #refreshing = new Set<string>();
   readonly #suffix: string;
@@ -22,7 +30,8 @@ export class Family<Id, Value> {
     this.#loader = new Loader(async (ids) => {
       const ended = context.observer?.load(ids.length);
       try {
-        return await options.load(ids);
+        const [values, derived] = await collect(context.tracker, () => options.load(ids));
+        return new Map(ids.map((id) => [id, { value: values.get(id) ?? null, derived }]));
       } finally {
         ended?.();
       }
@@ -52,6 +61,7 @@ export class Family<Id, Value> {
       const slot = this.#index.get(id, second);
       const entry = slot ? undefined : this.#reader.fromMemory({ key: this.#keyOf(id) }, now);
       if (slot) {
+        if (shared.isUsed) inherit(slot.entry.tags);
         values.push(slot.value as Value);
         if (slot.loadedAt < oldest) oldest = slot.loadedAt;
       } else if (entry) {
@@ -105,7 +115,12 @@ export class Family<Id, Value> {
     const { history, observer, now } = this.context;
     const [stamp, startedAt] = [fill.lease ?? history.stamp(), now()];
     try {
-      const entry = this.#entryOf(id, await this.#loader.load(this.#keyOf(id), id), stamp, startedAt);
+      const entry = this.#entryOf(
+        id,
+        (await this.#loader.load(this.#keyOf(id), id)) as Loaded<Value>,
+        stamp,
+        startedAt,
+      );
       await fill.end(entry);
       return entry;
     } catch (error) {
@@ -116,7 +131,7 @@ export class Family<Id, Value> {
     }
   }
 
-  #entryOf(id: Id, value: Value | null, { epoch, position }: Stamp, startedAt: number): Entry {
+  #entryOf(id: Id, { value, derived }: Loaded<Value>, stamp: Stamp, startedAt: number): Entry {
     const { ttlMs, absentTtlMs, jitter, validUntil } = this.options;
     const loadedAt = this.context.now();
     const lifetime = value === null ? absentTtlMs : ttlMs * (1 + jitter * (2 * this.context.random() - 1));
@@ -125,7 +140,8 @@ export class Family<Id, Value> {
     // A value that ends at validUntil is not refreshed early, because the new one would end at the same moment. Other
     // values get a window of at least a thousandth of their TTL, so that a reader is likely to arrive within it.
     const refreshWindow = value === null || expiresAt < usualEnd ? 0 : Math.max(loadedAt - startedAt, ttlMs / 1000);
-    const tags = [this.options.key(id), ...(this.options.tags?.(id, value) ?? [])];
+    const tags = [this.options.key(id), ...(this.options.tags?.(id, value) ?? []), ...derived];
+    const { epoch, position } = derived.includes(UNCACHEABLE) ? { ...stamp, epoch: "" } : stamp;
     return { epoch, position, checkedAt: position, tags, expiresAt, loadedAt, refreshWindow, body: encodeValue(value) };
   }
 
@@ -137,7 +153,10 @@ export class Family<Id, Value> {
 
   readonly #lookupOf = (id: Id): Lookup => ({ key: this.#keyOf(id), tags: [this.options.key(id)] });
 
-  readonly #valueOf = (entry: Entry): Value | null => decodeValue(entry, this.options.frozen);
+  readonly #valueOf = (entry: Entry): Value | null => {
+    inherit(entry.tags);
+    return decodeValue(entry, this.options.frozen);
+  };
 
   #takeIntoIndex(id: Id, entry: Entry, now: number): Value | null {
     this.#refreshIfDue(id, entry, now, this.#drawReach());

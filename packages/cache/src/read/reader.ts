@@ -3,6 +3,7 @@ import type { Stamp, TagHistory } from "../memory/history.ts";
 import type { MemoryTier } from "../memory/tier.ts";
 import type { Observer, Tuning } from "../options.ts";
 import type { Claim, Lease, Store, Wanted } from "../redis/store.ts";
+import type { Tracker } from "../track/tracker.ts";
 import { batchByTurn } from "../util/batch.ts";
 import type { Entry } from "./entry.ts";
 import { isCurrent, oldestUsable } from "./fence.ts";
@@ -17,6 +18,8 @@ export interface Context {
   /** Pending until the cache has first connected, or has given up waiting for that. */
   starting: Promise<unknown> | undefined;
   observer: Observer | undefined;
+  /** Absent if there is no database. */
+  tracker: Tracker | undefined;
   now(): number;
   random(): number;
 }

@@ -68,7 +68,7 @@ async function serve({ url, program, args, restart, ...options }: Command): Prom
       for (const stream of [child.stdout, child.stderr])
         stream?.on("data", (text) => {
           log = log.slice(-2000) + text;
-          if (/ready to accept connections/i.test(log)) resolve();
+          if (/ready to accept (read-only )?connections/i.test(log)) resolve();
         });
       exited.then(() => reject(new Error(`${program} did not start:\n${log}`)), reject);
     });
@@ -124,16 +124,19 @@ function ownerOf(dir: string): { uid?: number; gid?: number } {
   return { uid, gid };
 }
 
-/** An empty PostgreSQL in `dir`, which keeps nothing safe from a power cut. */
-export async function startPostgres(dir: string): Promise<Server> {
+/** An empty PostgreSQL in `dir`, which keeps nothing safe from a power cut, or a streaming replica of `primary`. */
+export async function startPostgres(dir: string, primary?: string): Promise<Server> {
   const [data, port, options] = [join(dir, "data"), await freePort(), { ...ownerOf(dir), cwd: dir }];
   const passwordFile = join(data, "password");
-  await fromTemplate("empty-postgres", data, async () => {
-    writeFileSync(join(dir, "password"), newPassword());
-    const args = "-D data -U tester --pwfile=password --auth=scram-sha-256 --encoding=UTF8 --locale=C --no-sync";
-    await promisify(execFile)(postgresProgram("initdb"), args.split(" "), options);
-    renameSync(join(dir, "password"), passwordFile);
-  });
+  const backup = ["-D", "data", "--write-recovery-conf", "--checkpoint=fast", "--no-sync"];
+  if (primary) await promisify(execFile)(postgresProgram("pg_basebackup"), ["-d", primary, ...backup], options);
+  else
+    await fromTemplate("empty-postgres", data, async () => {
+      writeFileSync(join(dir, "password"), newPassword());
+      const args = "-D data -U tester --pwfile=password --auth=scram-sha-256 --encoding=UTF8 --locale=C --no-sync";
+      await promisify(execFile)(postgresProgram("initdb"), args.split(" "), options);
+      renameSync(join(dir, "password"), passwordFile);
+    });
   const settings = "listen_addresses=127.0.0.1 unix_socket_directories= fsync=off jit=off timezone=UTC";
   return serve({
     ...options,

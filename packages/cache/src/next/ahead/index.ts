@@ -1,4 +1,5 @@
 import type { Cache } from "../../cache.ts";
+import { EXPLAIN_HEADER } from "../../explain/report.ts";
 import { CONSOLE_LOG, DEFAULT_MEMORY_BYTES } from "../../options.ts";
 import type { Entry } from "../../read/entry.ts";
 import type { Context } from "../../read/reader.ts";
@@ -41,6 +42,8 @@ export function answerAhead(parts: AheadParts): Ahead {
   loop(CONSOLE_LOG, "Sharing this build's files", 1000, publish, { graceMs: 5000 });
 
   return (request, response, next) => {
+    // What `explain` reports is gathered as Next.js reads the cache.
+    if (request.headers[EXPLAIN_HEADER]) return next();
     if (openPages?.answerPoll(request, response) || replayer?.handle(request, response)) return;
     const { url = "" } = request;
     const prefix = routing.staticPrefixes.find((each) => url.startsWith(each));

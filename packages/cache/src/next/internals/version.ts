@@ -88,6 +88,23 @@ export const RELIANCES: Reliance[] = [
     code: [/"createDefaultCacheHandler"/],
   },
   {
+    // `tracking.ts` takes over the callback's run, and knows the stored value by its body, in the same task.
+    what: "the way in which unstable_cache makes a value",
+    file: "server/web/spec-extension/unstable-cache.js",
+    code: [
+      /type: 'unstable-cache'/,
+      /workUnitAsyncStorage\.run\(innerCacheStore, cb, \.\.\.args\)/,
+      /async function cacheNewResult\(.*\) \{\s*await incrementalCache\.set\(/,
+      /body: JSON\.stringify\(result\),\s*status: 200,\s*url: ''/,
+    ],
+  },
+  {
+    what: "the way in which a 'use cache' call finds its handler",
+    file: "server/use-cache/handlers.js",
+    since: 1600,
+    code: [/Symbol\.for\('@next\/cache-handlers-map'\)/, /\.get\(kind\)/],
+  },
+  {
     // The fence adds a stamp to the array of tags that `set` is given. Those who join the call must wait for `set`, and
     // then read that very array.
     what: "the way in which requests share a 'use cache' call",

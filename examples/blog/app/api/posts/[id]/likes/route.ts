@@ -1,4 +1,3 @@
-import { settle } from "@cho-pho/cache/next/server";
 import { eq, sql } from "drizzle-orm";
 import { notFound } from "next/navigation";
 import { db } from "../../../../../db/client";
@@ -18,7 +17,5 @@ export async function POST(_: Request, { params }: Context): Promise<Response> {
     .set({ likes: sql`${posts.likes} + 1` })
     .where(eq(posts.id, await idOf(params)))
     .returning({ likes: posts.likes });
-  // The reader's next poll may reach another instance, which must not give them the count from before their like.
-  await settle();
   return Response.json(post ?? notFound());
 }

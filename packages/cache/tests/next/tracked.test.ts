@@ -1,0 +1,3 @@
+import { trackedTests } from "./tracked.ts";
+
+await trackedTests({ cacheComponents: false });
