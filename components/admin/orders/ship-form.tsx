@@ -18,8 +18,10 @@ export function ShipForm({ id, tracking, isShipped }: { id: number; tracking: st
 
   return (
     <Form form={form} onSubmit={ship}>
-      <Input name="tracking" aria-label={LABEL} placeholder={LABEL} />
-      <Submit kind={isShipped ? "" : "primary"} label={isShipped ? "Update tracking" : "Mark as shipped"} />
+      <div className="row">
+        <Input name="tracking" aria-label={LABEL} placeholder={LABEL} />
+        <Submit kind={isShipped ? "" : "primary"} label={isShipped ? "Update tracking" : "Mark as shipped"} />
+      </div>
     </Form>
   );
 }

@@ -3,6 +3,7 @@
 import { type ReactNode, useState } from "react";
 import { ErrorNotice, Scripted, useAction } from "@/components/admin/action";
 import { callAdmin } from "@/components/admin/call";
+import { Button } from "@/components/admin/controls";
 import { pause, usePoll } from "@/components/use-poll";
 import { shellQuote } from "@/lib/platform/shell-quote";
 import type { Controls } from "../controls";
@@ -61,24 +62,19 @@ export function Inspector({ survey, controls }: InspectorProps): ReactNode {
     <>
       <Scripted busy={false}>
         <div className="row">
-          <button type="button" className="button" onClick={() => run(() => askBoth("Repeated"))}>
+          <Button kind="" onClick={() => run(() => askBoth("Repeated"))}>
             Repeat
-          </button>
-          <button
-            type="button"
-            className="button"
-            disabled={!etag}
-            onClick={() => run(() => askBoth("Conditional", etag))}
-          >
+          </Button>
+          <Button kind="" disabled={!etag} onClick={() => run(() => askBoth("Conditional", etag))}>
             Send with If-None-Match
-          </button>
-          <button type="button" className="button" disabled={policy !== "page"} onClick={() => setWatching(!watching)}>
+          </Button>
+          <Button kind="" disabled={policy !== "page"} onClick={() => setWatching(!watching)}>
             {watching ? "Stop watching" : "Watch it go stale"}
-          </button>
+          </Button>
           {isAdmin && purgeTag && (
-            <button type="button" className="button danger" onClick={() => run(purge)}>
+            <Button kind="danger" onClick={() => run(purge)}>
               Purge {purgeTag}
-            </button>
+            </Button>
           )}
         </div>
       </Scripted>

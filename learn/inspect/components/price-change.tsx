@@ -3,6 +3,7 @@
 import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { ErrorNotice, useAction } from "@/components/admin/action";
 import { ApiError, callAdmin } from "@/components/admin/call";
+import { Button } from "@/components/admin/controls";
 import { pause, usePoll } from "@/components/use-poll";
 import { formatMoney } from "@/lib/pricing/money";
 import type { Price } from "@/lib/pricing/prices";
@@ -82,22 +83,12 @@ export function PriceChange({ productId, isAdmin, publicUrl, terminal, cut: earl
       {isAdmin && (
         // Two buttons that keep their places, so that the second tap of a double tap lands on a disabled one.
         <div className="row">
-          <button
-            type="button"
-            className="button primary"
-            disabled={busy || !live || cut !== null}
-            onClick={() => run(() => around(cutPrice))}
-          >
+          <Button kind="primary" disabled={busy || !live || cut !== null} onClick={() => run(() => around(cutPrice))}>
             Cut the price by 10%
-          </button>
-          <button
-            type="button"
-            className="button"
-            disabled={busy || !live || !cut}
-            onClick={() => run(() => around(putBack))}
-          >
+          </Button>
+          <Button kind="" disabled={busy || !live || !cut} onClick={() => run(() => around(putBack))}>
             Put the price back
-          </button>
+          </Button>
         </div>
       )}
       <ErrorNotice error={error} />
