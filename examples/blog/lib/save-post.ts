@@ -1,7 +1,6 @@
 "use server";
 
 import { eq } from "drizzle-orm";
-import { refresh } from "next/cache";
 import { redirect } from "next/navigation";
 import { db } from "../db/client";
 import { posts } from "../db/schema";
@@ -23,7 +22,5 @@ export async function savePost({ id }: Draft, form: FormData): Promise<Draft> {
     ? await db.update(posts).set(values).where(eq(posts.id, id)).returning()
     : await db.insert(posts).values(values).returning();
   if (!saved) return { ...values, problem: "This post has been deleted. Save again to publish it as a new one." };
-  // Every server's cache has the change by now. This is for the pages that the writer's browser keeps.
-  refresh();
   redirect(`/posts/${saved.id}`);
 }

@@ -64,7 +64,8 @@ function describe(value: ExplainedValue, queries: RecordedQuery[], config: Cache
     const { tag = "an invalidation of everything", ago } = lastInvalidation;
     lines.push(`last invalidated by ${tag}, with ${ago} other ${ago === 1 ? "invalidation" : "invalidations"} since`);
   }
-  if (outcome === "miss" && !isKept) lines.push("It was not kept, so the next request will miss too.");
+  if (ageMs === undefined) lines.push("Next.js gave the cache nothing to store, as it does for what is dynamic.");
+  else if (outcome === "miss" && !isKept) lines.push("It was not kept, so the next request will miss too.");
   return ["", `${outcome}${age}: ${name}`, ...lines.map((line) => `  ${line}`)];
 }
 

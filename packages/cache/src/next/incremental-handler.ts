@@ -23,6 +23,7 @@ import type { Prerendered } from "./prerendered.ts";
 import { holdUntil, responseByHeaders } from "./responses.ts";
 import type { Runtime } from "./runtime.ts";
 import { RequestScope } from "./scope.ts";
+import { withoutStamps } from "./stamp-tags.ts";
 import { hasHeaders, listedTags, noteCommas } from "./tags.ts";
 import { enterPage, inheritFromData, tagData, tagsOfPage } from "./tracking.ts";
 import { lookupOf, storedIn, type Values } from "./values.ts";
@@ -172,7 +173,9 @@ export function incrementalHandler(parts: HandlerParts): new (context: CacheHand
     }
 
     #store(key: string, page: Page, ageMs = 0, derived: string[] = []): Entry {
-      const tags = [...new Set([allPagesTag, pathTag(pathOf(key)), ...listedTags(page.value), ...derived])];
+      // A shell from the build is served without the data whose queries marked it as uncacheable.
+      const listed = page.isFromBuild ? withoutStamps(listedTags(page.value)) : listedTags(page.value);
+      const tags = [...new Set([allPagesTag, pathTag(pathOf(key)), ...listed, ...derived])];
       const { revalidate, expire } = lifeOf(page);
       const isTentative = !page.isFromBuild && isNotFound(page.value);
       const life = { revalidate, expire: isTentative ? Math.min(expire, NOT_FOUND_SECONDS) : expire };

@@ -19,6 +19,8 @@ import {
   isUnstableCache,
   observeDataReads,
   observeUseCacheCalls,
+  outsideRequest,
+  refreshRouter,
   takesTags,
   unstableCacheData,
   type WorkUnit,
@@ -71,32 +73,34 @@ export function trackInNext(tracker: Tracker | undefined, onPagesQuery?: () => v
     return unit ? readsOf(unit) : currentWork() ? undefined : outsideAppRouter;
   }
 
-  async function makeUnstableCacheValue(
-    unit: WorkUnit,
-    run: () => unknown,
-    outer: WorkUnit | undefined,
-  ): Promise<unknown> {
+  function makeUnstableCacheValue(unit: WorkUnit, run: () => unknown, outer: WorkUnit | undefined): Promise<unknown> {
     const reads = readsOf(unit) as Reads;
+    // It comes before the first promise, which would otherwise seem to be somebody else's.
     const hasShared = shared.isUsed ? watchSharedPromises(unit, outer) : undefined;
-    try {
-      // An ORM's query is sent only when it is awaited, which Next.js would do outside of the unit.
-      const result = await run();
-      if (hasShared?.()) reads.add([...(requestTags() ?? [])]);
-      if (reads.tags.size > 0) {
-        const made = { json: JSON.stringify(result), tags: [...reads.tags] };
-        justMade.add(made);
-        setImmediate(() => justMade.delete(made));
+    async function make(): Promise<unknown> {
+      try {
+        // An ORM's query is sent only when it is awaited, which Next.js would do outside of the unit.
+        const result = await run();
+        if (hasShared?.()) reads.add([...(requestTags() ?? [])]);
+        if (reads.tags.size > 0) {
+          const made = { json: JSON.stringify(result), tags: [...reads.tags] };
+          justMade.add(made);
+          setImmediate(() => justMade.delete(made));
+        }
+        return result;
+      } finally {
+        hasShared?.();
+        readsIn(outer, shared.storage.getStore())?.add(reads.tags);
       }
-      return result;
-    } finally {
-      hasShared?.();
-      readsIn(outer, shared.storage.getStore())?.add(reads.tags);
     }
+    return make();
   }
 
   shared.framework = {
     isBuilding: onPagesQuery !== undefined,
     unit: currentUnit,
+    detach: outsideRequest,
+    onWrite: refreshRouter,
     requestTags,
     current: (collected) => readsIn(currentUnit(), collected),
     holdResponse(settled) {

@@ -17,6 +17,10 @@ export interface Framework {
   unit(): object | undefined;
   /** The tags of all that the current request has read. */
   requestTags(): Set<string> | undefined;
+  /** Runs a driver's work as part of no value, because its connections and their promises serve them all. */
+  detach<T>(work: () => T): T;
+  /** Is told that the current request has committed a write. */
+  onWrite(): void;
   /** Holds the current response back until `settled` resolves. False if there is none. */
   holdResponse(settled: Promise<unknown>): boolean;
 }

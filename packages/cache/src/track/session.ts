@@ -64,6 +64,7 @@ function warnOfNoDatabase(): void {
 
 /** Resolves once no process can serve what a commit has replaced, so that the writer's next request sees it. */
 async function settle(): Promise<void> {
+  shared.framework?.onWrite();
   const settled = Promise.all([...shared.trackers].map((tracker) => tracker.settle()));
   // That takes a second while the cache is cut off. It then serves nothing here, so only the response has to wait.
   const isCutOff = [...shared.trackers].every((tracker) => !tracker.isFresh());
@@ -108,20 +109,24 @@ export class Session {
     const start = (): Promise<Result> => {
       if (known?.some(({ effect }) => effect === "begin")) this.begin();
       const transaction = this.#transaction;
-      const result = reads && mayRead ? this.#read(query, reads, known) : query.send();
+      const send = (): Promise<Result> => (reads && mayRead ? this.#read(query, reads, known) : query.send());
+      const result = shared.framework ? shared.framework.detach(send) : send();
       if (known) return this.#afterwards(result, known, transaction);
       const noted = (): Promise<Result> => this.#afterwards(result, statementsOf(query.sent()), transaction);
       return result.then(noted, noted);
     };
     const result = this.#turn ? this.#inTurn(start) : start();
-    if (!mayRead || !(reads || shared.framework || shared.collecting > 0)) return result;
+    if (!mayRead) return result;
     // Nothing is known of a query that ran outside of any cached value, so one that uses its rows is uncacheable.
     const lender = reads ?? new Reads();
     if (!reads) lender.add([UNCACHEABLE]);
     return new Promise((resolve, reject) => {
+      // With no other value being made, none can be waiting for these rows.
+      const deliver = (end: () => void): void =>
+        shared.framework || shared.collecting > (reads ? 1 : 0) ? lend(lender, end) : end();
       result.then(
-        (value) => lend(lender, () => resolve(value)),
-        (error) => lend(lender, () => reject(error)),
+        (value) => deliver(() => resolve(value)),
+        (error) => deliver(() => reject(error)),
       );
     });
   }

@@ -80,7 +80,15 @@ export async function trackedTests({ cacheComponents }) {
     const [first, second] = [++lastId, ++lastId];
     const answer = await cachedAt(a, `/api/nested/${second}?before=${first}`);
     await save(first, "second");
-    expect(await a.title(`/api/nested/${second}`)).toBe(answer);
+    expect(await a.title(`/api/nested/${second}?before=`)).toBe(answer);
+  });
+
+  test("a Server Action that writes answers with the new page, and has the browser drop its old ones", async () => {
+    await cachedAt(a, "/action");
+    const [, id] = /\$ACTION_ID_(\w+)/.exec((await a.get("/action")).text);
+    const response = await fetch(`${a.url}/action`, { method: "POST", headers: { "Next-Action": id }, body: "[]" });
+    expect(await response.text()).toContain("by-action");
+    if (VERSION >= 1605) expect(response.headers.get("x-action-revalidated")).toBe("1");
   });
 
   test.for(pages)("%s is purged from the edge by plain SQL, and its header gives nothing away", async (route) => {

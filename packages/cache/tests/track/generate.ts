@@ -67,12 +67,12 @@ export class Generator {
 
   query(): { text: string; parameters: unknown[] } {
     [this.#parameters, this.#hasView] = [[], true];
-    const { from, aliases } = this.from(2, []);
+    const { from, aliases } = this.from(this.pick([1, 1, 1, 2]), []);
     const column = () => `${this.pick(aliases)}.${this.pick(COLUMNS)}`;
     const scalar = () => `(SELECT max(s.${this.pick(["a", "b"])}) FROM (${this.subquery(0, aliases)}) s)`;
     const outputs = this.one(
       column,
-      column,
+      () => `${this.pick(aliases)}.a, ${this.pick(aliases)}.b`,
       () => `${column()}, ${column()}`,
       () => "count(*)",
       () => `to_jsonb(${this.pick(aliases)})`,
@@ -89,19 +89,24 @@ export class Generator {
     const source = (visible) => {
       const alias = `x${this.#aliases++}`;
       const relation = this.#hasView && !this.below(8) ? "v" : this.pick(TABLES);
-      const text = depth > 0 && !this.below(3) ? `LATERAL (${this.subquery(depth - 1, visible)})` : relation;
+      const text = depth > 0 && this.below(2) ? `LATERAL (${this.subquery(depth - 1, visible)})` : relation;
       aliases.push(alias);
       return `${text} ${alias}`;
     };
     let from = source(outer);
-    for (let joins = depth > 0 ? this.below(3) : 0; joins > 0; joins--) {
+    for (let joins = depth > 0 ? this.pick([0, 1, 1, 2]) : 0; joins > 0; joins--) {
       const kind = this.pick(["JOIN", "JOIN", "LEFT JOIN", "LEFT JOIN", "RIGHT JOIN", "FULL JOIN"]);
       const before = [...aliases];
       from += ` ${kind} ${source(/RIGHT|FULL/.test(kind) ? outer : [...outer, ...before])}`;
       from += ` ON ${this.key([aliases.at(-1)])} = ${this.key(before)}`;
-      if (!this.below(3)) from += ` AND ${this.condition(0, aliases, outer)}`;
+      if (this.below(2)) from += ` AND ${this.condition(0, aliases, outer)}`;
     }
-    return { from: this.below(6) ? `${from} WHERE ${this.condition(depth, aliases, outer)}` : from, aliases };
+    return {
+      from: this.below(depth > 0 && aliases.length === 1 ? 10 : 2)
+        ? `${from} WHERE ${this.condition(depth, aliases, outer)}`
+        : from,
+      aliases,
+    };
   }
 
   key = (aliases) => `${this.pick(aliases)}.${this.pick(KEYS)}`;
@@ -149,6 +154,7 @@ export class Generator {
     return this.one(
       ...[() => plain, () => plain, () => plain, ...grouped],
       () => `${plain} ORDER BY ${order} ${this.pick(["LIMIT 1", "LIMIT 2", "OFFSET 1"])}`,
+      () => `${plain} ORDER BY ${a} DESC, ${order} LIMIT 2`,
       () => `SELECT DISTINCT ON (${a}) ${named}, ${a}, ${b} FROM ${from} ORDER BY 4, ${order}`,
       () => `SELECT ${named}, (count(*) OVER ())::int AS a, ${b} FROM ${from}`,
       () => `(${plain}) UNION ALL (${this.subquery(0, outer)})`,

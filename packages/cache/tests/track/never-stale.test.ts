@@ -12,7 +12,7 @@ const [database, redis] = await Promise.all([usePostgres(), useRedis()]);
 /** `SEEDS=100-300` tries more. */
 const [first, last] = (process.env.SEEDS ?? "0-2").split("-").map(Number);
 const seeds = range(last - first + 1).map((n) => first + n - 1);
-const [QUERIES, WRITES] = [60, 30];
+const [QUERIES, WRITES] = [120, 30];
 
 /** Each gives a query's rows as lists, and a way to end. */
 const DRIVERS = [postgres, postgres3, undefined].map((driver) => (wrap) => {

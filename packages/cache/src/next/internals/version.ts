@@ -99,6 +99,11 @@ export const RELIANCES: Reliance[] = [
     ],
   },
   {
+    what: "the way in which an action refreshes the browser's router",
+    file: "server/app-render/action-handler.js",
+    code: [/workStore\.pathWasRevalidated/],
+  },
+  {
     what: "the way in which a 'use cache' call finds its handler",
     file: "server/use-cache/handlers.js",
     since: 1600,

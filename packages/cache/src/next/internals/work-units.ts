@@ -5,6 +5,7 @@ import type { CacheHandlerValue, Data } from "./pages.ts";
 
 export interface WorkUnit {
   type: string;
+  phase?: string;
   /** Of a `'use cache'` call, or of a page or route handler that is being prerendered. Next.js passes them outwards. */
   tags?: string[] | null;
 }
@@ -17,6 +18,17 @@ export const currentUnit = (): WorkUnit | undefined => storage.getStore();
 
 /** Stands for a request of the App Router. The Pages Router has none. */
 export const currentWork = (): object | undefined => workAsyncStorage.getStore();
+
+/** Leaves Next.js's own context, and keeps any other, such as a tracer's. */
+export const outsideRequest = <T>(work: () => T): T =>
+  workAsyncStorage.run(undefined as never, () => storage.run(undefined as never, work) as T);
+
+/** In a Server Action, it has the browser drop the pages that its router keeps, as `revalidateTag` does. */
+export function refreshRouter(): void {
+  const work = workAsyncStorage.getStore();
+  // It is a flag in Next.js 15. In 16, this number means that both static and dynamic data have changed.
+  if (work && currentUnit()?.phase === "action") work.pathWasRevalidated = 1;
+}
 
 export const takesTags = (unit: WorkUnit): boolean => unit.tags !== undefined;
 
