@@ -114,12 +114,13 @@ describe("on a Redis that denies INFO, with the origin's clock 5 s behind", () =
 test("the shop starts and caches on Redis Cluster", async () => {
   const cluster = await startRedisCluster(dir);
   onTestFinished(cluster.stop);
-  const stack = await startStack({ CATALOG_SIZE: "50", REDIS_URL: cluster.url });
+  const stack = await startStack({ CATALOG_SIZE: "2000", REDIS_URL: cluster.url });
   onTestFinished(stack.stop);
   await expectCaching(stack);
-  const ids = Array.from({ length: 50 }, (_, at) => at + 1);
+  // Redis hashes keys with a CRC, which can keep a run of consecutive numbers off one shard.
+  const ids = Array.from({ length: 100 }, (_, at) => 19 * at + 1);
   await eventually(async () => {
-    expect((await (await fetch(`${stack.edgeUrl}/api/prices?ids=${ids}`)).json()).prices).toHaveLength(50);
+    expect((await (await fetch(`${stack.edgeUrl}/api/prices?ids=${ids}`)).json()).prices).toHaveLength(100);
     for (const { admin } of await cluster.masters()) expect(await admin.dbsize()).toBeGreaterThan(5);
   });
   const headers = { authorization: `Bearer ${stack.adminToken}` };

@@ -30,7 +30,12 @@ await a.cache.settle();
 const addProducts = (from, to) => sql`
   INSERT INTO products (id, sku, name, category_id, price, stock)
   SELECT n, 'S' || n, 'Thing', 1, 100, 5 FROM generate_series(${from}::int, ${to}::int) n`;
-const drained = () => eventually(async () => expect(await sql`SELECT FROM cho_pho_cache.outbox`).toHaveLength(0));
+const drained = () =>
+  eventually(async () => {
+    // A process that has no edge to purge relays only while it is being read.
+    a.prices.fromMemory([1]);
+    expect(await sql`SELECT FROM cho_pho_cache.outbox`).toHaveLength(0);
+  });
 const priceOn = async (shop, id) => (await getPrices(shop.prices, [id])).prices[0]?.price;
 const queuedTags = async () =>
   (await sql`SELECT DISTINCT unnest(tags) AS tag FROM cho_pho_cache.purge_queue ORDER BY 1`).map(({ tag }) => tag);
