@@ -33,7 +33,7 @@ const addProducts = (from, to) => sql`
 const drained = () =>
   eventually(async () => {
     // A process that has no edge to purge relays only while it is being read.
-    a.prices.fromMemory([1]);
+    a.prices.timelines.fromMemory([1]);
     expect(await sql`SELECT FROM cho_pho_cache.outbox`).toHaveLength(0);
   });
 const priceOn = async (shop, id) => (await getPrices(shop.prices, [id])).prices[0]?.price;

@@ -17,8 +17,9 @@ test.each([
     settings: readSettings({}),
     metrics: { totals: {} },
     cache: { now: Date.now },
+    catalog: { unconfirmedReads: 0 },
   };
-  const exchange = { services, request: { method: "GET", headers: {} }, response, policy: "page" };
+  const exchange = { services, request: { method: "GET", headers: {} }, response, policy: "page", unconfirmedReads: 0 };
   const renderer = {
     app: { buildId: () => "build", render: async () => ({ status: 200, headers: {}, body: Buffer.from("page") }) },
     validators: { get() {}, fill: (_url, derive) => derive() },
