@@ -1,4 +1,3 @@
-import type { ServerResponse } from "node:http";
 import type { Entry } from "../read/entry.ts";
 import { explainRead } from "./explain.ts";
 import {
@@ -69,16 +68,14 @@ export function incrementalHandler(parts: HandlerParts): new (context: CacheHand
 
   return class IncrementalCacheHandler extends RequestScope {
     readonly #context: CacheHandlerContext;
-    /** Only the handler that reads the page which is to be sent has this. */
-    readonly #guarded: ServerResponse | undefined;
     /** The page that this handler last gave out. */
     #given: Data = null;
 
     constructor(context: CacheHandlerContext) {
       super(values.context.history.stamp(), context._requestHeaders);
       this.#context = context;
-      this.#guarded = responseByHeaders(context._requestHeaders);
-      if (this.#guarded) pageHeaders.guard(this.#guarded);
+      const response = responseByHeaders(context._requestHeaders);
+      if (response) pageHeaders.guard(response);
     }
 
     async get(key: string, context: GetContext): Promise<CacheHandlerValue | null> {
@@ -103,7 +100,7 @@ export function incrementalHandler(parts: HandlerParts): new (context: CacheHand
 
     #send(data: Data, entry: Entry | undefined): Data {
       if (entry) openPages?.noteRead(this, entry);
-      return pageHeaders.add(this.#guarded, data, entry);
+      return pageHeaders.add(this.response, data, entry);
     }
 
     /** Answers a miss with the build's page, if that still holds. Null tells Next.js to render. */

@@ -168,6 +168,16 @@ export function commonTests({ instances, source, varnish, redis, write, routes, 
     }
   });
 
+  test("a page, its payload and its segments are replayed, until they change", async () => {
+    const { path, tag } = await edited("/posts");
+    for (const headers of [{}, payload, SEGMENT]) {
+      for (const _ of range(2)) await a.get(path, headers);
+      expect((await a.get(path, headers)).headers["cache-status"]).toBe("cho-pho; hit; detail=ahead");
+    }
+    await b.revalidate({ tag });
+    for (const headers of [payload, {}]) expect((await a.get(path, headers)).text).toContain("second");
+  });
+
   test("a hit comes from memory", async () => {
     const { path } = await edited("/posts");
     await a.revalidate({ tag: "unrelated" });
