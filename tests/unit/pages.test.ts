@@ -17,7 +17,7 @@ test.each([
     settings: readSettings({}),
     metrics: { totals: {} },
     cache: { now: Date.now },
-    catalog: { unconfirmedReads: 0 },
+    catalog: { unconfirmedReads: () => 0 },
   };
   const exchange = { services, request: { method: "GET", headers: {} }, response, policy: "page", unconfirmedReads: 0 };
   const renderer = {
