@@ -28,10 +28,14 @@ export async function personalFindings(report: Report, personal: Fields, get: Ge
   ];
   if (SIGN_OUT.test(new URL(report.url).pathname)) return notSent("that could end the session");
 
+  let isDirect: boolean | undefined;
   async function sample(headers?: Fields): Promise<Sample> {
     const secret = randomUUID();
     const url = withQuery(report.url, `cho-pho-probe=${secret}`);
-    return { ...(await get(url, headers)), url, secret };
+    const answer = await get(url, headers);
+    isDirect ??= await reachesLibrary(url, answer, get);
+    const fields = isDirect ? { ...answer.fields, "cache-status": undefined, age: undefined } : answer.fields;
+    return { ...answer, fields, url, secret };
   }
   // no-store asks a cache not to keep the answer (RFC 9111 §5.2.1.5). Few obey it, so nothing rests on it.
   const sent = { "cache-control": "no-store", ...Object.fromEntries(names.map((name) => [name, personal[name]])) };
@@ -60,6 +64,15 @@ export async function personalFindings(report: Report, personal: Fields, get: Ge
 /** Caches keep a copy for each value of a header that Vary names. */
 function unvaried(names: string[], { vary }: Fields): string[] {
   return names.filter((name) => !parseNames(vary).includes(name.toLowerCase()));
+}
+
+/**
+ * Whether `Age` and `Cache-Status` are those of `withCache`, which stands in for Next.js's own cache. It says so when it
+ * replays an answer, where a cache in front of it would repeat its first words.
+ */
+async function reachesLibrary(url: string, { fields }: Answer, get: Get): Promise<boolean> {
+  const status = fields["cache-status"];
+  return status === "cho-pho; hit" && (await get(url)).fields["cache-status"] === `${status}; detail=ahead`;
 }
 
 /** Next.js's own cache does not count. It ignores the query, but what it stores cannot read a request's headers. */
