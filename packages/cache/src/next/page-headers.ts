@@ -5,7 +5,7 @@ import { compressOnce } from "./compressed-pages.ts";
 import type { EdgeHeaders } from "./edge-headers.ts";
 import type { Data } from "./internals/pages.ts";
 import { cacheStatusOf, hasNextLifetime } from "./internals/requests.ts";
-import { type OpenPages, versionOf } from "./live/open-pages.ts";
+import { type OpenPages, type Version, versionOf } from "./live/open-pages.ts";
 import type { Outage } from "./outage.ts";
 import { beforeHeaders } from "./responses.ts";
 import { hasHeaders } from "./tags.ts";
@@ -14,7 +14,7 @@ import type { Values } from "./values.ts";
 const PAGES = Symbol("the cached pages in a response");
 
 /** A page without an entry could not be stored. */
-type Sent = { entry: Entry | undefined; version: string | undefined }[];
+type Sent = { entry: Entry | undefined; version: Version | undefined }[];
 type Guarded = ServerResponse & { [PAGES]?: Sent };
 
 export const pagesOf = (response: Guarded): (Entry | undefined)[] => response[PAGES]?.map(({ entry }) => entry) ?? [];
@@ -33,7 +33,7 @@ interface Parts {
 /** The headers that the library adds to Next.js's answers, by the pages that they are made of. */
 export class PageHeaders {
   /** Each page's data with this process's headers, worked out once. */
-  readonly #prepared = new WeakMap<object, { data: Data; version: string | undefined }>();
+  readonly #prepared = new WeakMap<object, { data: Data; version: Version | undefined }>();
 
   constructor(private readonly parts: Parts) {}
 
@@ -57,7 +57,7 @@ export class PageHeaders {
       // An app's own `max-age` counts from each answer, and an age would use it up.
       if (status && pages[0] && hasNextLifetime(response))
         response.setHeader("Age", ageOf(pages[0], values.outside(values.context.now)));
-      markVersion?.(status && sent.at(-1)?.version);
+      markVersion?.(status ? sent.at(-1)?.version : undefined);
       edgeHeaders.finish(response, pages.length > 0 ? tags : undefined);
       outage.finish(response, startedAt);
     });
@@ -72,13 +72,13 @@ export class PageHeaders {
     return hasHeaders(data) ? { ...data, headers: { ...data.headers, "cache-control": CACHE_CONTROL.private } } : data;
   }
 
-  #prepare(data: NonNullable<Data>, entry: Entry | undefined): { data: Data; version: string | undefined } {
+  #prepare(data: NonNullable<Data>, entry: Entry | undefined): { data: Data; version: Version | undefined } {
     const { edgeHeaders, openPages } = this.parts;
     const version = openPages && versionOf(data);
     if (!entry || !hasHeaders(data)) return { data, version };
     const headers = { ...data.headers, ...edgeHeaders.of(entry.tags, data.headers) };
     const prepared = {
-      data: { ...data, headers: version ? { ...headers, "server-timing": version } : headers },
+      data: { ...data, headers: version?.header ? { ...headers, "server-timing": version.header } : headers },
       version,
     };
     this.#prepared.set(data, prepared);

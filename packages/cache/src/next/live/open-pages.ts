@@ -21,10 +21,17 @@ function addTags(reads: Set<string>, { epoch, checkedAt, tags }: Entry, readerTa
   for (const tag of [stampTag({ epoch, position: checkedAt }), ...tags, ...readerTags]) reads.add(tag);
 }
 
-/** The header that names a whole, cached page's version. It is the same on every instance. */
-export function versionOf(data: Data): string | undefined {
-  const isWhole = data?.kind === "APP_PAGE" && data.postponed == null;
-  return isWhole ? timingOf(hash("sha256", data.html, "base64url").slice(0, 16)) : undefined;
+/** A cached page's or shell's version. It is the same on every instance, and unknown to whoever has not seen it. */
+export interface Version {
+  id: string;
+  /** A shell has none, because asking for its headers would render the rest of the page. */
+  header: string | undefined;
+}
+
+export function versionOf(data: Data): Version | undefined {
+  if (data?.kind !== "APP_PAGE") return undefined;
+  const id = hash("sha256", data.html + (data.postponed ?? ""), "base64url").slice(0, 16);
+  return { id, header: data.postponed == null ? timingOf(id) : undefined };
 }
 
 /**
@@ -44,7 +51,7 @@ export class OpenPages {
   }
 
   /** Call it before the response is rendered. The result completes its headers. */
-  follow(response: ServerResponse): (version: string | undefined) => void {
+  follow(response: ServerResponse): (version: Version | undefined) => void {
     const [reads, began] = [new Set<string>(), this.reader.context.history.stamp()];
     let mark = "";
     this.#reads.set(response, reads);
@@ -60,8 +67,9 @@ export class OpenPages {
       if (!isPage(response) || String(response.getHeader("server-timing")).includes(LIVE_METRIC)) return;
       // A request that joined another's read of a cached page knows nothing of it.
       if (isFromCache(response) && reads.size === 0) return;
-      if (!version) mark = this.#prefix + randomUUID();
-      response.appendHeader("Server-Timing", version ?? timingOf(mark));
+      // The router prefetches a shell in many segments, which share one mark.
+      if (!version?.header) mark = this.#prefix + (version?.id ?? randomUUID());
+      response.appendHeader("Server-Timing", version?.header ?? timingOf(mark));
     };
   }
 
