@@ -5,7 +5,7 @@ import { findConfigFile, loadConfigSync } from "../config-file.ts";
 import { writeBuildNote } from "./build-note.ts";
 import { projectFolder, withHandlers } from "./internals/config.ts";
 import { checkNext, installedNext } from "./internals/version.ts";
-import { BUILD_VARIABLE, type NextCacheOptions, OPTIONS_VARIABLE } from "./settings.ts";
+import { BUILD_VARIABLE, type NextCacheOptions, OPTIONS_VARIABLE, saveOptions } from "./settings.ts";
 
 export type { NextCacheOptions };
 
@@ -39,17 +39,17 @@ function configure(nextConfig: NextConfig, options: NextCacheOptions, folder: st
   const version = installedNext();
   checkNext(version);
   checkOptions(options);
-  const { env, compiler, distDir = ".next" } = nextConfig;
+  const { compiler, distDir = ".next" } = nextConfig;
   const file = options.config || options.database === false ? undefined : findConfigFile(folder);
   const json = JSON.stringify(file ? { ...options, config: loadConfigSync(file) } : options);
   Object.assign(process.env, { [OPTIONS_VARIABLE]: json, [BUILD_VARIABLE]: resolve(folder, distDir) });
   return {
     ...withHandlers(nextConfig, version, folder),
-    env: { ...env, [OPTIONS_VARIABLE]: json },
     compiler: {
       ...compiler,
       async runAfterProductionCompile(build) {
         writeBuildNote(build.distDir, build.projectDir);
+        saveOptions(build.distDir, json);
         await compiler?.runAfterProductionCompile?.(build);
       },
     },

@@ -22,7 +22,7 @@ export function withHandlers(config: NextConfig, { name, number }: NextVersion, 
   const [incremental, useCache] = [handlerPath("incremental"), handlerPath("use-cache")];
   const hasUseCache = cacheComponents || USE_CACHE_FLAGS.some((flag) => Reflect.get(experimental, flag));
   // There, Turbopack cannot compile an edge route handler once any `cacheHandlers` are set.
-  if ([1602, 1603].includes(number) && !hasUseCache && hasEdgeRoute(folder))
+  if ([1602, 1603, 1604].includes(number) && !hasUseCache && hasEdgeRoute(folder))
     return { ...config, cacheHandler: incremental };
   if (number >= 1600) {
     const handlers = { ...cacheHandlers, default: useCache, remote: useCache };
