@@ -58,7 +58,14 @@ function inOrder({ body, ...rest }) {
   const rows = body
     .replace(/"\]\)<\/script><script>self.__next_f.push\(\[1,"/g, "")
     .replace(/"[\w-]{21}[hmv]\\?"/g, '"key"');
-  return { body: rows.split(/\\n|\n/).sort(), ...rest };
+  // An error's digest is made from its stack, which names the build's folder.
+  return {
+    body: rows
+      .replace(/"digest":"\d+"/g, "digest")
+      .split(/\\n|\n/)
+      .sort(),
+    ...rest,
+  };
 }
 
 /**
