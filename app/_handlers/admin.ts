@@ -3,8 +3,9 @@ import { headers as pageHeaders } from "next/headers";
 import { redirect } from "next/navigation";
 import { ADMIN_USER } from "@/lib/accounts/admin-password";
 import { endAllSessions, findSession, signIn, signOut } from "@/lib/accounts/sessions";
-import { services } from "@/lib/origin/services";
+import { type Services, services } from "@/lib/origin/services";
 import { seeOther } from "@/lib/platform/http/api";
+import { parseId } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
 import { requestContext } from "@/lib/platform/http/request-context";
 import { api, type RouteHandler } from "./api";
@@ -36,8 +37,9 @@ export async function currentAdmin(): Promise<Admin | null> {
 }
 
 /** The first line of every admin page. A layout cannot guard a page, since Next.js can render one without the other. */
-export async function requireAdmin(): Promise<Admin> {
-  return (await currentAdmin()) ?? redirect(`${ADMIN_SIGN_IN}?${new URLSearchParams({ next: requestContext().url })}`);
+export async function requireAdmin(): Promise<Services> {
+  if (await currentAdmin()) return services();
+  redirect(`${ADMIN_SIGN_IN}?${new URLSearchParams({ next: requestContext().url })}`);
 }
 
 /** A browser that has posted a form or asked for a download signs in, and then returns to the page that it was on. */
@@ -48,14 +50,19 @@ function askToSignIn(request: Request): Response {
   return seeOther(`${ADMIN_SIGN_IN}?${new URLSearchParams({ refused: "signed-out", next })}`);
 }
 
+type AdminHandler<Given> = (request: Request, given: Services & Given, admin: Admin) => Promise<Response>;
+
 /** A route handler for the admin alone. Any other program gets a 401. */
-export function adminApi<Params = Record<string, never>>(
-  handle: (request: Request, params: Params, admin: Admin) => Promise<Response>,
-): RouteHandler<Params> {
+export function adminApi<Params = object>(handle: AdminHandler<Params>): RouteHandler<Params> {
   return api<Params>(async (request, params) => {
     const admin = await currentAdmin();
-    return admin ? handle(request, params, admin) : askToSignIn(request);
+    return admin ? handle(request, { ...services(), ...params }, admin) : askToSignIn(request);
   });
+}
+
+/** The same under an `[id]` segment, which it parses. `what` names the thing in the error for a bad id. */
+export function adminApiFor(what: string, handle: AdminHandler<{ id: number }>): RouteHandler<{ id: string }> {
+  return adminApi((request, given, admin) => handle(request, { ...given, id: parseId(given.id, `${what} id`) }, admin));
 }
 
 export async function signInAdmin(password: string): Promise<string[]> {

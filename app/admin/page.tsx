@@ -7,15 +7,13 @@ import { DashboardView } from "@/learn/dashboard/components/dashboard-view";
 import { WINDOW_MINUTES } from "@/learn/dashboard/limits";
 import { readDashboard } from "@/learn/dashboard/read";
 import { readSetup } from "@/lib/admin/shop/setup";
-import { services } from "@/lib/origin/services";
 import { queryParam } from "@/lib/platform/http/query";
 
 export const metadata: Metadata = { title: "Dashboard" };
 
 export default async function DashboardPage(): Promise<ReactNode> {
-  await requireAdmin();
+  const { sql, cards, settings } = await requireAdmin();
   const minutes = WINDOW_MINUTES.find((span) => String(span) === queryParam("minutes")) ?? WINDOW_MINUTES[0];
-  const { sql, cards, settings } = services();
   const shop = currentShop();
   const setup = await readSetup(sql, shop, { cards: Boolean(cards), mail: Boolean(settings.SMTP_URL) });
   const isSample = shop.theme === "market" && setup.products;

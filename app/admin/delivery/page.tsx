@@ -4,11 +4,10 @@ import { requireAdmin } from "@/app/_handlers/admin";
 import { ZonesForm } from "@/components/admin/delivery/zones-form";
 import { COUNTRIES, namedCountries } from "@/lib/checkout/delivery/countries";
 import { listZones } from "@/lib/checkout/delivery/zones";
-import { services } from "@/lib/origin/services";
 
 export const metadata: Metadata = { title: "Delivery and tax" };
 
 export default async function DeliveryPage(): Promise<ReactNode> {
-  await requireAdmin();
-  return <ZonesForm saved={await listZones(services().sql)} countries={namedCountries(COUNTRIES, "en")} />;
+  const { sql } = await requireAdmin();
+  return <ZonesForm saved={await listZones(sql)} countries={namedCountries(COUNTRIES, "en")} />;
 }

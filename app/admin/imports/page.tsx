@@ -5,14 +5,13 @@ import { ImportHistory } from "@/components/admin/imports/history";
 import { NewImport } from "@/components/admin/imports/new-import";
 import { currentShop } from "@/components/frame/current-shop";
 import { latestImports } from "@/lib/import/queries";
-import { services } from "@/lib/origin/services";
 import { currency } from "@/lib/pricing/currency";
 
 export const metadata: Metadata = { title: "Import" };
 
 export default async function ImportsPage(): Promise<ReactNode> {
-  await requireAdmin();
-  const imports = await latestImports(services().sql);
+  const { sql } = await requireAdmin();
+  const imports = await latestImports(sql);
   return (
     <div className="stack">
       <div className="row spread">

@@ -5,7 +5,6 @@ import { categoryOptions } from "@/components/admin/controls";
 import { ExportForm } from "@/components/admin/jobs/export-form";
 import { JobHistory } from "@/components/admin/jobs/job-history";
 import { currentShop } from "@/components/frame/current-shop";
-import { services } from "@/lib/origin/services";
 import { parseId } from "@/lib/platform/http/parse";
 import { queryParam } from "@/lib/platform/http/query";
 import { JOBS_A_PAGE, listJobs } from "@/lib/price-jobs/queries";
@@ -13,10 +12,10 @@ import { JOBS_A_PAGE, listJobs } from "@/lib/price-jobs/queries";
 export const metadata: Metadata = { title: "Price jobs" };
 
 export default async function JobsPage(): Promise<ReactNode> {
-  await requireAdmin();
+  const { sql, catalog } = await requireAdmin();
   const before = queryParam("before");
-  const jobs = await listJobs(services().sql, before ? parseId(before, "job id") : null);
-  const categories = await services().catalog.categories("en");
+  const jobs = await listJobs(sql, before ? parseId(before, "job id") : null);
+  const categories = await catalog.categories("en");
   const oldest = jobs[JOBS_A_PAGE - 1];
   return (
     <div className="stack">

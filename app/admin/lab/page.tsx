@@ -3,12 +3,11 @@ import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
 import { ExperimentList } from "@/learn/lab/components/experiment-list";
 import { listRuns } from "@/learn/lab/runs";
-import { services } from "@/lib/origin/services";
 
 export const metadata: Metadata = { title: "Lab" };
 
 export default async function LabPage(): Promise<ReactNode> {
-  await requireAdmin();
+  const { sql } = await requireAdmin();
   return (
     <div className="stack">
       <h1>Lab</h1>
@@ -16,7 +15,7 @@ export default async function LabPage(): Promise<ReactNode> {
         Each experiment runs a faulty way beside the shop's own code, on a PostgreSQL and a Redis that it starts for
         itself. It takes under a minute, and touches none of the shop's data.
       </p>
-      <ExperimentList runs={await listRuns(services().sql)} />
+      <ExperimentList runs={await listRuns(sql)} />
     </div>
   );
 }

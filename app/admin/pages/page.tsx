@@ -3,13 +3,12 @@ import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
 import { TextPageList } from "@/components/admin/shop/text-page-list";
 import { listTextPages } from "@/lib/admin/shop/text-pages";
-import { services } from "@/lib/origin/services";
 import { pathTo } from "@/lib/routes";
 
 export const metadata: Metadata = { title: "Pages" };
 
 export default async function TextPagesPage(): Promise<ReactNode> {
-  await requireAdmin();
-  const pages = await listTextPages(services().sql);
+  const { sql } = await requireAdmin();
+  const pages = await listTextPages(sql);
   return <TextPageList pages={pages.map(({ id, title, slug }) => ({ id, title, path: pathTo("text", "en", slug) }))} />;
 }

@@ -4,16 +4,12 @@ import { requireAdmin } from "@/app/_handlers/admin";
 import { ProductList } from "@/components/admin/products/list";
 import { productFilter } from "@/lib/admin/products/filter";
 import { findProducts } from "@/lib/admin/products/read";
-import { services } from "@/lib/origin/services";
 
 export const metadata: Metadata = { title: "Products" };
 
 export default async function ProductsPage(): Promise<ReactNode> {
-  await requireAdmin();
+  const { sql, catalog } = await requireAdmin();
   const filter = productFilter();
-  const [page, categories] = await Promise.all([
-    findProducts(services().sql, filter),
-    services().catalog.categories("en"),
-  ]);
+  const [page, categories] = await Promise.all([findProducts(sql, filter), catalog.categories("en")]);
   return <ProductList {...page} filter={filter} categories={categories} />;
 }

@@ -4,13 +4,12 @@ import { requireAdmin } from "@/app/_handlers/admin";
 import { RefundTable } from "@/components/admin/orders/refunds";
 import { currentShop } from "@/components/frame/current-shop";
 import { listRefundsToWatch } from "@/lib/checkout/payments/read";
-import { services } from "@/lib/origin/services";
 
 export const metadata: Metadata = { title: "Refunds" };
 
 export default async function RefundsPage(): Promise<ReactNode> {
-  await requireAdmin();
-  const refunds = await listRefundsToWatch(services().sql);
+  const { sql } = await requireAdmin();
+  const refunds = await listRefundsToWatch(sql);
   return (
     <div className="stack">
       <h1>Refunds to watch</h1>

@@ -5,14 +5,13 @@ import { SavedNotice } from "@/components/admin/products/saved-notice";
 import { LogoForm } from "@/components/admin/shop/logo-form";
 import { SettingsForm } from "@/components/admin/shop/settings-form";
 import { readShopSettings } from "@/lib/catalog/shop";
-import { services } from "@/lib/origin/services";
 import { queryParam } from "@/lib/platform/http/query";
 
 export const metadata: Metadata = { title: "Settings" };
 
 export default async function SettingsPage(): Promise<ReactNode> {
-  await requireAdmin();
-  const settings = await readShopSettings(services().sql);
+  const { sql } = await requireAdmin();
+  const settings = await readShopSettings(sql);
   // The list has one name for each zone, which may not be the one that the shop was given.
   const timeZones = [...new Set([...Intl.supportedValuesOf("timeZone"), "UTC", settings.timeZone])].sort();
   return (

@@ -7,16 +7,15 @@ import { FetchedPictures } from "@/components/admin/pictures/fetched";
 import { readFetchStatus } from "@/lib/admin/pictures/status";
 import { describeCounts, REMARK_TITLES } from "@/lib/import/describe";
 import { getImport } from "@/lib/import/queries";
-import { services } from "@/lib/origin/services";
 import { parseId } from "@/lib/platform/http/parse";
 
 export const metadata: Metadata = { title: "Import" };
 
 export default async function ImportPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
-  await requireAdmin();
-  const found = await getImport(services().sql, parseId((await params).id, "import id"));
+  const { sql } = await requireAdmin();
+  const found = await getImport(sql, parseId((await params).id, "import id"));
   const { id, name, status, total, done, error, skipped, skippedCount } = found;
-  const pictures = await readFetchStatus(services().sql);
+  const pictures = await readFetchStatus(sql);
   return (
     <div className="stack">
       <a href="/admin/imports">← Import</a>

@@ -4,7 +4,6 @@ import { requireAdmin } from "@/app/_handlers/admin";
 import { ChangesTable } from "@/components/admin/jobs/changes-table";
 import { JobView } from "@/components/admin/jobs/job-view";
 import { currentShop } from "@/components/frame/current-shop";
-import { services } from "@/lib/origin/services";
 import { parseId } from "@/lib/platform/http/parse";
 import { queryParam } from "@/lib/platform/http/query";
 import { changesOfJob, getJob } from "@/lib/price-jobs/queries";
@@ -13,8 +12,7 @@ import { LISTED } from "@/lib/price-jobs/types";
 export const metadata: Metadata = { title: "Price job" };
 
 export default async function JobPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
-  await requireAdmin();
-  const { sql } = services();
+  const { sql } = await requireAdmin();
   const job = await getJob(sql, parseId((await params).id, "job id"));
   const page = parseId(queryParam("page") || "1", "page");
   const changes = await changesOfJob(sql, job.id, LISTED + 1, (page - 1) * LISTED);

@@ -4,14 +4,13 @@ import { requireAdmin } from "@/app/_handlers/admin";
 import { categoryOptions } from "@/components/admin/controls";
 import { NewJob } from "@/components/admin/jobs/new-job";
 import { currentShop } from "@/components/frame/current-shop";
-import { services } from "@/lib/origin/services";
 import { queryParam } from "@/lib/platform/http/query";
 
 export const metadata: Metadata = { title: "New price job" };
 
 export default async function NewJobPage(): Promise<ReactNode> {
-  await requireAdmin();
-  const categories = await services().catalog.categories("en");
+  const { catalog } = await requireAdmin();
+  const categories = await catalog.categories("en");
   const skus = queryParam("skus");
   return (
     <div className="stack">

@@ -8,7 +8,6 @@ import { Workbench } from "@/learn/lab/components/workbench";
 import { EXPERIMENTS, isExperiment } from "@/learn/lab/model/catalogue";
 import { isActive } from "@/learn/lab/model/result";
 import { findRun, listRuns } from "@/learn/lab/runs";
-import { services } from "@/lib/origin/services";
 import { queryParam } from "@/lib/platform/http/query";
 
 interface Props {
@@ -22,10 +21,9 @@ export async function generateMetadata({ params }: Props): Promise<Metadata> {
 
 /** Shows the run that `?run=` names, or else the latest. */
 export default async function ExperimentPage({ params }: Props): Promise<ReactNode> {
-  await requireAdmin();
+  const { sql } = await requireAdmin();
   const { name } = await params;
   if (!isExperiment(name)) notFound();
-  const { sql } = services();
   const all = await listRuns(sql);
   const runs = all.filter(({ experiment }) => experiment === name);
   const wanted = queryParam("run");

@@ -5,7 +5,6 @@ import { SavedNotice } from "@/components/admin/products/saved-notice";
 import { TextPageForm } from "@/components/admin/shop/text-page-form";
 import { currentShop } from "@/components/frame/current-shop";
 import { readTextPage } from "@/lib/admin/shop/text-pages";
-import { services } from "@/lib/origin/services";
 import { parseId } from "@/lib/platform/http/parse";
 import { queryParam } from "@/lib/platform/http/query";
 import { pathTo } from "@/lib/routes";
@@ -13,8 +12,8 @@ import { pathTo } from "@/lib/routes";
 export const metadata: Metadata = { title: "Edit page" };
 
 export default async function EditTextPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
-  await requireAdmin();
-  const page = await readTextPage(services().sql, parseId((await params).id, "page id"));
+  const { sql } = await requireAdmin();
+  const page = await readTextPage(sql, parseId((await params).id, "page id"));
   const { languages } = currentShop();
   // Vietnamese shoppers read a Vietnamese text if there is one, so it must stay in reach when English is off.
   const bilingual = languages.length > 1 || (languages.includes("vi") && Boolean(page.titleVi || page.bodyVi));

@@ -6,7 +6,6 @@ import { ProductEditor } from "@/components/admin/products/editor";
 import { currentShop } from "@/components/frame/current-shop";
 import { readProduct } from "@/lib/admin/products/read";
 import { readGroup } from "@/lib/admin/products/read-group";
-import { services } from "@/lib/origin/services";
 import { parseId } from "@/lib/platform/http/parse";
 import { queryParam } from "@/lib/platform/http/query";
 import { priceEvents, priceSteps } from "@/lib/price-jobs/price-history";
@@ -14,8 +13,7 @@ import { priceEvents, priceSteps } from "@/lib/price-jobs/price-history";
 export const metadata: Metadata = { title: "Edit product" };
 
 export default async function ProductPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
-  await requireAdmin();
-  const { sql, catalog } = services();
+  const { sql, catalog } = await requireAdmin();
   const product = await readProduct(sql, parseId((await params).id));
   const [group, categories, events, steps] = await Promise.all([
     readGroup(sql, product.id),

@@ -3,16 +3,15 @@ import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
 import { ProductForm } from "@/components/admin/products/form";
 import { currentShop } from "@/components/frame/current-shop";
-import { services } from "@/lib/origin/services";
 
 export const metadata: Metadata = { title: "New product" };
 
 export default async function NewProductPage(): Promise<ReactNode> {
-  await requireAdmin();
+  const { catalog } = await requireAdmin();
   return (
     <div className="stack">
       <h1>New product</h1>
-      <ProductForm timeZone={currentShop().timeZone} categories={await services().catalog.categories("en")} />
+      <ProductForm timeZone={currentShop().timeZone} categories={await catalog.categories("en")} />
     </div>
   );
 }

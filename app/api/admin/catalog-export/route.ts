@@ -1,10 +1,8 @@
 import { adminApi } from "@/app/_handlers/admin";
 import { exportCatalog } from "@/lib/import/export";
-import { services } from "@/lib/origin/services";
 import { download } from "@/lib/platform/http/download";
 import { FORMATS } from "@/lib/spreadsheets/write";
 
-export const GET = adminApi(async () => {
-  const { sql, settings } = services();
-  return download(exportCatalog(sql, settings.PUBLIC_URL), FORMATS.csv.type, "products_export.csv");
-});
+export const GET = adminApi(async (_, { sql, settings }) =>
+  download(exportCatalog(sql, settings.PUBLIC_URL), FORMATS.csv.type, "products_export.csv"),
+);

@@ -2,10 +2,8 @@ import { adminApi } from "@/app/_handlers/admin";
 import { spreadsheet } from "@/app/_handlers/spreadsheet";
 import { writeOrders } from "@/lib/admin/orders/export";
 import { allOrders, requestedOrders } from "@/lib/admin/orders/search";
-import { services } from "@/lib/origin/services";
 
-export const GET = adminApi(async () => {
-  const { sql, shop } = services();
+export const GET = adminApi(async (_, { sql, shop }) => {
   const { timeZone } = await shop.recent();
   const orders = allOrders(sql, requestedOrders());
   return spreadsheet("orders", (format) => writeOrders(format, orders, timeZone));

@@ -4,13 +4,12 @@ import { newProduct } from "@/lib/admin/products/fields";
 import { productFilter } from "@/lib/admin/products/filter";
 import { PRODUCT_BODY_LIMIT } from "@/lib/admin/products/limits";
 import { findProducts } from "@/lib/admin/products/read";
-import { services } from "@/lib/origin/services";
 import { readBody } from "@/lib/platform/http/api";
 
-export const GET = adminApi(async () => Response.json(await findProducts(services().sql, productFilter())));
+export const GET = adminApi(async (_, { sql }) => Response.json(await findProducts(sql, productFilter())));
 
-export const POST = adminApi(async (request) =>
-  Response.json(await createProduct(services().write, await readBody(request, newProduct, PRODUCT_BODY_LIMIT)), {
+export const POST = adminApi(async (request, { write }) =>
+  Response.json(await createProduct(write, await readBody(request, newProduct, PRODUCT_BODY_LIMIT)), {
     status: 201,
   }),
 );

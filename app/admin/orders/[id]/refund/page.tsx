@@ -5,7 +5,6 @@ import { RefundReview } from "@/components/admin/orders/refund-review";
 import { readOrder } from "@/lib/checkout/orders/read";
 import { readRestocked } from "@/lib/checkout/orders/stock";
 import { listRefunds } from "@/lib/checkout/payments/read";
-import { services } from "@/lib/origin/services";
 import { parseId } from "@/lib/platform/http/parse";
 import { requestContext } from "@/lib/platform/http/request-context";
 import { splitUrl } from "@/lib/platform/http/split-url";
@@ -14,8 +13,7 @@ export const metadata: Metadata = { title: "Refund" };
 
 /** The form's key is in this page's address, so Back finds the refund made, and cannot set it up again. */
 export default async function RefundPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
-  await requireAdmin();
-  const { sql } = services();
+  const { sql } = await requireAdmin();
   const order = await readOrder(sql, "everyone", parseId((await params).id, "order id"));
   const [refunds, restocked] = await Promise.all([listRefunds(sql, order.id), readRestocked(sql, order.id)]);
   const form = Object.fromEntries(new URLSearchParams(splitUrl(requestContext().url)[1]));

@@ -1,19 +1,15 @@
-import { adminApi } from "@/app/_handlers/admin";
+import { adminApiFor } from "@/app/_handlers/admin";
 import { editTextPage, readTextPage, removeTextPage, TEXT_PAGE_BYTES, textPageEdit } from "@/lib/admin/shop/text-pages";
-import { services } from "@/lib/origin/services";
 import { readBody } from "@/lib/platform/http/api";
-import { parseId } from "@/lib/platform/http/parse";
 
-export const GET = adminApi<{ id: string }>(async (_request, { id }) =>
-  Response.json(await readTextPage(services().sql, parseId(id, "page id"))),
-);
+export const GET = adminApiFor("page", async (_, { id, sql }) => Response.json(await readTextPage(sql, id)));
 
-export const PATCH = adminApi<{ id: string }>(async (request, { id }) => {
+export const PATCH = adminApiFor("page", async (request, { id, write }) => {
   const edit = await readBody(request, textPageEdit, TEXT_PAGE_BYTES);
-  return Response.json(await editTextPage(services().write, parseId(id, "page id"), edit));
+  return Response.json(await editTextPage(write, id, edit));
 });
 
-export const DELETE = adminApi<{ id: string }>(async (_request, { id }) => {
-  await removeTextPage(services().write, parseId(id, "page id"));
+export const DELETE = adminApiFor("page", async (_, { id, write }) => {
+  await removeTextPage(write, id);
   return new Response(null, { status: 204 });
 });

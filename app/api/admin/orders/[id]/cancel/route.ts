@@ -1,10 +1,8 @@
-import { adminApi } from "@/app/_handlers/admin";
+import { adminApiFor } from "@/app/_handlers/admin";
 import { cancelOrder } from "@/lib/checkout/orders/cancel";
-import { services } from "@/lib/origin/services";
-import { parseId } from "@/lib/platform/http/parse";
 import { reply } from "@/lib/platform/http/reply";
 
-export const POST = adminApi<{ id: string }>(async (request, { id }, admin) => {
-  const order = await cancelOrder(services(), parseId(id, "order id"), admin.name);
+export const POST = adminApiFor("order", async (request, { id, ...services }, admin) => {
+  const order = await cancelOrder(services, id, admin.name);
   return reply(request, { next: `/admin/orders/${order.id}`, json: order });
 });

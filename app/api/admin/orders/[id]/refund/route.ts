@@ -1,17 +1,16 @@
 import { z } from "zod";
-import { adminApi } from "@/app/_handlers/admin";
+import { adminApiFor } from "@/app/_handlers/admin";
 import { readRefundForm } from "@/lib/admin/orders/refund-form";
 import { refundOrder } from "@/lib/checkout/orders/refund";
 import { refundRequest } from "@/lib/checkout/orders/refund-plan";
-import { services } from "@/lib/origin/services";
 import { isForm, readBody } from "@/lib/platform/http/api";
-import { parseId, parseInput } from "@/lib/platform/http/parse";
+import { parseInput } from "@/lib/platform/http/parse";
 import { reply } from "@/lib/platform/http/reply";
 
-export const POST = adminApi<{ id: string }>(async (request, { id }, admin) => {
+export const POST = adminApiFor("order", async (request, { id, ...services }, admin) => {
   const body = await readBody(request, z.looseObject({}, "The body must be an object."));
   const fields = { ...body, idempotencyKey: request.headers.get("idempotency-key") ?? body.idempotencyKey };
   const asked = isForm(request) ? readRefundForm(fields) : parseInput(refundRequest, fields);
-  const order = await refundOrder(services(), parseId(id, "order id"), asked, admin.name);
+  const order = await refundOrder(services, id, asked, admin.name);
   return reply(request, { next: `/admin/orders/${order.id}`, json: order });
 });

@@ -1,8 +1,6 @@
-import { adminApi } from "@/app/_handlers/admin";
-import { services } from "@/lib/origin/services";
-import { parseId } from "@/lib/platform/http/parse";
+import { adminApiFor } from "@/app/_handlers/admin";
 import { cancelJob } from "@/lib/price-jobs/reverse";
 
-export const POST = adminApi<{ id: string }>(async (_, { id }, admin) =>
-  Response.json(await cancelJob(services(), parseId(id, "job id"), admin.name)),
+export const POST = adminApiFor("job", async (_, { id, ...services }, admin) =>
+  Response.json(await cancelJob(services, id, admin.name)),
 );
