@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import { boolean, integer, pgTable, text } from "drizzle-orm/pg-core";
+import { boolean, integer, numeric, pgTable, text } from "drizzle-orm/pg-core";
 import { int8, jsonb, timestamptz } from "./columns";
 
 const delivery = {
@@ -14,6 +14,7 @@ const delivery = {
 export const carts = pgTable("carts", {
   owner: text().primaryKey(),
   expiresAt: timestamptz().notNull(),
+  discountCode: text().notNull().default(""),
 });
 
 export const cartLines = pgTable("cart_lines", {
@@ -38,6 +39,8 @@ export const orders = pgTable("orders", {
   locale: text({ enum: ["en", "vi"] })
     .notNull()
     .default("en"),
+  discount: int8().notNull().default(0),
+  discountCode: text().notNull().default(""),
   shippingMethod: text().notNull().default(""),
   shipping: int8().notNull().default(0),
   tax: int8().notNull().default(0),
@@ -64,6 +67,21 @@ export const orderLines = pgTable("order_lines", {
   price: int8().notNull(),
   options: text().notNull().default(""),
   restocked: integer().notNull().default(0),
+  discount: int8().notNull().default(0),
+});
+
+export const discounts = pgTable("discounts", {
+  id: integer().primaryKey().generatedAlwaysAsIdentity(),
+  code: text().notNull(),
+  percent: numeric({ mode: "number" }),
+  amount: int8(),
+  freeShipping: boolean().notNull().default(false),
+  minTotal: int8(),
+  categoryIds: integer().array(),
+  startsAt: timestamptz(),
+  endsAt: timestamptz(),
+  maxUses: integer(),
+  oncePerShopper: boolean().notNull().default(false),
 });
 
 export const addresses = pgTable("addresses", { userId: text().primaryKey(), ...delivery });

@@ -86,7 +86,7 @@ test("Drizzle shares a transaction with hand-written SQL, and fails with the dri
   const cart = { owner: "private", expiresAt: new Date() };
   const failure = await transaction(sql, async (tx) => {
     await orm(tx).insert(carts).values(cart);
-    expect(await tx`SELECT * FROM carts`).toEqual([cart]);
+    expect(await tx`SELECT owner, expires_at FROM carts`).toEqual([cart]);
     await orm(tx).insert(carts).values(cart);
   }).catch((error) => error);
   expect(failure).toMatchObject({ code: "23505", constraint_name: "carts_pkey" });

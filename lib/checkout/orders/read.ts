@@ -5,9 +5,11 @@ import { expr, isAnyOf, orm } from "@/db/orm";
 import { type orderLines, orders } from "@/db/schema/checkout";
 import { Problem } from "@/lib/platform/http/problem";
 
-export type OrderLine = Omit<typeof orderLines.$inferSelect, "orderId" | "position" | "restocked" | "nameEn"> & {
-  nameEn?: string;
-};
+type StoredLine = typeof orderLines.$inferSelect;
+type LeftOutIfEmpty = "nameEn" | "discount";
+
+export type OrderLine = Omit<StoredLine, "orderId" | "position" | "restocked" | LeftOutIfEmpty> &
+  Partial<Pick<StoredLine, LeftOutIfEmpty>>;
 
 export const STATUSES = ["placed", "shipped", "cancelled"] as const;
 export const PAYMENT_STATUSES = ["unpaid", "paid", "refunded", "disputed"] as const;
@@ -32,6 +34,8 @@ const COLUMNS = {
   shippingMethod: orders.shippingMethod,
   tracking: orders.tracking,
   payment: orders.payment,
+  discount: orders.discount,
+  discountCode: orders.discountCode,
   shipping: orders.shipping,
   tax: orders.tax,
   taxRate: orders.taxRate,
@@ -41,7 +45,7 @@ const COLUMNS = {
   lines: expr<OrderLine[]>`(
     SELECT coalesce(json_agg(json_strip_nulls(json_build_object(
       'productId', product_id, 'sku', sku, 'name', l.name, 'nameEn', nullif(name_en, ''),
-      'options', options, 'quantity', quantity, 'price', price
+      'options', options, 'quantity', quantity, 'price', price, 'discount', nullif(l.discount, 0)
     )) ORDER BY position), '[]') FROM order_lines l WHERE order_id = orders.id)`,
 };
 
