@@ -40,7 +40,7 @@ async function start(defer: Defer): Promise<void> {
 The blog is at ${url}
 Its instances are ${instances.join(", ")}
 
-Change a post behind its back, and reload:
+Change a post behind its back, and watch the open page:
 
   ${findPsql() ?? "psql"} ${database.url} -c "UPDATE posts SET title = 'Changed with plain SQL' WHERE id = 1"
 

@@ -10,7 +10,7 @@ INSERT INTO posts (title, published_at, body) VALUES
 ('Change this title with SQL', now(),
 'This page is cached by Varnish, by Redis, and in the memory of three Next.js instances. None of them plans to ask the database about it again for days.
 
-Run the UPDATE that your terminal shows, and reload. A trigger records the change in the same transaction, every instance drops its copy, and Varnish is told to purge the page.'),
+Run the UPDATE that your terminal shows, and watch. A trigger records the change in the same transaction, every instance drops its copy, and Varnish is told to purge the page.'),
 ('A counter that leaves the page alone', now() - interval '2 days',
 'Open this post in two windows, and press the heart in one of them. The other follows in about a second.
 
