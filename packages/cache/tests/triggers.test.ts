@@ -317,3 +317,76 @@ test.runIf(hasVirtualColumns)("a virtual generated column makes tags, and counts
   await run("SELECT cho_pho_cache.repair()");
   expect(await tagsOf("DELETE FROM posts WHERE id < 3")).toEqual(["slug:b!", "slug:c!"]);
 });
+
+const BOTH = { tables: POSTS, exclude: [] };
+
+test("a writer's search path reaches nothing in a trigger, and its settings are as it left them", async () => {
+  await install(url, BOTH);
+  const trap = (name, types, result) =>
+    `CREATE FUNCTION "My Blog".${name}(${types}) RETURNS ${result} LANGUAGE plpgsql AS 'BEGIN RAISE ''trapped''; END';`;
+  const operators = ["=", "<>", "||", "<=", ">"].flatMap((operator, n) =>
+    ["text", "int4"].map(
+      (type) => `${trap(`op${n}`, `${type}, ${type}`, operator === "||" ? type : "boolean")}
+        CREATE OPERATOR "My Blog".${operator} (LEFTARG = ${type}, RIGHTARG = ${type}, FUNCTION = "My Blog".op${n});`,
+    ),
+  );
+  await run(`${operators.join("")} ${trap("md5", "bytea", "text")} ${trap("array_remove", "text[], text", "text[]")}
+    ${trap("set_config", "text, text, boolean", "text")} ${trap("cardinality", "text[]", "int")}
+    CREATE DOMAIN "My Blog".text AS int`);
+  const session = postgres(url, {
+    max: 1,
+    connection: { search_path: '"My Blog", pg_catalog', timezone: "Asia/Tokyo" },
+  });
+  onTestFinished(() => session.end());
+  await session.begin(async (tx) => {
+    await tx`INSERT INTO public.posts (id) VALUES (4)`;
+    await tx`UPDATE public.posts SET title = 'one' WHERE id OPERATOR(pg_catalog.=) 1`;
+    await tx`UPDATE public.posts SET title = 'many' WHERE id OPERATOR(pg_catalog.>) 1`;
+    expect([...(await tx`SELECT current_setting('search_path') AS path, current_setting('timezone') AS zone`)]).toEqual(
+      [{ path: '"My Blog", pg_catalog', zone: "Asia/Tokyo" }],
+    );
+  });
+  expect(await takeTags()).toEqual(expect.arrayContaining(["post:1", "post:2", "post:4", "sql#posts/title"]));
+});
+
+test("statements of one row announce what a statement of several does", async () => {
+  await install(url, BOTH);
+  const announced = async (statement) => {
+    let tags: string[] = [];
+    await sql
+      .begin(async (tx) => {
+        await tx.unsafe(statement).simple();
+        tags = (await tx`SELECT DISTINCT unnest(tags) AS tag FROM cho_pho_cache.outbox ORDER BY 1`).map(
+          ({ tag }) => tag,
+        );
+        throw "undo";
+      })
+      .catch((error) => expect(error).toBe("undo"));
+    return tags;
+  };
+  for (const change of ["title = NULL", "views = 1", "author_id = 8", "author_id = NULL", "id = -id", "meta = '[]'"]) {
+    const update = `UPDATE posts SET ${change}`;
+    const together = await announced(update);
+    expect(together).toContain("sql#posts");
+    expect(await announced([1, 2, 3].map((id) => `${update} WHERE id = ${id};`).join("")), change).toEqual(together);
+  }
+});
+
+test.each([
+  ["READ COMMITTED", "post:3"],
+  ["REPEATABLE READ", "*"],
+])("a session notices another's migration at once (%s)", async (level, tag) => {
+  await install(url, BOTH);
+  const session = postgres(url, { max: 1 });
+  onTestFinished(() => session.end());
+  await session`UPDATE posts SET title = 'planned' WHERE id = 3`;
+  await session.begin(`ISOLATION LEVEL ${level}`, async (tx) => {
+    await tx`SELECT FROM authors`;
+    await run("TRUNCATE cho_pho_cache.outbox; ALTER TABLE posts ADD subtitle text");
+    await tx`UPDATE posts SET subtitle = 's' WHERE id = 3`;
+  });
+  expect(await takeTags()).toEqual([tag, "sql#posts!"]);
+  await run("ALTER TABLE posts RENAME title TO heading");
+  await session`UPDATE posts SET heading = 'h' WHERE id = 3`;
+  expect(await takeTags()).toEqual(["post:3", "sql#posts!"]);
+});

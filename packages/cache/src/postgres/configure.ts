@@ -45,11 +45,10 @@ BEGIN
   watched.virtual_columns := cho_pho_cache.virtual_columns(watched.relation);
   watched.tracking := (SELECT cho_pho_cache.tracking_of(relation) FROM cho_pho_cache.rules
     WHERE relation = watched.relation AND definition = '${TRACKED}');
-  source := cho_pho_cache.function_sql(watched.function_name, nullif(watched.rules, '[]'), watched.relation, schemas, false,
-    cho_pho_cache.tracking_code(watched.tracking, watched.relation));
+  source := cho_pho_cache.function_sql(watched.function_name, nullif(watched.rules, '[]'), watched.relation, schemas, false, watched.tracking);
   IF watched.rules @> '[{"looksUp": true}]' THEN
     source := source || cho_pho_cache.function_sql(watched.function_name || '_past',
-      cho_pho_cache.rules_with(watched.rules, '{"looksUp": true}'), watched.relation, schemas, true, '');
+      cho_pho_cache.rules_with(watched.rules, '{"looksUp": true}'), watched.relation, schemas, true, NULL);
   ELSE
     source := source || format('DROP FUNCTION IF EXISTS cho_pho_cache.%I CASCADE', watched.function_name || '_past');
   END IF;

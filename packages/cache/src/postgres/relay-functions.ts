@@ -156,7 +156,8 @@ BEGIN
 END $$;
 
 -- A writer's turn at keeping the outbox short. It starts from the floor, so as not to read the same dead rows again.
-CREATE OR REPLACE FUNCTION cho_pho_cache.trim_outbox() RETURNS void LANGUAGE plpgsql ${BY_INDEX} AS $$
+CREATE OR REPLACE FUNCTION cho_pho_cache.trim_outbox() RETURNS void LANGUAGE plpgsql
+SET search_path = pg_catalog, pg_temp ${BY_INDEX} AS $$
 DECLARE
   running xid8 := pg_snapshot_xmin(pg_current_snapshot());
   floor xid8;

@@ -97,7 +97,8 @@ BEGIN
       END IF;
     END IF;
     parts := parts || format('SELECT unnest(ARRAY[%s]) COLLATE "C" AS tag, %s AS purge, %s AS notify, %s AS looks_up FROM %s',
-      rule ->> 'tags', rule -> 'purge', rule -> 'notify', rule -> 'looksUp', source);
+      array_to_string(ARRAY(SELECT jsonb_array_elements_text(rule -> 'tags')), ', '),
+      rule -> 'purge', rule -> 'notify', rule -> 'looksUp', source);
   END LOOP;
   -- Where another trigger deletes the rows, their parent may be gone from every snapshot, so nothing can name its tag.
   RETURN format(
@@ -125,46 +126,4 @@ CREATE OR REPLACE FUNCTION cho_pho_cache.any_change_query(rules jsonb, relation 
     cho_pho_cache.rows_sql(NULL, relation, 'changed_rows', ''), cho_pho_cache.rows_sql(NULL, relation, 'old_rows', ''))
   FROM (SELECT DISTINCT c.* FROM jsonb_array_elements(rules) AS rule, cho_pho_cache.compared(rule, relation) AS c) AS wanted
 $$;
-
--- For the commonest statement, which changes one row. It neither groups nor casts. It gives no row if there are
--- several, or if a large value would have to be fetched. It takes no computed column, which may give several rows.
-CREATE OR REPLACE FUNCTION cho_pho_cache.one_row_query(rules jsonb, relation oid, event text) RETURNS text
-LANGUAGE plpgsql STABLE AS $$
-DECLARE
-  is_update boolean := event = 'update';
-  rule jsonb;
-  n integer;
-  tags text;
-  outputs text[];
-  sizes text[] := '{0}';
-  purged text[];
-  unpurged text[];
-  notifying text[];
-  side text;
-BEGIN
-  FOR rule, n IN SELECT * FROM jsonb_array_elements(rules) WITH ORDINALITY LOOP
-    outputs := outputs || format('ARRAY[%s] AS tags_%s', rule ->> 'tags', n);
-    tags := format(CASE WHEN is_update THEN '(present.tags_%1$s || past.tags_%1$s)' ELSE 'present.tags_%s' END, n);
-    IF is_update AND NOT (rule -> 'always')::boolean THEN
-      SELECT outputs || format('ROW(%s) AS compared_%s', string_agg(quote_ident(name), ', '), n),
-        sizes || array_agg(format('pg_column_size(%I)', name)) FILTER (WHERE may_be_large)
-      INTO outputs, sizes FROM cho_pho_cache.compared(rule, relation);
-      tags := format('CASE WHEN record_image_ne(present.compared_%1$s, past.compared_%1$s) THEN %2$s END', n, tags);
-    END IF;
-    IF (rule -> 'purge')::boolean THEN purged := purged || tags; ELSE unpurged := unpurged || tags; END IF;
-    IF (rule -> 'notify')::boolean THEN notifying := notifying || tags; END IF;
-  END LOOP;
-  side := format('SELECT %s, greatest(%s) AS largest FROM ',
-    array_to_string(outputs, ', '), array_to_string(ARRAY(SELECT DISTINCT unnest(sizes) ORDER BY 1), ', '));
-  RETURN concat(
-    CASE WHEN is_update THEN cho_pho_cache.column_check(relation) END,
-    format('SELECT array_remove(%s, NULL), array_remove(%s, NULL), array_remove(%s, NULL) <> ''{}'' FROM ',
-      coalesce(array_to_string(purged, ' || '), 'NULL::text[]'),
-      coalesce(array_to_string(unpurged, ' || '), 'NULL::text[]'),
-      coalesce(array_to_string(notifying, ' || '), 'NULL::text[]')),
-    format('(%s (%s) AS changed) AS present', side, cho_pho_cache.rows_sql(NULL, relation, 'changed_rows', '')),
-    CASE WHEN is_update THEN format(', (%s (%s) AS changed) AS past', side, cho_pho_cache.rows_sql(NULL, relation, 'old_rows', '')) END,
-    ' WHERE NOT EXISTS (SELECT FROM changed_rows OFFSET 1)',
-    CASE WHEN is_update THEN ' AND past.largest <= ' || current_setting('block_size') END);
-END $$;
 `;

@@ -1,11 +1,6 @@
-import { KEY_HASH_LENGTH, PREFIX } from "../track/tags.ts";
 import { AS_OWNER, TRACKED } from "./schema.ts";
-import { MISFIT } from "./trigger-functions.ts";
 
-/** A statement that changes more rows than this invalidates its table, and is not compared row by row. */
-const MAX_ROWS_A_STATEMENT = 1000;
-
-/** The functions that make a table's triggers announce the tags in `track/tags.ts`, which need no rule. */
+/** The functions that decide which tables announce derived tags, and by which names and keys. */
 export const TRACKED_TABLES = `
 -- A name as it is in tags. Two that come out the same only invalidate each other's readers.
 CREATE OR REPLACE FUNCTION cho_pho_cache.label(name text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
@@ -38,92 +33,6 @@ CREATE OR REPLACE FUNCTION cho_pho_cache.tracking_of(relation oid) RETURNS jsonb
     ))
   FROM pg_class WHERE oid = relation
 $$;
-
--- The tags of one changed row. Its keys are given as they are and as they were, and "changes" is like {/title,/body}.
-CREATE OR REPLACE FUNCTION cho_pho_cache.row_tags(
-  name text, secret text, keys text[], changes text[], present text[], past text[]
-) RETURNS text[] LANGUAGE plpgsql STABLE AS $$
-DECLARE
-  tags text[] := ARRAY[name];
-  change text;
-  key text;
-BEGIN
-  IF changes = '{}' THEN RETURN NULL; END IF;
-  FOREACH change IN ARRAY changes LOOP tags := tags || (name || change); END LOOP;
-  FOR i IN 1 .. cardinality(keys) LOOP
-    key := keys[i] || left(md5(convert_to(secret || present[i], 'UTF8')), ${KEY_HASH_LENGTH});
-    IF present[i] = past[i] THEN
-      tags := tags || key;
-      FOREACH change IN ARRAY changes LOOP tags := tags || (key || change); END LOOP;
-    ELSE
-      tags := tags || ARRAY[key, key || '/+'];
-      key := keys[i] || left(md5(convert_to(secret || past[i], 'UTF8')), ${KEY_HASH_LENGTH});
-      tags := array_remove(tags || ARRAY[key, key || '/+'], NULL);
-    END IF;
-  END LOOP;
-  RETURN tags;
-END $$;
-
--- The PL/pgSQL that adds a statement's tags to those of the rules. Once the columns have changed, and until the function
--- has been written anew, each statement invalidates the table.
-CREATE OR REPLACE FUNCTION cho_pho_cache.tracking_code(tracking jsonb, relation oid) RETURNS text LANGUAGE plpgsql STABLE AS $$
-DECLARE
-  name text := '${PREFIX}' || (tracking ->> 'label');
-  keys text[] := ARRAY(SELECT jsonb_object_keys(tracking -> 'keys'));
-  call text := format('cho_pho_cache.row_tags(%L, %L, %L, ', name, (SELECT secret FROM cho_pho_cache.tracking),
-    ARRAY(SELECT format('%s:%s=', name, cho_pho_cache.label(key)) FROM unnest(keys) AS key));
-  present text := (SELECT format('ARRAY[%s]::text[]', string_agg(format('present.%I::text COLLATE "C"', key), ', ')) FROM unnest(keys) AS key);
-  past text := (SELECT format('ARRAY[%s]::text[]', string_agg(format('past.%I::text COLLATE "C"', key), ', ')) FROM unnest(keys) AS key);
-  whole text := format('cache_tags := %L;', ARRAY[name || '!']);
-  added text := format('%s''{/+}'', %s, %2$s)', call, present);
-  -- Columns are compared as text, because some types, such as json, have no equality.
-  updated text := (
-    SELECT format('%sarray_remove(ARRAY[%s]::text[], NULL), %s, %s)', call, string_agg(format(
-      'CASE ' || CASE WHEN may_be_large THEN
-        'WHEN pg_column_size(past.%1$I) > %3$s AND pg_column_size(present.%1$I) > %3$s
-           AND (SELECT cho_pho_cache.large_values_unchanged(TG_RELID)) THEN NULL ' ELSE '' END
-      || 'WHEN present.%1$I::text COLLATE "C" IS DISTINCT FROM past.%1$I::text THEN %2$L END',
-      c.name, '/' || cho_pho_cache.label(c.name), current_setting('block_size')), ', '), present, past)
-    FROM cho_pho_cache.columns_of(relation) AS c WHERE expression IS NULL
-  );
-BEGIN
-  IF tracking IS NULL THEN RETURN ''; END IF;
-  RETURN format($code$
-    DECLARE
-      cache_tags text[];
-    BEGIN
-      IF TG_OP = 'UPDATE' THEN
-        %1$s SELECT %2$s INTO cache_tags FROM changed_rows AS present, old_rows AS past
-        WHERE NOT EXISTS (SELECT FROM old_rows OFFSET 1);
-        IF FOUND THEN NULL;
-        -- A row that moves to another partition may be dropped there by a trigger.
-        ELSIF EXISTS (SELECT FROM old_rows OFFSET ${MAX_ROWS_A_STATEMENT})
-          OR (SELECT count(*) FROM old_rows) <> (SELECT count(*) FROM changed_rows) THEN %4$s
-        ELSE
-          -- A full join is never a nested loop, so a plan that was made for two rows suits a thousand.
-          SELECT array_agg(DISTINCT tag) INTO cache_tags FROM (
-            SELECT unnest(%2$s) COLLATE "C" AS tag
-            FROM (SELECT *, row_number() OVER () AS cache_row FROM changed_rows) AS present
-            FULL JOIN (SELECT *, row_number() OVER () AS cache_row FROM old_rows) AS past USING (cache_row)
-          ) AS found;
-        END IF;
-      ELSIF TG_OP = 'TRUNCATE' THEN %4$s
-      ELSE
-        SELECT %3$s INTO cache_tags FROM changed_rows AS present WHERE NOT EXISTS (SELECT FROM changed_rows OFFSET 1);
-        IF FOUND THEN NULL;
-        ELSIF EXISTS (SELECT FROM changed_rows OFFSET ${MAX_ROWS_A_STATEMENT}) THEN %4$s
-        ELSE
-          SELECT array_agg(DISTINCT tag) INTO cache_tags
-          FROM (SELECT unnest(%3$s) COLLATE "C" AS tag FROM changed_rows AS present) AS found;
-        END IF;
-      END IF;
-      cache_purged := cache_purged || cache_tags;
-    EXCEPTION WHEN ${MISFIT} THEN
-      %4$s
-      cache_purged := cache_purged || cache_tags;
-    END;$code$,
-    cho_pho_cache.column_check(relation), updated, added, whole);
-END $$;
 
 -- Why the relation cannot be given these triggers, to follow its name in a sentence. Null if it can.
 CREATE OR REPLACE FUNCTION cho_pho_cache.obstacle(relation pg_class) RETURNS text LANGUAGE sql STABLE AS $$

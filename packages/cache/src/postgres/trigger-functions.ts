@@ -35,11 +35,8 @@ BEGIN
   IF event = 'truncate' THEN RETURN everything; END IF;
   code := format('IF EXISTS (SELECT FROM changed_rows OFFSET ${MAX_ROWS_A_STATEMENT}) THEN %s ELSE %%s %s; END IF;', everything, results);
   static_code := format(code, cho_pho_cache.any_rows_query(rules, relation, event, 'TG_RELID'));
-  IF rules = cho_pho_cache.rules_with(rules, '{"computed": ""}') THEN
-    IF event = 'update' AND NOT rules @> '[{"always": true}]' THEN
-      static_code := format('IF EXISTS (%s) THEN %s END IF;', cho_pho_cache.any_change_query(rules, relation), static_code);
-    END IF;
-    static_code := format('%s %s; IF NOT FOUND THEN %s END IF;', cho_pho_cache.one_row_query(rules, relation, event), results, static_code);
+  IF event = 'update' AND rules = cho_pho_cache.rules_with(rules, '{"computed": "", "always": false}') THEN
+    static_code := format('IF EXISTS (%s) THEN %s END IF;', cho_pho_cache.any_change_query(rules, relation), static_code);
   END IF;
   RETURN format($code$
     BEGIN
@@ -59,47 +56,57 @@ END $$;
 
 -- A table's trigger function. It fires once a statement, so COPY, MERGE and cascades are covered, and a large statement
 -- costs two outbox rows at most. It runs as its owner, so that a role which may write the table needs no other grant.
+-- Its long path sets what could change a tag's text or a query's meaning, and ends with an error that undoes that.
 --
 -- Rules that look up other rows get a second one. That is STABLE, and so sees the database as it was before the
 -- statement, with the parents that a cascade has since deleted.
 CREATE OR REPLACE FUNCTION cho_pho_cache.function_sql(
-  name text, rules jsonb, relation oid, schemas text[], sees_past boolean, tracking_code text
+  name text, rules jsonb, relation oid, schemas text[], sees_past boolean, tracking jsonb
 ) RETURNS text LANGUAGE sql STABLE AS $$
   SELECT format($create$
-    CREATE OR REPLACE FUNCTION cho_pho_cache.%1$I() RETURNS trigger LANGUAGE plpgsql %2$s SECURITY DEFINER
-    SET search_path = %3$s SET timezone = 'UTC' SET datestyle = 'ISO' SET extra_float_digits = 1 SET bytea_output = 'hex'
-    SET jit = off AS %4$L;
+    CREATE OR REPLACE FUNCTION cho_pho_cache.%1$I() RETURNS trigger LANGUAGE plpgsql %2$s SECURITY DEFINER AS %3$L;
     REVOKE ALL ON FUNCTION cho_pho_cache.%1$I() FROM PUBLIC;$create$,
-    name, CASE WHEN sees_past THEN 'STABLE' END, cho_pho_cache.search_path_of(schemas),
+    name, CASE WHEN sees_past THEN 'STABLE' END,
     format($body$
       #variable_conflict use_column
-      DECLARE
-        cache_purged text[];
-        cache_unpurged text[];
-        cache_notify boolean;
-        cache_id uuid;
       BEGIN
-        IF %s END IF;
         %s
-        IF cache_purged <> '{}' THEN cache_id := cho_pho_cache.record(cache_purged, true, cache_notify); END IF;
-        IF cache_unpurged <> '{}' THEN cache_id := cho_pho_cache.record(cache_unpurged, false, cache_notify); END IF;
+        DECLARE
+          cache_purged pg_catalog.text[];
+          cache_unpurged pg_catalog.text[];
+          cache_notify boolean;
+        BEGIN
+          PERFORM pg_catalog.set_config('search_path', %L, true), pg_catalog.set_config('jit', 'off', true),
+            pg_catalog.set_config('timezone', 'UTC', true), pg_catalog.set_config('datestyle', 'ISO', true),
+            pg_catalog.set_config('extra_float_digits', '1', true), pg_catalog.set_config('bytea_output', 'hex', true);
+          IF %s END IF;
+          %s
+          RAISE SQLSTATE 'CP001';
+        EXCEPTION WHEN SQLSTATE 'CP001' THEN
+          PERFORM cho_pho_cache.record(cache_purged, cache_unpurged, cache_notify);
+        END;
         RETURN NULL;
       END$body$,
+      string_agg(cho_pho_cache.one_row_code(rules, tracking, relation, event), '') FILTER (WHERE event <> 'truncate' AND NOT sees_past),
+      cho_pho_cache.search_path_of(schemas),
       string_agg(format('TG_OP = %L THEN %s', upper(event), cho_pho_cache.event_code(
         CASE event WHEN 'truncate' THEN rules ELSE cho_pho_cache.rules_with(rules, jsonb_build_object('on', ARRAY[event])) END,
-        relation, event)), ' ELSIF '), tracking_code))
+        relation, event)), ' ELSIF '),
+      cho_pho_cache.tracking_code(tracking, relation)))
   FROM unnest('{update,insert,delete,truncate}'::text[]) AS event
 $$;
 
--- Writes a row of the outbox. About once in 512 tags, it also sees that the outbox stays short with no app running.
-CREATE OR REPLACE FUNCTION cho_pho_cache.record(stale text[], purges boolean, notifies boolean) RETURNS uuid
-LANGUAGE plpgsql AS $$
+-- Writes to the outbox. About once in 512 tags, it also sees that the outbox stays short with no app running.
+CREATE OR REPLACE FUNCTION cho_pho_cache.record(purged text[], unpurged text[], notifies boolean) RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-  change uuid := gen_random_uuid();
+  total integer := cardinality(purged || unpurged);
 BEGIN
-  INSERT INTO cho_pho_cache.outbox (id, tags, purge, size) VALUES (change, stale, purges, cardinality(stale));
-  IF notifies THEN NOTIFY ${CHANNEL}; END IF;
-  IF uuid_hash(change) & 511 < cardinality(stale) THEN PERFORM cho_pho_cache.trim_outbox(); END IF;
-  RETURN change;
+  IF total > 0 THEN
+    INSERT INTO cho_pho_cache.outbox (tags, purge, size)
+    SELECT tags, purge, cardinality(tags) FROM (VALUES (purged, true), (unpurged, false)) AS found (tags, purge) WHERE tags <> '{}';
+    IF notifies THEN NOTIFY ${CHANNEL}; END IF;
+    IF pg_lsn_hash(pg_current_wal_insert_lsn()) & 511 < total THEN PERFORM cho_pho_cache.trim_outbox(); END IF;
+  END IF;
 END $$;
 `;

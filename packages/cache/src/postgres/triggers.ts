@@ -3,7 +3,9 @@ import { existsSync, readFileSync } from "node:fs";
 import { type CacheConfig, defineConfig, NO_RULES, PLACEHOLDER, type Rule, rulesOf } from "../config.ts";
 import { CONFIGURE_FUNCTIONS } from "./configure.ts";
 import { identifier, literal } from "./connect.ts";
+import { DERIVED_TAGS } from "./derived-tags.ts";
 import { HEALTH_FUNCTIONS } from "./health.ts";
+import { ONE_ROW } from "./one-row.ts";
 import { RELAY_FUNCTIONS } from "./relay-functions.ts";
 import { TABLES } from "./schema.ts";
 import { TAG_QUERIES } from "./tag-queries.ts";
@@ -19,19 +21,19 @@ export interface InstallOptions {
 export const defaultApp = (): string =>
   (existsSync("package.json") && JSON.parse(readFileSync("package.json", "utf8")).name) || "";
 
-/** Under "C", text is equal only if its bytes are, even in a column that ignores case. */
-const asText = (column: string): string => `${identifier(column)}::text COLLATE "C"`;
+/** Under "C", text is equal only if its bytes are, even in a column that ignores case. `one-row.ts` needs the schemas. */
+const asText = (column: string): string => `${identifier(column)}::pg_catalog.text COLLATE pg_catalog."C"`;
 
 /** `post:{id}` becomes `'post:' || id::text`. */
 function tagExpression(tag: string): string {
   const parts = tag.split(PLACEHOLDER).map((part, at) => (at % 2 ? asText(part) : part && literal(part)));
-  return parts.filter(Boolean).join(" || ");
+  return parts.filter(Boolean).join(" OPERATOR(pg_catalog.||) ");
 }
 
 /** A rule as the pieces that `tag-queries.ts` puts together. */
 function compile({ tags, columns, computed = {}, ...rule }: Rule): object {
   return {
-    tags: tags.map(tagExpression).join(", "),
+    tags: tags.map(tagExpression),
     inTags: tags.flatMap((tag) => Array.from(tag.matchAll(PLACEHOLDER), ([, column]) => column)),
     columns,
     ignore: rule.ignore ?? [],
@@ -61,8 +63,10 @@ const shortHash = (text: string): string => hash("sha256", text).slice(0, 16);
 const FIXED_SQL = [
   TABLES,
   TAG_QUERIES,
-  TRIGGER_FUNCTIONS,
   TRACKED_TABLES,
+  ONE_ROW,
+  DERIVED_TAGS,
+  TRIGGER_FUNCTIONS,
   TRACKED_QUERIES,
   HEALTH_FUNCTIONS,
   CONFIGURE_FUNCTIONS,

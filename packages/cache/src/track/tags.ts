@@ -1,4 +1,4 @@
-// The tags that the triggers in `postgres/tracking.ts` announce, and that tracked queries depend on.
+// The tags that the triggers in `postgres/derived-tags.ts` announce, and that tracked queries depend on.
 //
 //   sql#posts               any change to the table
 //   sql#posts/title         a change to that column, in any row
