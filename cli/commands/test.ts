@@ -1,3 +1,7 @@
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { join, relative } from "node:path";
+import type { JsonTestResults } from "vitest/reporters";
+import { ROOT } from "@/lib/platform/paths";
 import { SETTING_NAMES } from "@/lib/platform/settings";
 import { ensurePrograms } from "@/lib/system/install";
 import { step } from "@/lib/system/progress";
@@ -23,17 +27,30 @@ const HALVES = [
 const runVitest = (workers: number, args: string[]): Promise<void> =>
   runTool("vitest", ["run", "--reporter=dot", `--maxWorkers=${workers}`, ...args]);
 
+/** Each failure in a report, with the first line of its message. */
+function failuresIn(file: string): string[] {
+  const { testResults }: JsonTestResults = JSON.parse(readFileSync(file, "utf8"));
+  return testResults.flatMap(({ name, message, assertionResults }) =>
+    [message, ...assertionResults.map((test) => test.failureMessages?.[0] && `${test.fullName}: ${test.failureMessages[0]}`)]
+      .filter(Boolean)
+      .map((failure) => `${relative(ROOT, name)}: ${failure?.split("\n")[0]}`),
+  );
+}
+
+/** The halves' output is interleaved, so the failures are named again at the end. */
 async function runHalves(): Promise<void> {
   await build();
-  const runs = HALVES.map(({ projects, workers }) =>
-    runVitest(
-      workers,
-      projects.map((name) => `--project=${name}`),
-    ),
-  );
-  const results = await Promise.allSettled(runs);
-  const failed = HALVES.filter((_, half) => results[half]?.status === "rejected").flatMap(({ projects }) => projects);
-  if (failed.length > 0) throw new Error(`a test failed in one of these projects: ${failed.join(", ")}`);
+  const runs = HALVES.map(async ({ projects, workers }) => {
+    const report = join(ROOT, `node_modules/.cache/${projects[0]}.json`);
+    rmSync(report, { force: true });
+    const args = ["--reporter=json", `--outputFile.json=${report}`, ...projects.map((name) => `--project=${name}`)];
+    return runVitest(workers, args).then(
+      () => [],
+      () => [`These projects failed: ${projects.join(", ")}`, ...(existsSync(report) ? failuresIn(report) : [])],
+    );
+  });
+  const failures = (await Promise.all(runs)).flat();
+  if (failures.length > 0) throw new Error(failures.join("\n"));
 }
 
 async function runRelease(args: string[]): Promise<void> {
