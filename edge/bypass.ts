@@ -9,15 +9,16 @@ import { append, endToEnd, type Fields, forwardedFields, isWorthCompressing, ref
 import type { Origins } from "./origin";
 import { SLOW_UPLOAD } from "./rules";
 
-/** Streams a request to an origin and its answer back, and stores nothing. */
-export function bypass(origins: Origins, request: IncomingMessage, response: ServerResponse): void {
+/** Streams a request to an origin and its answer back, and stores nothing. One that `isQuick` may share a connection. */
+export function bypass(origins: Origins, request: IncomingMessage, response: ServerResponse, isQuick: boolean): void {
   const { method = "GET", url: path = "/", headers } = request;
   const hasBody = Number(headers["content-length"]) > 0 || headers["transfer-encoding"] !== undefined;
   const body = hasBody ? retryableBody(request) : null;
   if (hasBody) response.once("finish", () => discardBody(request));
   const headersTimeout = hasBody && path.match(SLOW_UPLOAD.url) ? SLOW_UPLOAD.timeout * 1000 : undefined;
-  const receiver = new StreamingReceiver(request, response);
-  const sent = { method, path, headers: forwardedFields(request), body, headersTimeout };
+  const blocking = !isQuick || hasBody || method !== "GET";
+  const receiver = new StreamingReceiver(request, response, blocking);
+  const sent = { method, path, headers: forwardedFields(request), body, headersTimeout, blocking };
   const exchange = new Exchange(origins, sent, receiver);
   // Such an upload can keep an origin busy for minutes before its answer begins.
   if (headersTimeout) response.once("close", () => exchange.abandon());
@@ -38,6 +39,8 @@ class StreamingReceiver implements Receiver {
   constructor(
     private readonly request: IncomingMessage,
     private readonly response: ServerResponse,
+    /** Otherwise a visitor who is slow, or has left, must not stop the connection. */
+    private readonly ownsConnection: boolean,
   ) {
     this.#sink = response;
   }
@@ -68,7 +71,8 @@ class StreamingReceiver implements Receiver {
   }
 
   data(chunk: Buffer, controller: Controller): void {
-    if (this.response.destroyed) controller.abort(new Error("The visitor left"));
+    if (!this.ownsConnection) this.#sink.write(chunk);
+    else if (this.response.destroyed) controller.abort(new Error("The visitor left"));
     else if (!this.#sink.write(chunk)) this.#pauseUntilDrained(controller);
   }
 

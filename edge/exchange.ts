@@ -42,7 +42,7 @@ export class Exchange implements Dispatcher.DispatchHandler, PendingRequest {
     }
     this.#tried.push(this.#origin);
     this.#origin.waiting.add(this);
-    this.#origin.pool.dispatch(this.request, this);
+    (this.request.blocking === false ? this.#origin.pipelines : this.#origin.pool).dispatch(this.request, this);
   }
 
   get #repeatable(): boolean {

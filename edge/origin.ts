@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Pool } from "undici";
 import { ROUTES } from "@/lib/routes";
+import { Pipelines } from "./pipelines";
 import { ANSWER_TIMEOUT, PROBE } from "./rules";
 
 /** A request that an origin has not begun to answer. */
@@ -12,13 +13,16 @@ export interface PendingRequest {
 /** One origin: its connections, and whether it answers. */
 export class Origin {
   readonly pool: Pool;
+  readonly pipelines: Pipelines;
   readonly waiting = new Set<PendingRequest>();
   healthy = true;
   #heardAt = performance.now();
 
   constructor(url: string) {
     const timeout = ANSWER_TIMEOUT * 1000;
-    this.pool = new Pool(url, { connectTimeout: 2000, headersTimeout: timeout, bodyTimeout: timeout });
+    const options = { connectTimeout: 2000, headersTimeout: timeout, bodyTimeout: timeout };
+    this.pool = new Pool(url, options);
+    this.pipelines = new Pipelines(url, options);
     void this.#watch();
   }
 
@@ -68,6 +72,6 @@ export class Origins {
   }
 
   async close(): Promise<void> {
-    await Promise.all(this.#all.map((origin) => origin.pool.destroy()));
+    await Promise.all(this.#all.flatMap(({ pool, pipelines }) => [pool.destroy(), pipelines.destroy()]));
   }
 }

@@ -5,7 +5,7 @@ import { isPublic, isRead } from "@cho-pho/cache/policy";
 import { type EdgeStats, STATS_PATH } from "@/lib/platform/edge-protocol";
 import { Problem } from "@/lib/platform/http/problem";
 import { splitUrl } from "@/lib/platform/http/split-url";
-import { matchRoute, normalQuery } from "@/lib/routes";
+import { matchRoute, normalQuery, ROUTES } from "@/lib/routes";
 import { bypass, tunnel } from "./bypass";
 import { Cache } from "./cache";
 import { answer, field, refuse } from "./headers";
@@ -21,6 +21,9 @@ interface EdgeOptions {
   /** Whether to pass WebSockets on. Only hot reload uses one. */
   webSockets?: boolean;
 }
+
+/** Enough for a page's prices. The origin makes larger requests take turns. */
+const LONGEST_QUICK_URL = 200;
 
 const REFUSED = new RegExp(`${REFUSED_URL}|^[^/]`, "i");
 
@@ -45,7 +48,7 @@ export function createEdge({ originUrls, purgeToken, memoryMb, webSockets }: Edg
       serve({ cache, stats, url: path + normalQuery(route, query), request, response });
     } else {
       stats.bypasses++;
-      bypass(origins, request, response);
+      bypass(origins, request, response, route === ROUTES.prices && url.length <= LONGEST_QUICK_URL);
     }
   }
 

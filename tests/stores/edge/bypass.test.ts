@@ -31,6 +31,18 @@ describe.each(EDGES)("the %s edge", (kind) => {
     expect((await edge.ask("/api/prices/2")).cache).toBe("redis; hit, edge; fwd=bypass");
   });
 
+  test("gives each of many price requests its own answer, and none waits for an earlier one that is stuck", async () => {
+    const paths = Array.from({ length: 60 }, (_, n) => `/api/prices?ids=${n + 1}`);
+    const stuck = held(page("late"));
+    origin.on("/api/gia", stuck.script);
+    const late = edge.ask("/api/gia?ids=1");
+    await stuck.arrived;
+    for (const _ of [1, 2])
+      expect(await Promise.all(paths.map(async (path) => (await edge.ask(path)).text))).toEqual(paths);
+    stuck.release();
+    expect((await late).text).toBe("late");
+  });
+
   test("carries cookies both ways, keeps Host with its port, and appends the client's address", async () => {
     origin.on("/account", page("", { "Set-Cookie": ["a=1", "b=2"] }));
     const sent = { cookie: "cart=7", host: "shop.test:8443", "x-forwarded-for": "192.0.2.1" };
