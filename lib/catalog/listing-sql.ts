@@ -8,8 +8,11 @@ export interface Source {
   where: Fragment;
   /** The listing's own order, as a small whole number, lowest first. Ties go by id. */
   rank: Fragment;
-  /** Says that one variant stands for its whole group, so that filters and prices take its siblings into account. */
-  findsGroups?: boolean;
+  /**
+   * Makes one variant stand for its whole group, so that filters and prices take its siblings into account. It is true
+   * for a group of which `where` is sure to find every variant, and the siblings of the others are looked up.
+   */
+  findsWholeGroup?: Fragment;
   /** A variant with this SKU, folded as in the index, is listed as a product of its own. */
   sku?: string;
 }
@@ -72,14 +75,17 @@ export async function selectSlice(sql: Queryable, source: Source, selection: Sel
   const { place, bucket, direction, ties } = orderOf(sql, selection, source.rank, price);
 
   // A card shows the price of its whole group, so the variants that a search did not find must count here too.
-  const widened = source.findsGroups && dependsOnOffers(selection);
   const groupId = source.sku ? sql`CASE WHEN s.sku <> ${source.sku} THEN s.group_id END` : sql`s.group_id`;
+  const partial =
+    source.findsWholeGroup && dependsOnOffers(selection)
+      ? sql`${groupId} IS NOT NULL AND (${source.findsWholeGroup}) IS NOT true`
+      : sql`false`;
   // No other listing is invalidated when a variant sells out, so no other may look at the stock.
   const lowest = (value: Fragment): Fragment =>
     dependsOnOffers(selection)
       ? sql`coalesce(min(${value}) FILTER (WHERE in_stock), min(${value}))`
       : sql`min(${value})`;
-  const siblings = sql`, LATERAL (
+  const siblings = sql`LATERAL (
     SELECT ${lowest(sql`s.id`)} AS id, ${lowest(priced ? price : sql`s.price`)} AS price FROM ${offers}
     WHERE s.group_id = grouped.group_id AND NOT s.archived AND ${fits} HAVING count(*) > 0
   ) AS siblings`;
@@ -88,25 +94,28 @@ export async function selectSlice(sql: Queryable, source: Source, selection: Sel
   const query = sql`
     WITH found AS MATERIALIZED (
       -- Variants have no bucket until they have been grouped.
-      SELECT CASE WHEN group_id IS NULL THEN ${bucket} END AS bucket, array_agg(id) AS ids, array_agg(place) AS places,
+      SELECT CASE WHEN group_id IS NULL THEN ${bucket} END AS bucket, partial, array_agg(id) AS ids, array_agg(place) AS places,
         array_agg(group_id) FILTER (WHERE group_id IS NOT NULL) AS group_ids,
         array_agg(in_stock) FILTER (WHERE group_id IS NOT NULL) AS stocked
       FROM (
-        SELECT s.id, ${groupId} AS group_id, s.in_stock, ${place} AS place FROM ${offers}
-        WHERE NOT s.archived AND (${source.where}) AND (${fits} ${when(widened, sql`OR ${groupId} IS NOT NULL`)})
+        SELECT s.id, ${groupId} AS group_id, s.in_stock, ${place} AS place, ${partial} AS partial FROM ${offers}
+        WHERE NOT s.archived AND (${source.where}) AND (${fits} OR ${partial})
         -- Keeps this a query of its own, so that parallel workers work out the places.
         OFFSET 0
       ) AS listed
-      GROUP BY 1
+      GROUP BY 1, 2
+    ),
+    grouped AS (
+      SELECT partial, group_id, ${lowest(sql`id`)} AS id, ${place === price ? lowest(sql`place`) : sql`min(place)`} AS place
+      FROM (
+        SELECT partial, unnest(group_ids), unnest(stocked), unnest(ids), unnest(places) FROM found WHERE bucket IS NULL
+      ) AS v (partial, group_id, in_stock, id, place)
+      GROUP BY group_id, partial
     ),
     groups AS (
-      SELECT ${widened ? sql`siblings.id` : sql`id`}, ${widened && place === price ? sql`siblings.price` : sql`place`} AS place FROM (
-        SELECT group_id, ${lowest(sql`id`)} AS id, ${place === price ? lowest(sql`place`) : sql`min(place)`} AS place
-        FROM (
-          SELECT unnest(group_ids), unnest(stocked), unnest(ids), unnest(places) FROM found WHERE bucket IS NULL
-        ) AS v (group_id, in_stock, id, place)
-        GROUP BY group_id
-      ) AS grouped ${when(widened, siblings)}
+      SELECT id, place FROM grouped WHERE NOT partial
+      UNION ALL
+      SELECT siblings.id, ${place === price ? sql`siblings.price` : sql`place`} FROM grouped, ${siblings} WHERE partial
     ),
     buckets AS MATERIALIZED (
       -- A bucket ends after this many cards of the listing.

@@ -66,6 +66,7 @@ test("after any plain SQL, every listing has one card a group, in the order and 
     [loadCategory, "", "category_id = 1", 1],
     [loadSale, "", "offer.price < p.price", null],
     [loadSearch, "q=teal&", "key IN (SELECT key FROM keyed WHERE 'teal' = ANY(options))", null],
+    [loadSearch, "q=crewneck&", "key = 'g1'", null],
   ] as const;
   const lowest = "coalesce(min(offer.price) FILTER (WHERE stock IS DISTINCT FROM 0), min(offer.price))";
   const views = [

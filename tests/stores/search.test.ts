@@ -124,9 +124,9 @@ test("after any plain SQL, listings agree with the products and the pricing rule
     "band=under-50k&sort=newest": "AND offer.price < 50000 ORDER BY created_at DESC, id DESC",
   };
   // Nothing is put back, so each run adds one change to those before it.
-  const property = fc.asyncProperty(change, fc.boolean(), async (statement, findsGroups) => {
+  const property = fc.asyncProperty(change, fc.boolean(), async (statement, isWhole) => {
     await sql.unsafe(statement);
-    const source = { where: sql`s.category_id = 40`, rank: sql`s.id`, findsGroups };
+    const source = { where: sql`s.category_id = 40`, rank: sql`s.id`, findsWholeGroup: sql`${isWhole}::boolean` };
     for (const [query, rest] of Object.entries(views)) {
       const { ids } = await selectSlice(sql, source, listing(query), { offset: 0, limit: 99 });
       const expected = await sql.unsafe(`

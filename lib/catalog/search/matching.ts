@@ -37,11 +37,20 @@ export function matching(sql: Queryable, reading: Reading): Source {
     ({ spelling }) => sql`strpos(s.name_accented || s.gist_accented, ${spelling}) > 0`,
   );
 
+  // Variants share their names, so words that stand in one of those find them all.
+  const typed = `% ${phrases[0]} %`;
+  const inSharedName = sql` AND `.join([
+    sql`(s.name LIKE ${typed} OR s.name_en LIKE ${typed})`,
+    ...terms.flatMap(({ accents, spelling }) =>
+      accents ? sql`' ' || s.name_accented || ' ' LIKE ${`% ${spelling} %`}` : [],
+    ),
+  ]);
+
   return {
     where: asPhrase ? sql`${byWords} AND (${inName} OR ${inGist})` : sql`${byWords} OR ${bySku}`,
     rank: sql`CASE WHEN s.sku = ${sku} THEN 0
       ELSE ${closeness} ${unlessAny(10, spelledAsTyped)} ${unlessAny(20, inNamedCategory)} END`,
-    findsGroups: true,
+    findsWholeGroup: sql`${inSharedName} AND NOT EXISTS (SELECT FROM product_index WHERE sku = ${sku})`,
     sku,
   };
 }
