@@ -31,7 +31,10 @@ const runVitest = (workers: number, args: string[]): Promise<void> =>
 function failuresIn(file: string): string[] {
   const { testResults }: JsonTestResults = JSON.parse(readFileSync(file, "utf8"));
   return testResults.flatMap(({ name, message, assertionResults }) =>
-    [message, ...assertionResults.map((test) => test.failureMessages?.[0] && `${test.fullName}: ${test.failureMessages[0]}`)]
+    [
+      message,
+      ...assertionResults.map((test) => test.failureMessages?.[0] && `${test.fullName}: ${test.failureMessages[0]}`),
+    ]
       .filter(Boolean)
       .map((failure) => `${relative(ROOT, name)}: ${failure?.split("\n")[0]}`),
   );

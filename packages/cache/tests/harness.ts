@@ -35,7 +35,13 @@ export async function usePostgres() {
     await part.stop();
     removeDir(dir);
   });
-  return { url: part.url, pid: () => part.pid, dir, sql, run: (text) => sql.unsafe(text).simple() };
+  // A test's DDL can deadlock with a cache's own queries, and PostgreSQL may then choose the test's to fail.
+  const run = (text) =>
+    sql
+      .unsafe(text)
+      .simple()
+      .catch((error) => (error.code === "40P01" ? run(text) : Promise.reject(error)));
+  return { url: part.url, pid: () => part.pid, dir, sql, run };
 }
 
 /** A cache on connections of its own, as another process would have. */

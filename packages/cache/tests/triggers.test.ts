@@ -377,7 +377,7 @@ test.each([
   ["REPEATABLE READ", "*"],
 ])("a session notices another's migration at once (%s)", async (level, tag) => {
   await install(url, BOTH);
-  const session = postgres(url, { max: 1 });
+  const session = postgres(url, { max: 1, onnotice() {} });
   onTestFinished(() => session.end());
   await session`UPDATE posts SET title = 'planned' WHERE id = 3`;
   await session.begin(`ISOLATION LEVEL ${level}`, async (tx) => {

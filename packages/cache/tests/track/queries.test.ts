@@ -1,7 +1,9 @@
 // What a query depends on. Each `follows` is a way to be stale, and each `ignores` a way to miss needlessly.
+import { LRUCache } from "lru-cache";
 import { beforeEach, describe, expect, test } from "vitest";
 import { edgeTag } from "../../src/http/tags.ts";
 import { checkTriggers, install } from "../../src/postgres/index.ts";
+import { Queries } from "../../src/track/queries.ts";
 import { collect, shared } from "../../src/track/reads.ts";
 import { range } from "../harness.ts";
 import { eventually } from "../servers.ts";
@@ -329,4 +331,15 @@ test("tags are bounded, whatever the number of keys or of queries", async () => 
     Promise.all(range(12).map((n) => sql.unsafe(any, [range(200).map((id) => id + 200 * (12 - n))])));
   expect((await collect([...shared.trackers][0], inTurn))[1].length).toBeLessThan(1010);
   await cached(inTurn).follows(retitle(2));
+});
+
+test("of a flood of query texts, only the latest 2,000 are remembered", async () => {
+  const queries = new Queries(database.sql, { info() {}, warn() {} }, new LRUCache({ max: 1 }));
+  const learn = (n) => queries.learn({ pieces: [`DELETE ${n}`], effect: "write", types: [] }, []);
+  const [oldest, kept] = [learn(0), learn(1)];
+  await Promise.all(range(1999).map((n) => learn(n + 2)));
+  expect(learn(1)).toBe(kept);
+  const again = learn(0);
+  expect(again).not.toBe(oldest);
+  await again;
 });
