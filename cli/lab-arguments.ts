@@ -1,6 +1,5 @@
 import type { Command } from "commander";
-import { EXPERIMENT_NAMES, EXPERIMENTS, type ExperimentName, parametersOf } from "@/learn/lab/model/catalogue";
-import { flagOf } from "@/learn/lab/model/flags";
+import { EXPERIMENT_NAMES, EXPERIMENTS, type ExperimentName, flagOf, parametersOf } from "@/learn/lab/model/catalogue";
 import { wholeNumber } from "@/lib/platform/http/fields";
 import { quote } from "@/lib/platform/http/parse";
 import { createProgram, parseWith } from "./program";

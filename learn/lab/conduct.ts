@@ -1,39 +1,25 @@
-import { report as reportEdge } from "./experiments/edge/report";
-import { run as runEdge } from "./experiments/edge/run";
-import { report as reportHitRatio } from "./experiments/hit-ratio/report";
-import { run as runHitRatio } from "./experiments/hit-ratio/run";
-import { report as reportMidnight } from "./experiments/midnight/report";
-import { run as runMidnight } from "./experiments/midnight/run";
-import { report as reportPatterns } from "./experiments/patterns/report";
-import { run as runPatterns } from "./experiments/patterns/run";
-import { report as reportStalePrice } from "./experiments/stale-price/report";
-import { run as runStalePrice } from "./experiments/stale-price/run";
-import { report as reportStampede } from "./experiments/stampede/report";
-import { run as runStampede } from "./experiments/stampede/run";
-import { report as reportTiers } from "./experiments/tiers/report";
-import { run as runTiers } from "./experiments/tiers/run";
+import { edge } from "./experiments/edge";
+import { hitRatio } from "./experiments/hit-ratio";
+import { midnight } from "./experiments/midnight";
+import { patterns } from "./experiments/patterns";
+import { stalePrice } from "./experiments/stale-price";
+import { stampede } from "./experiments/stampede";
+import { tiers } from "./experiments/tiers";
 import type { ExperimentName, ParametersOf } from "./model/catalogue";
 import type { Findings, Progress, Result } from "./model/result";
 import { type Lab, withLab } from "./rig/lab";
 
+/** An experiment may speak only of what it measured. */
 type Experiment<Parameters> = (lab: Lab, parameters: Parameters) => Promise<Findings>;
 
-/** `run` measures, and `report` may speak only of what was measured. */
-function experiment<Parameters, Measured>(
-  run: (lab: Lab, parameters: Parameters) => Promise<Measured>,
-  report: (measured: Measured, parameters: Parameters) => Findings,
-): Experiment<Parameters> {
-  return async (lab, parameters) => report(await run(lab, parameters), parameters);
-}
-
 const EXPERIMENTS: { [Name in ExperimentName]: Experiment<ParametersOf<Name>> } = {
-  edge: experiment(runEdge, reportEdge),
-  "hit-ratio": experiment(runHitRatio, reportHitRatio),
-  midnight: experiment(runMidnight, reportMidnight),
-  patterns: experiment(runPatterns, reportPatterns),
-  "stale-price": experiment(runStalePrice, reportStalePrice),
-  stampede: experiment(runStampede, reportStampede),
-  tiers: experiment(runTiers, reportTiers),
+  edge,
+  "hit-ratio": hitRatio,
+  midnight,
+  patterns,
+  "stale-price": stalePrice,
+  stampede,
+  tiers,
 };
 
 /** `parameters` have passed the experiment's schema. */

@@ -7,7 +7,7 @@ import { loop, type Worker } from "@cho-pho/cache/util";
 import type { Services } from "@/lib/origin/services";
 import { ROOT } from "@/lib/platform/paths";
 import { startWorker } from "@/lib/platform/worker";
-import { commandFor } from "./model/flags";
+import { commandFor } from "./model/catalogue";
 import type { Message, Progress } from "./model/result";
 import { claimRun, type Ending, endRun, heartbeat, type Run } from "./runs";
 

@@ -1,9 +1,8 @@
 import { expect, test } from "vitest";
 import { labProgram } from "@/cli/lab-arguments";
 import { tally } from "@/learn/lab/experiments/midnight/tally";
-import { report } from "@/learn/lab/experiments/stampede/report";
-import { EXPERIMENT_NAMES, parametersOf } from "@/learn/lab/model/catalogue";
-import { commandFor } from "@/learn/lab/model/flags";
+import { report } from "@/learn/lab/experiments/stampede";
+import { commandFor, EXPERIMENT_NAMES, parametersOf } from "@/learn/lab/model/catalogue";
 import { toPicture } from "@/learn/lab/report/picture";
 import { toText } from "@/learn/lab/report/terminal";
 

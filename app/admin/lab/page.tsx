@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
-import { ExperimentList } from "@/learn/lab/components/experiment-list";
+import { ExperimentList } from "@/learn/lab/components/run-lists";
 import { listRuns } from "@/learn/lab/runs";
 
 export const metadata: Metadata = { title: "Lab" };

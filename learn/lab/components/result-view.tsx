@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
 import { type Column, Table } from "@/components/admin/table";
-import type { ExperimentName } from "../model/catalogue";
-import { commandFor } from "../model/flags";
+import { commandFor, type ExperimentName } from "../model/catalogue";
 import { figure } from "../model/format";
 import type { Table as Figures, Result } from "../model/result";
 import { ChartView } from "./chart-view";

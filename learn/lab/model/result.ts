@@ -52,10 +52,11 @@ export interface Section {
   table?: Table;
 }
 
-/** An experiment adds its raw figures, such as `loads`, beside these. */
 export interface Findings {
   sections: Section[];
   paragraph: string;
+  /** The experiment's raw figures, such as `loads`. */
+  [figures: string]: unknown;
 }
 
 export interface Result extends Findings {

@@ -6,8 +6,14 @@ import { join } from "node:path";
 import { ROOT } from "@/lib/platform/paths";
 import { programPath } from "@/lib/system/programs";
 import { runTool } from "@/lib/system/run";
-import { EXPERIMENT_NAMES, EXPERIMENTS, type ExperimentName, isExperiment, parametersOf } from "../model/catalogue";
-import { flagOf } from "../model/flags";
+import {
+  EXPERIMENT_NAMES,
+  EXPERIMENTS,
+  type ExperimentName,
+  flagOf,
+  isExperiment,
+  parametersOf,
+} from "../model/catalogue";
 import { figure } from "../model/format";
 import type { Result, Section, Table } from "../model/result";
 import { toPicture } from "./picture";

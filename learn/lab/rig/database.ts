@@ -25,14 +25,6 @@ export async function addLoadCounter(sql: Sql): Promise<void> {
     END $$`.simple();
 }
 
-/** No load can finish until `work` has. */
-export async function holdingLoads(sql: Sql, work: () => Promise<unknown>): Promise<void> {
-  await sql.begin(async (tx) => {
-    await tx`SELECT pg_advisory_xact_lock(1)`;
-    await work();
-  });
-}
-
 /** The loads since the last call. */
 export function takeLoads(sql: Sql): Promise<Load[]> {
   return sql<Load[]>`DELETE FROM loads RETURNING *`;
@@ -56,10 +48,7 @@ export async function seed(sql: Sql, size: number): Promise<void> {
   await sql`ANALYZE products`;
 }
 
-export async function setPrice(sql: Queryable, id: number, price: number): Promise<void> {
-  await sql`UPDATE products SET price = ${price} WHERE id = ${id}`;
-}
-
-export async function setEveryPrice(sql: Queryable, price: number): Promise<void> {
-  await sql`UPDATE products SET price = ${price}`;
+/** Of one product, or of all. */
+export async function setPrice(sql: Queryable, id: number | "all", price: number): Promise<void> {
+  await sql`UPDATE products SET price = ${price} WHERE ${id === "all" ? sql`true` : sql`id = ${id}`}`;
 }

@@ -11,10 +11,8 @@ import { until } from "./time";
 /** What an experiment is given. All of it is new, and is gone afterwards. */
 export interface Lab extends App {
   sql: Sql;
-  /** Adds products 1 to `size`. */
+  /** Adds products 1 to `size`, and resolves once the relay has dealt with them. */
   stock(size: number): Promise<void>;
-  /** Resolves once the relay has dealt with every change so far. */
-  relayed(): Promise<void>;
   /** Starts more processes, each with a shop of its own on the same stores. */
   startServers(count: number, settings?: Record<string, string>): Promise<Remote[]>;
   killRedis(): Promise<void>;
@@ -29,17 +27,17 @@ export function withLab<T>(onProgress: (progress: Progress) => void, work: (lab:
     defer(app.close);
     const sql = await app.pool(4);
     await addLoadCounter(sql);
-    const relayed = (): Promise<void> =>
-      // `settle` wakes a relay that has fallen idle.
-      app.shop.cache
-        .settle()
-        .then(() => until(async () => (await sql`SELECT FROM cho_pho_cache.outbox LIMIT 1`).count === 0));
     return work({
       ...app,
       sql,
-      relayed,
       killRedis,
-      stock: (size) => seed(sql, size).then(relayed),
+      async stock(size) {
+        await seed(sql, size);
+        // The first `settle` wakes an idle relay. The second sits out the wait that writes have while an epoch is new.
+        await app.shop.cache.settle();
+        await until(async () => (await sql`SELECT FROM cho_pho_cache.outbox LIMIT 1`).count === 0);
+        await app.shop.cache.settle();
+      },
       startServers: (count, settings) =>
         Promise.all(range(count).map(() => startRemote({ ...env, ...settings }, defer))),
       progress: (share, step) => onProgress({ share, step }),

@@ -21,15 +21,17 @@ export function anyOf(size: number): number {
   return 1 + Math.floor(Math.random() * size);
 }
 
-/** 1 to `size`, the nth about n times rarer than the first, as with goods in a shop. */
-export function popularOf(size: number): number {
-  return Math.floor((size + 1) ** Math.random());
+export function mapKeys<Key extends string, Value>(
+  keyed: Record<Key, unknown>,
+  make: (key: Key, index: number) => Value,
+): Record<Key, Value> {
+  return Object.fromEntries(keysOf(keyed).map((key, index) => [key, make(key, index)])) as Record<Key, Value>;
 }
 
 /** Does `work` for each key in turn, and keeps the results by key. */
 export async function forEachKey<Key extends string, Value>(
   keyed: Record<Key, unknown>,
-  work: (key: Key, index: number) => Value | Promise<Value>,
+  work: (key: Key, index: number) => Promise<Value>,
 ): Promise<Record<Key, Value>> {
   const results = {} as Record<Key, Value>;
   for (const [index, key] of keysOf(keyed).entries()) results[key] = await work(key, index);

@@ -2,7 +2,7 @@ import { fork } from "node:child_process";
 import { join } from "node:path";
 import { ROOT } from "@/lib/platform/paths";
 import type { Defer } from "@/lib/system/clean-up";
-import type { Server } from "./server";
+import type { Server } from "./server-main";
 import type { Stores } from "./stores";
 
 export type Call = { id: number; method: keyof Server; args: unknown[] };

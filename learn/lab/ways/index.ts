@@ -1,5 +1,4 @@
-import type { Cache, FamilyOptions } from "@cho-pho/cache";
-import { DEFAULT_TUNING } from "@cho-pho/cache";
+import { type Cache, DEFAULT_TUNING, type FamilyOptions } from "@cho-pho/cache";
 import type { App } from "../rig/app";
 import { cacheAside, inProcess, singleFlight, uncached } from "./faulty";
 import { labelledKey, listingSource, priceSource, type Reader, type Source } from "./sources";

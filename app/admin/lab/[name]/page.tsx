@@ -3,7 +3,7 @@ import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
 import { currentShop } from "@/components/frame/current-shop";
-import { RunHistory } from "@/learn/lab/components/run-history";
+import { RunHistory } from "@/learn/lab/components/run-lists";
 import { Workbench } from "@/learn/lab/components/workbench";
 import { EXPERIMENTS, isExperiment } from "@/learn/lab/model/catalogue";
 import { isActive } from "@/learn/lab/model/result";

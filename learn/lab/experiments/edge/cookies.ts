@@ -1,5 +1,8 @@
 import { pathTo } from "@/lib/routes";
-import { range } from "../../rig/numbers";
+import { compare } from "../../model/compare";
+import { count, figure, percentage } from "../../model/format";
+import type { Findings } from "../../model/result";
+import { forEachKey, range } from "../../rig/numbers";
 import { type Headers, type Site, shopHeaders, withNetwork } from "./network";
 
 /** The shop's edge keeps `Cookie` from cached routes, as many caches do not. A copy under this name gets through. */
@@ -10,34 +13,25 @@ interface Setting {
   path: string;
   headers: Headers;
   /** Whether the edge is to pass cookies on to a cached route. */
-  forwards: boolean;
+  forwards?: true;
 }
 
 const [CACHED, CART] = [pathTo("product", "en", 1), pathTo("cart", "en")];
+const [PUBLIC, PRIVATE] = [shopHeaders("page"), shopHeaders("private")];
 
-export const CARTS = {
-  public: { name: "Marked public", path: CACHED, headers: shopHeaders("page"), forwards: true },
-  bypassed: {
-    name: "Marked public, edge bypasses its path",
-    path: CART,
-    headers: shopHeaders("page"),
-    forwards: false,
-  },
-  private: { name: "Marked private, on a cached path", path: CACHED, headers: shopHeaders("private"), forwards: true },
-  shop: { name: "Private and bypassed (the shop)", path: CART, headers: shopHeaders("private"), forwards: false },
+const CARTS = {
+  public: { name: "Marked public", path: CACHED, headers: PUBLIC, forwards: true },
+  bypassed: { name: "Marked public, edge bypasses its path", path: CART, headers: PUBLIC },
+  private: { name: "Marked private, on a cached path", path: CACHED, headers: PRIVATE, forwards: true },
+  shop: { name: "Private and bypassed (the shop)", path: CART, headers: PRIVATE },
 } satisfies Record<string, Setting>;
 
-export const VARIES = {
-  varyCookie: {
-    name: "Vary: Cookie",
-    path: CACHED,
-    headers: { ...shopHeaders("page"), Vary: FORWARDED },
-    forwards: true,
-  },
-  shop: { name: "No cookies, no Vary (the shop)", path: CACHED, headers: shopHeaders("page"), forwards: false },
+const VARIES = {
+  varyCookie: { name: "Vary: Cookie", path: CACHED, headers: { ...PUBLIC, Vary: FORWARDED }, forwards: true },
+  shop: { name: "No cookies, no Vary (the shop)", path: CACHED, headers: PUBLIC },
 } satisfies Record<string, Setting>;
 
-export interface CookieOutcome {
+interface CookieOutcome {
   views: number;
   hits: number;
   renders: number;
@@ -45,8 +39,34 @@ export interface CookieOutcome {
   leaks: number;
 }
 
+export async function cookies(shoppers: number): Promise<Findings> {
+  const carts = await forEachKey(CARTS, (way) => measureCookies(CARTS[way], shoppers));
+  const vary = await forEachKey(VARIES, (way) => measureCookies(VARIES[way], shoppers));
+  const hitRatio = ({ hits, views }: CookieOutcome): string => percentage(hits / views);
+  return {
+    carts,
+    vary,
+    sections: [
+      {
+        title: "Cookies",
+        note:
+          `${shoppers} shoppers each open their cart twice, then one product page twice. The shop's edge keeps cookies from ` +
+          "cached routes, so the faulty ways send a copy under another header name, and vary on that.",
+        charts: [
+          compare(CARTS, carts).bars("Views of a stranger's cart", "leaks"),
+          compare(VARIES, vary).bars("Renders of the one product page", "renders"),
+        ],
+      },
+    ],
+    paragraph:
+      `A cart marked public showed a stranger's cart in ${figure(carts.public.leaks)} of ${count(carts.public.views, "view")}; ` +
+      `the shop's did in ${figure(carts.shop.leaks)}. Vary: Cookie keeps one copy a shopper, and gave a hit ratio of ` +
+      `${hitRatio(vary.varyCookie)} against ${hitRatio(vary.shop)}.`,
+  };
+}
+
 /** Each shopper, with a cookie of their own, asks for one URL twice. The origin answers with whose it is. */
-export function measureCookies({ path, headers, forwards }: Setting, shoppers: number): Promise<CookieOutcome> {
+function measureCookies({ path, headers, forwards }: Setting, shoppers: number): Promise<CookieOutcome> {
   const site: Site = async (_, asked) => ({ headers, body: `${asked.cookie ?? asked[FORWARDED] ?? ""}` });
   return withNetwork(site, async ({ get, origin }) => {
     const outcome = { views: 0, hits: 0, leaks: 0 };

@@ -2,22 +2,21 @@ import { tagHeaders } from "@cho-pho/cache/http";
 import { ANNOUNCED_TAGS_SQL } from "@cho-pho/cache/postgres";
 import { tags } from "@/lib/catalog/tags";
 import { pathTo } from "@/lib/routes";
-import { CATEGORIES, NEW_PRICE, OLD_PRICE, setEveryPrice, takeLoads } from "../../rig/database";
+import { compare } from "../../model/compare";
+import { count } from "../../model/format";
+import type { Findings } from "../../model/result";
+import { CATEGORIES, NEW_PRICE, OLD_PRICE, setPrice, takeLoads } from "../../rig/database";
 import type { Lab } from "../../rig/lab";
-import { range, sum } from "../../rig/numbers";
+import { forEachKey, range, sum } from "../../rig/numbers";
 import { LONG_TTL_MS, WAYS } from "../../ways";
 import { priceSource } from "../../ways/sources";
 import { EDGES, type Network, type Site, shopHeaders, withNetwork } from "./network";
 
-export const PRICE_WAYS = {
-  inside: { name: "In the HTML" },
-  insidePurged: { name: "In the HTML, purged" },
-  split: { name: "Split out (the shop)" },
-};
-export type PriceWay = keyof typeof PRICE_WAYS;
+const PRICE_WAYS = { inside: "In the HTML", insidePurged: "In the HTML, purged", split: "Split out (the shop)" };
+type PriceWay = keyof typeof PRICE_WAYS;
 
 /** All counted from the price change on. */
-export interface PriceOutcome {
+interface PriceOutcome {
   staleViews: number;
   purgedPages: number;
   renders: number;
@@ -27,8 +26,36 @@ export interface PriceOutcome {
   loads: number;
 }
 
+export async function pricePlacement(lab: Lab, products: number): Promise<Findings> {
+  const prices = await forEachKey(PRICE_WAYS, (way) => measurePrices(lab, way, products));
+  const { inside, insidePurged, split } = prices;
+  const { bars, table } = compare(PRICE_WAYS, prices);
+  return {
+    prices,
+    sections: [
+      {
+        title: "Where the price goes",
+        note: `Each edge holds ${count(products, "product page")}. All prices change, and each page is viewed again on each edge.`,
+        charts: [bars("Views with the old price", "staleViews"), bars("Pages rendered again", "renders")],
+        table: table("Price", {
+          "Stale views": "staleViews",
+          "Pages purged": "purgedPages",
+          Renders: "renders",
+          "Price requests": "priceRequests",
+          Loads: "loads",
+        }),
+      },
+    ],
+    paragraph:
+      `With the price in the HTML, a price change left ${count(inside.staleViews, "stale view")}, or else cost ` +
+      `${count(insidePurged.purgedPages, "purged page")} and ${count(insidePurged.renders, "render")}. Split out, it left ` +
+      `${count(split.staleViews, "stale view")} and cost ${count(split.renders, "render")}, for one small request to the ` +
+      "origin with each view.",
+  };
+}
+
 /** Every edge caches every product's page, all prices change, and every page is viewed again on every edge. */
-export async function measurePrices(lab: Lab, way: PriceWay, products: number): Promise<PriceOutcome> {
+async function measurePrices(lab: Lab, way: PriceWay, products: number): Promise<PriceOutcome> {
   const rows = WAYS.uncached(lab, priceSource(lab.sql, "page", LONG_TTL_MS));
   const prices = WAYS.shop(lab, priceSource(lab.sql, "price", LONG_TTL_MS));
   const ids = range(products);
@@ -78,7 +105,7 @@ export async function measurePrices(lab: Lab, way: PriceWay, products: number): 
 /** Returns the tags that the shop purges for this change, from the rows that its triggers wrote. */
 function reprice(lab: Lab, price: number): Promise<string[]> {
   return lab.shop.write(async (tx) => {
-    await setEveryPrice(tx, price);
+    await setPrice(tx, "all", price);
     const announced = await tx.unsafe<{ tag: string; purge: boolean }[]>(ANNOUNCED_TAGS_SQL);
     return announced.flatMap(({ tag, purge }) => (purge ? tag : []));
   });

@@ -1,3 +1,6 @@
+import type { ParametersOf } from "../../model/catalogue";
+import { count, figure, percentage } from "../../model/format";
+import type { Findings } from "../../model/result";
 import { takeLoads } from "../../rig/database";
 import type { Lab } from "../../rig/lab";
 import { anyOf, range, sum } from "../../rig/numbers";
@@ -7,13 +10,13 @@ import { priceSource } from "../../ways/sources";
 import { readCounters } from "./counters";
 
 /** The hit ratio depends only on the reads that a key gets in one TTL, so a sample of keys on a fast clock keeps it. */
-export const SAMPLE_KEYS = 1000;
+const SAMPLE_KEYS = 1000;
 const TTLS = 2;
 const FASTEST_RATE = 20_000;
 const SHORTEST_TTL_MS = 500;
 const LONGEST_TTL_MS = 4000;
 
-export interface Expiry {
+interface Expiry {
   reads: number;
   misses: number;
   /** Each key can miss once a TTL. */
@@ -24,8 +27,68 @@ export interface Expiry {
   hitRatio: number;
 }
 
+export async function expiry(lab: Lab, { keys, ttl, rate }: ParametersOf<"hit-ratio">): Promise<Findings> {
+  const expiry: (Expiry & { ttl: number; floor: number })[] = [];
+  for (const share of [0.1, 0.25, 0.5, 1]) {
+    const readsPerKey = (rate * ttl * share) / keys;
+    lab.progress(0.15 + 0.35 * share, `Reading as if the TTL were ${ttl * share} s`);
+    expiry.push({
+      ttl: ttl * share,
+      floor: Math.max(0, 1 - 1 / readsPerKey),
+      ...(await measureExpiry(lab, readsPerKey)),
+    });
+  }
+  const asked = expiry.at(-1) as (typeof expiry)[number];
+  const lowest = Math.min(...expiry.flatMap(({ floor, hitRatio }) => [floor, hitRatio]));
+  return {
+    expiry,
+    sections: [
+      {
+        title: "Misses against their bound",
+        note:
+          `Up to ${figure(SAMPLE_KEYS)} keys on a fast clock, each read as often in one TTL as each of ${figure(keys)} would be ` +
+          `at ${figure(rate)} reads a second. Reads, misses and expiries are Redis's own counters.`,
+        charts: [
+          {
+            kind: "lines",
+            title: "Hit ratio by TTL",
+            x: { label: "TTL", unit: "s" },
+            y: { unit: "%", min: Math.floor(lowest * 10) * 10, max: 100 },
+            series: [
+              {
+                name: "1 − keys ÷ TTL ÷ rate",
+                tone: "grey",
+                dashed: true,
+                points: expiry.map((row) => [row.ttl, row.floor * 100]),
+              },
+              { name: "Measured", tone: "blue", points: expiry.map((row) => [row.ttl, row.hitRatio * 100]) },
+            ],
+          },
+        ],
+        table: {
+          columns: ["TTL, s", "Reads", "Misses", "Bound", "Expired", "Hit ratio", "At least"],
+          rows: expiry.map((row) => [
+            row.ttl,
+            row.reads,
+            row.misses,
+            row.bound,
+            row.expired,
+            percentage(row.hitRatio),
+            percentage(row.floor),
+          ]),
+        },
+      },
+    ],
+    paragraph:
+      `A key that is neither changed nor evicted misses at most once a TTL, however often it is read. So ${figure(keys)} keys ` +
+      `and a TTL of ${figure(ttl)} s allow ${figure(keys / ttl)} misses a second, and at ${figure(rate)} reads a second the hit ratio ` +
+      `should be at least ${percentage(asked.floor)}. In the scaled run Redis's count of misses was ${figure(asked.misses)}, against a ` +
+      `bound of ${figure(asked.bound)}, in ${count(asked.reads, "read")}: ${percentage(asked.hitRatio)}.`,
+  };
+}
+
 /** Plain cache-aside, because one read is then one count in Redis. The shop's scripts look a key up several times. */
-export async function measureExpiry(lab: Lab, readsPerKey: number): Promise<Expiry> {
+async function measureExpiry(lab: Lab, readsPerKey: number): Promise<Expiry> {
   const keys = Math.max(1, Math.min(SAMPLE_KEYS, Math.floor((FASTEST_RATE * LONGEST_TTL_MS) / 1000 / readsPerKey)));
   const readsPerTtl = readsPerKey * keys;
   const ttlMs = Math.min(LONGEST_TTL_MS, Math.max(SHORTEST_TTL_MS, Math.round((readsPerTtl / FASTEST_RATE) * 1000)));
@@ -49,7 +112,8 @@ export async function measureExpiry(lab: Lab, readsPerKey: number): Promise<Expi
   await takeLoads(lab.sql);
   await lab.redis.config("RESETSTAT");
   await readFor(TTLS * ttlMs);
-  const { hits, misses, expired } = await readCounters(lab.redis);
+  const counter = await readCounters(lab.redis);
+  const [hits, misses, expired] = [counter("keyspace_hits"), counter("keyspace_misses"), counter("expired_keys")];
   const loaded = sum((await takeLoads(lab.sql)).map((load) => load.keys));
   return { reads: hits + misses, misses, bound: keys * TTLS, expired, loaded, hitRatio: hits / (hits + misses) };
 }

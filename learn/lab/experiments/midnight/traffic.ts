@@ -1,5 +1,5 @@
 import { CATEGORIES, OLD_PRICE } from "../../rig/database";
-import { anyOf, popularOf } from "../../rig/numbers";
+import { anyOf, keysOf, mapKeys } from "../../rig/numbers";
 import { arrivals, play } from "../../rig/time";
 import type { Readers, WayName } from "../../ways";
 
@@ -22,21 +22,22 @@ export interface Visits {
 const LISTINGS_PER_PRICE = 8;
 
 /** Sends the very same visits through every way at once. */
-export async function shopThroughNight(ways: Map<WayName, Readers>, night: Night): Promise<Map<WayName, Visits>> {
+export async function shopThroughNight(ways: Record<WayName, Readers>, night: Night): Promise<Record<WayName, Visits>> {
   const { startsAt, midnight, endsAt, rateBefore, rateAfter, products } = night;
-  const logs = [...ways].map(([way, readers]) => ({ way, readers, visits: { listings: [], prices: [] } as Visits }));
+  const logs = mapKeys(ways, (): Visits => ({ listings: [], prices: [] }));
   const moments = [...arrivals(rateBefore, startsAt, midnight), ...arrivals(rateAfter, midnight, endsAt)];
 
   await play(moments, (turn) => {
-    const [listing, product] = [anyOf(CATEGORIES), popularOf(products)];
+    // The nth product is about n times rarer than the first, as with goods in a shop.
+    const [listing, product] = [anyOf(CATEGORIES), Math.floor((products + 1) ** Math.random())];
     const [at, startedAt] = [Date.now(), performance.now()];
     return Promise.all(
-      logs.flatMap(({ readers, visits }) => [
-        readers.listings.read([listing]).then(() => visits.listings.push([at, performance.now() - startedAt])),
+      keysOf(ways).flatMap((way) => [
+        ways[way].listings.read([listing]).then(() => logs[way].listings.push([at, performance.now() - startedAt])),
         turn % LISTINGS_PER_PRICE === 0 &&
-          readers.prices.read([product]).then(([price]) => visits.prices.push([at, price === OLD_PRICE])),
+          ways[way].prices.read([product]).then(([price]) => logs[way].prices.push([at, price === OLD_PRICE])),
       ]),
     );
   });
-  return new Map(logs.map(({ way, visits }) => [way, visits]));
+  return logs;
 }

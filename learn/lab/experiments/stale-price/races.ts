@@ -2,7 +2,7 @@ import { NEW_PRICE } from "../../rig/database";
 import { type Scene, STEPS_PER_TTL } from "./scene";
 
 interface Race {
-  title: string;
+  name: string;
   way: "plain" | "shop";
   play(scene: Scene): Promise<unknown>;
 }
@@ -23,9 +23,9 @@ async function overtakeReader(scene: Scene): Promise<() => Promise<unknown>> {
 }
 
 export const RACES = {
-  none: { title: "No invalidation", way: "plain", play: (scene) => changeUnannounced(scene, 0.5) },
+  none: { name: "No invalidation", way: "plain", play: (scene) => changeUnannounced(scene, 0.5) },
   deleteBefore: {
-    title: "Delete before commit",
+    name: "Delete before commit",
     way: "plain",
     async play(scene) {
       await scene.step("A reader caches the old price", scene.read);
@@ -35,7 +35,7 @@ export const RACES = {
     },
   },
   overwrite: {
-    title: "Overwrite in the wrong order",
+    name: "Overwrite in the wrong order",
     way: "plain",
     async play(scene) {
       await scene.step("Writer A commits", () => scene.commit(BETWEEN_PRICE));
@@ -45,12 +45,12 @@ export const RACES = {
     },
   },
   deleteAfter: {
-    title: "Delete after commit, slow reader",
+    name: "Delete after commit, slow reader",
     way: "plain",
     play: async (scene) => scene.step("The reader stores what it loaded", await overtakeReader(scene)),
   },
   secondDelete: {
-    title: "Second delete, in time",
+    name: "Second delete, in time",
     way: "plain",
     async play(scene) {
       await scene.step("The reader stores what it loaded", await overtakeReader(scene), 2);
@@ -58,7 +58,7 @@ export const RACES = {
     },
   },
   secondDeleteEarly: {
-    title: "Second delete, slower reader",
+    name: "Second delete, slower reader",
     way: "plain",
     async play(scene) {
       const store = await overtakeReader(scene);
@@ -68,7 +68,7 @@ export const RACES = {
     },
   },
   fenced: {
-    title: "Fenced fill (the shop)",
+    name: "Fenced fill (the shop)",
     way: "shop",
     async play(scene) {
       const store = await scene.step("A reader takes a lease, loads the old price", scene.readSlowly);

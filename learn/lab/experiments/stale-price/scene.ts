@@ -47,18 +47,13 @@ export class Scene {
     return sleep((steps * this.#source.ttlMs) / STEPS_PER_TTL);
   }
 
-  /** Waits for any old price to leave Redis, then reads as the next shopper would. */
-  async finish(): Promise<void> {
+  /** Waits for any old price to leave Redis, reads as the next shopper would, and looks on until it is `ms` old. */
+  async finish(ms = 0): Promise<void> {
     const wasStale = await this.#look();
     await until(async () => !(await this.#look()), 20);
     const [price] = await this.read();
     this.recorder.event(`${wasStale ? "The key expires; a" : "A"} reader gets ${formatMoney(price as number, "en")}`);
-    await this.#look();
-  }
-
-  /** Goes on looking until the scene is `ms` old, so that all timelines share a scale. */
-  watchUntil(ms: number): Promise<void> {
-    return until(() => this.#look().then(() => this.recorder.nowMs >= ms), 20);
+    await until(() => this.#look().then(() => this.recorder.nowMs >= ms), 20);
   }
 
   read = (): Promise<(number | null)[]> => this.#reader.read([this.id]);
