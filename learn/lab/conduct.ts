@@ -1,4 +1,5 @@
 import { edge } from "./experiments/edge";
+import { forgottenTag } from "./experiments/forgotten-tag";
 import { hitRatio } from "./experiments/hit-ratio";
 import { midnight } from "./experiments/midnight";
 import { patterns } from "./experiments/patterns";
@@ -6,14 +7,17 @@ import { stalePrice } from "./experiments/stale-price";
 import { stampede } from "./experiments/stampede";
 import { tiers } from "./experiments/tiers";
 import type { ExperimentName, ParametersOf } from "./model/catalogue";
+import { duration } from "./model/format";
 import type { Findings, Progress, Result } from "./model/result";
 import { type Lab, withLab } from "./rig/lab";
+import { lateness } from "./rig/time";
 
 /** An experiment may speak only of what it measured. */
 type Experiment<Parameters> = (lab: Lab, parameters: Parameters) => Promise<Findings>;
 
 const EXPERIMENTS: { [Name in ExperimentName]: Experiment<ParametersOf<Name>> } = {
   edge,
+  "forgotten-tag": forgottenTag,
   "hit-ratio": hitRatio,
   midnight,
   patterns,
@@ -21,6 +25,9 @@ const EXPERIMENTS: { [Name in ExperimentName]: Experiment<ParametersOf<Name>> } 
   stampede,
   tiers,
 };
+
+/** A step that starts later than this is more than a pause for garbage collection would explain. */
+const BEHIND_MS = 250;
 
 /** `parameters` have passed the experiment's schema. */
 export async function conduct(
@@ -30,5 +37,10 @@ export async function conduct(
 ): Promise<Result> {
   const startedAt = Date.now();
   const findings = await withLab(onProgress, (lab) => (EXPERIMENTS[name] as Experiment<unknown>)(lab, parameters));
+  if (lateness.worstMs > BEHIND_MS) {
+    findings.warning ??=
+      `The machine fell behind: a step began ${duration(lateness.worstMs)} late. Times are longer than a quiet machine's, ` +
+      "and counts that depend on timing are blurred.";
+  }
   return { experiment: name, parameters, seconds: (Date.now() - startedAt) / 1000, ...findings };
 }

@@ -1,6 +1,12 @@
+import { execFile } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { promisify } from "node:util";
 import { afterEach, expect, test } from "vitest";
+import { ROOT } from "@/lib/platform/paths";
+import { pathTo } from "@/lib/routes";
 import { eventually } from "../support/eventually";
-import { adminHeaders, sql, viaEdge, viaOrigin } from "../support/stack";
+import { adminHeaders, sql, stack, viaEdge, viaOrigin } from "../support/stack";
 
 const RUNS = "/api/admin/lab-runs";
 const headers = { ...adminHeaders, "content-type": "application/json" };
@@ -48,4 +54,23 @@ test("a run whose origin has died is failed, and blocks no other", async () => {
   await eventually(async () =>
     expect(await read(id)).toMatchObject({ status: "failed", error: expect.stringContaining("stopped answering") }),
   );
+});
+
+test("lesson 8: the second answer is a hit, and the shop sends the headers that the lesson gives", async () => {
+  const lesson = readFileSync(join(ROOT, "docs/learn/08-edge.md"), "utf8");
+  const [first, second] = lesson
+    .match(/^curl .*/gm)
+    .map((line) => line.replace("http://127.0.0.1:3000", stack.edgeUrl));
+  // Another file's last change may still be purging the page.
+  await eventually(async () => {
+    const { stdout } = await promisify(execFile)("sh", ["-c", `${first} > /dev/null; ${second}`]);
+    expect(stdout).toMatch(/edge; hit/);
+    expect(stdout).toMatch(/^age: \d+/im);
+  });
+  const paths = { page: pathTo("product", "en", 1), price: pathTo("price", "en", 1), cart: pathTo("cart", "en") };
+  for (const [part, path] of Object.entries(paths)) {
+    expect(lesson).toContain(
+      `The ${part} is \`${(await viaOrigin(path, { method: "HEAD" })).headers.get("cache-control")}\``,
+    );
+  }
 });

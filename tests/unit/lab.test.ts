@@ -1,10 +1,17 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { labProgram } from "@/cli/lab-arguments";
+import { sampleProduct } from "@/db/catalog/products";
 import { tally } from "@/learn/lab/experiments/midnight/tally";
 import { report } from "@/learn/lab/experiments/stampede";
 import { commandFor, EXPERIMENT_NAMES, parametersOf } from "@/learn/lab/model/catalogue";
+import { medianOf } from "@/learn/lab/report/median";
 import { toPicture } from "@/learn/lab/report/picture";
 import { toText } from "@/learn/lab/report/terminal";
+import { NEW_PRICE, OLD_PRICE } from "@/learn/lab/rig/database";
+import { lateness, sleepUntil } from "@/learn/lab/rig/time";
+import { ROOT } from "@/lib/platform/paths";
 
 /** What `cho-pho lab` would run. A refusal is thrown. */
 function read(args: string[]) {
@@ -64,4 +71,34 @@ test("an old price is stale only if its read began after the commit", () => {
     [0, 0],
     [1, 33],
   ]);
+});
+
+test("a step that misses its moment is noted, and the terminal ends with the warning", async () => {
+  await sleepUntil(Date.now() - 5000);
+  expect(lateness.worstMs).toBeGreaterThanOrEqual(5000);
+  expect(toText({ sections: [], paragraph: "All of it.", warning: "It fell behind." })).toMatch(
+    /it\.\n\nIt fell behind\.$/,
+  );
+});
+
+test("the docs get the median of each figure, and the first run's where the shapes differ", () => {
+  const runs = [
+    { row: ["Lease", 30, "9%"], spans: [1] },
+    { row: ["Lease", 2, "100%"], spans: [2, 3] },
+    { row: ["Lease", 100, "50%"], spans: [4] },
+  ];
+  expect(medianOf(runs)).toEqual({ row: ["Lease", 30, "50%"], spans: [1] });
+});
+
+test("the lessons, the lab and the sample shop have one lantern, at one pair of prices", () => {
+  expect(sampleProduct(1)).toMatchObject({ nameEn: expect.stringContaining("lantern"), price: OLD_PRICE });
+  expect(NEW_PRICE).toBe(OLD_PRICE * 0.9);
+  const folder = join(ROOT, "docs/learn");
+  const course = readdirSync(folder)
+    .map((name) => readFileSync(join(folder, name), "utf8"))
+    .join();
+  expect(new Set(course.match(/\b\d{3},000\b/g))).toEqual(
+    new Set([OLD_PRICE, NEW_PRICE].map((price) => price.toLocaleString("en"))),
+  );
+  expect(new Set(course.match(/(?<=products\/|price-|product-)\d+/g))).toEqual(new Set(["1"]));
 });

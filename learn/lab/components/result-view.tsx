@@ -8,6 +8,7 @@ import { ChartView } from "./chart-view";
 export function ResultView({ name, result }: { name: ExperimentName; result: Result }): ReactNode {
   return (
     <>
+      {result.warning && <p className="notice warn">{result.warning}</p>}
       {result.sections.map(({ title, note, charts, table }) => (
         <section key={title} className="stack lab-section">
           <h2>{title}</h2>

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { TRUST_MS } from "@cho-pho/cache";
 import type { ParametersOf } from "../model/catalogue";
 import { compare } from "../model/compare";
@@ -9,10 +8,10 @@ import type { Lab } from "../rig/lab";
 import { forEachKey, mapKeys, range } from "../rig/numbers";
 import { Recorder } from "../rig/recorder";
 import type { Remote } from "../rig/remote";
-import { timed } from "../rig/time";
+import { pause, timed } from "../rig/time";
 import { LONG_TTL_MS, type WayName } from "../ways";
 
-const CACHES = { inProcess: "In each process", redis: "Redis alone", shop: "Memory and Redis (the shop)" };
+const CACHES = { inProcess: "A plain map", redis: "Redis alone", shop: "Memory tier (the shop)" };
 const NAMES = { ...CACHES, uncached: "No cache" };
 
 interface Agreement {
@@ -50,7 +49,7 @@ export async function tiers(lab: Lab, { ttlMs, reads }: ParametersOf<"tiers">): 
     return subjects[name];
   }
   // A shop that has just started holds its writes for up to this long.
-  await sleep(TRUST_MS);
+  await pause(TRUST_MS);
 
   const agreement = await forEachKey(CACHES, async (name, index) => {
     lab.progress(0.2 + index * 0.2, `Changing a price: ${CACHES[name]}`);
@@ -58,11 +57,13 @@ export async function tiers(lab: Lab, { ttlMs, reads }: ParametersOf<"tiers">): 
   });
 
   lab.progress(0.8, "Timing reads");
-  const readMicroseconds = await forEachKey(NAMES, async (name) => {
+  const costs = await forEachKey(NAMES, async (name) => {
     const { way, servers } = await open(name, LONG_TTL_MS);
     // The first round fills the cache and warms the compiler.
     await servers[0]("timeReads", way, TIMED_PRODUCT, reads);
-    return 1000 * (await servers[0]("timeReads", way, TIMED_PRODUCT, reads));
+    await takeLoads(lab.sql);
+    const microseconds = 1000 * (await servers[0]("timeReads", way, TIMED_PRODUCT, reads));
+    return { microseconds, reads, loads: (await takeLoads(lab.sql)).length };
   });
 
   lab.progress(0.9, "Reading listings on a cold server");
@@ -79,7 +80,7 @@ export async function tiers(lab: Lab, { ttlMs, reads }: ParametersOf<"tiers">): 
   });
 
   const { inProcess, redis, shop } = agreement;
-  const costs = mapKeys(NAMES, (name) => ({ read: readMicroseconds[name] }));
+  const readMicroseconds = mapKeys(NAMES, (name) => costs[name].microseconds);
   const cold = compare(CACHES, coldStart);
   return {
     prices: mapKeys(CACHES, (name) => agreement[name].prices),
@@ -98,8 +99,9 @@ export async function tiers(lab: Lab, { ttlMs, reads }: ParametersOf<"tiers">): 
       },
       {
         title: "The cost of a read",
-        note: `The mean of ${figure(reads)} reads of one price, one at a time, with the stores on the same machine. The query is the cheapest there is: one row by its key.`,
-        charts: [compare(NAMES, costs).bars("One read", "read", "µs")],
+        note: `The median of ${figure(reads)} reads of one price, one at a time, with the stores on the same machine. The query is the cheapest there is: one row by its key.`,
+        charts: [compare(NAMES, costs).bars("One read", "microseconds", "µs")],
+        table: compare(NAMES, costs).table("Cache", { Reads: "reads", Loads: "loads" }),
       },
       {
         title: "A cold server",
@@ -109,11 +111,11 @@ export async function tiers(lab: Lab, { ttlMs, reads }: ParametersOf<"tiers">): 
       },
     ],
     paragraph:
-      `With a plain cache in each process, the two servers gave ${count(inProcess.prices, "price")} at once for one product, ` +
+      `With a plain map in each server, the two servers gave ${count(inProcess.prices, "price")} at once for one product, ` +
       `and an old one for ${duration(inProcess.staleMs)}: the server that takes a write can clear only its own memory. ` +
       `Redis alone gave ${count(redis.prices, "price")}, and the shop's memory tier ${figure(shop.prices)}, because every ` +
       `server follows one feed of invalidations and the writer waits for them. A read took ${figure(readMicroseconds.inProcess)} µs ` +
-      `from the plain cache, ${figure(readMicroseconds.shop)} µs from the memory tier, ${figure(readMicroseconds.redis)} µs from ` +
+      `from the plain map, ${figure(readMicroseconds.shop)} µs from the memory tier, ${figure(readMicroseconds.redis)} µs from ` +
       `Redis and ${figure(readMicroseconds.uncached)} µs from PostgreSQL. So Redis is not there to beat PostgreSQL at one row. ` +
       `It carries the feed, and it lets servers share a load: a cold server made ${count(coldStart.inProcess.loads, "listing load")} ` +
       `with only its own memory, and ${figure(coldStart.shop.loads)} with Redis behind it.`,
@@ -131,7 +133,7 @@ async function watch(
   const recorder = new Recorder();
   let prices = 0;
   async function askUntil(ms: number): Promise<void> {
-    for (let stale = true; stale || recorder.nowMs < ms; await sleep(20)) {
+    for (let stale = true; stale || recorder.nowMs < ms; await pause(20)) {
       const answers = await Promise.all(servers.map((server) => server("readPrice", way, id)));
       prices = Math.max(prices, new Set(answers).size);
       stale = answers.map((price, index) => recorder.saw(`Server ${"AB"[index]}`, price)).includes(true);

@@ -82,6 +82,11 @@ export const EXPERIMENTS = {
       watchSeconds: whole("Time to watch the slow page, s", 2, 5, 20),
     },
   },
+  "forgotten-tag": {
+    title: "Forgotten tag",
+    question: "A cached value is made from two tables. Which tags keep it right, and at what cost?",
+    parameters: { products: whole("Product cards", 10, 100, 1000) },
+  },
 } satisfies Record<string, Description>;
 
 export type ExperimentName = keyof typeof EXPERIMENTS;

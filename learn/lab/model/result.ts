@@ -55,6 +55,8 @@ export interface Section {
 export interface Findings {
   sections: Section[];
   paragraph: string;
+  /** Says that the machine fell behind, and what that did to the figures. */
+  warning?: string;
   /** The experiment's raw figures, such as `loads`. */
   [figures: string]: unknown;
 }

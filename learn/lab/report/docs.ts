@@ -16,12 +16,19 @@ import {
 } from "../model/catalogue";
 import { figure } from "../model/format";
 import type { Result, Section, Table } from "../model/result";
+import { medianOf } from "./median";
 import { toPicture } from "./picture";
 import { wrap } from "./terminal";
 
 const DOCS = join(ROOT, "docs");
 const PAGE = join(DOCS, "lab.md");
 const WIDTH = 120;
+
+/** These give timings, or counts that vary by chance. The others' figures are means already, or repeat exactly. */
+const REPEATED: ExperimentName[] = ["midnight", "patterns", "tiers"];
+const RUNS = 3;
+/** The sections whose charts do not show their chief figures. */
+const WITH_TABLE = ["Old prices", "The races", "Misses and the bound"];
 
 const outputOf = (program: string, ...args: string[]): string =>
   execFileSync(program, args, { encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
@@ -32,21 +39,25 @@ function toMarkdown({ columns, rows }: Table): string {
 }
 
 function describeSection(name: ExperimentName, section: Section, index: number): string[] {
-  const { title, note, charts, table } = section;
+  const { title, table } = section;
   const file = `images/lab-${name}-${index + 1}.svg`;
   writeFileSync(join(DOCS, file), toPicture(section));
-  const picture = `![${charts.map((chart) => chart.title).join("; ")}](${file})`;
-  return [`### ${title}`, wrap(note, WIDTH), picture, ...(table ? [toMarkdown(table)] : [])];
+  return [`![${title}](${file})`, ...(table && WITH_TABLE.includes(title) ? [toMarkdown(table)] : [])];
 }
 
 function describe(name: ExperimentName): string {
-  const result: Result = JSON.parse(outputOf(process.execPath, join(ROOT, "dist/cli.js"), "lab", name, "--json"));
+  const run = (): Result => JSON.parse(outputOf(process.execPath, join(ROOT, "dist/cli.js"), "lab", name, "--json"));
+  const results = Array.from({ length: REPEATED.includes(name) ? RUNS : 1 }, run);
+  const warning = results.find((result) => result.warning)?.warning;
+  if (warning) console.error(`${warning}\nThe page will say so. On a quieter machine: npm run lab:docs -- ${name}`);
   const flags = parametersOf(name).map(([key, { usual }]) => `--${flagOf(key)}=${usual}`);
   return [
-    `**${EXPERIMENTS[name].question}**`,
-    `\`\`\`sh\nnpx cho-pho lab ${name} ${flags.join(" ")}   # ${Math.round(result.seconds)} s\n\`\`\``,
-    wrap(result.paragraph, WIDTH),
-    ...result.sections.flatMap((section, index) => describeSection(name, section, index)),
+    EXPERIMENTS[name].question,
+    `\`\`\`sh\nnpx cho-pho lab ${name} ${flags.join(" ")}\n\`\`\``,
+    ...(warning ? [wrap(warning, WIDTH)] : []),
+    ...medianOf(results.map(({ sections }) => sections)).flatMap((section, index) =>
+      describeSection(name, section, index),
+    ),
   ].join("\n\n");
 }
 
@@ -56,7 +67,8 @@ function describeMachine(): string {
   return wrap(
     `Measured on ${availableParallelism()} cores of ${cpus()[0]?.model.trim()} with ${Math.round(totalmem() / 2 ** 30)} GiB, under ${type()}, ` +
       `Node.js ${process.versions.node}, PostgreSQL ${version("postgres")} and Redis ${version("redis")}. ` +
-      `The load average was ${figure(loadavg()[0] ?? 0)} at the start.`,
+      `The load average was ${figure(loadavg()[0] ?? 0)} at the start. The figures of ${new Intl.ListFormat("en-GB").format(REPEATED)} ` +
+      `are medians of ${RUNS} runs.`,
     WIDTH,
   );
 }

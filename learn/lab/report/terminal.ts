@@ -6,13 +6,16 @@ const WIDTH = 100;
 const PLOT = 74;
 const LEVELS = " ▁▂▃▄▅▆▇█";
 
-export function toText({ sections, paragraph }: Findings): string {
+export function toText({ sections, paragraph, warning }: Findings): string {
   const blocks = sections.flatMap(({ title, note, charts, table }) => [
     [title, "─".repeat(title.length), wrap(note)],
     ...charts.map((chart) => [chart.title, ...draw(chart)]),
     ...(table ? [drawTable(table)] : []),
   ]);
-  return `\n${[...blocks.map((lines) => lines.join("\n")), wrap(paragraph)].join("\n\n")}`.replace(/ +$/gm, "");
+  return `\n${[...blocks.map((lines) => lines.join("\n")), wrap(paragraph), ...(warning ? [wrap(warning)] : [])].join("\n\n")}`.replace(
+    / +$/gm,
+    "",
+  );
 }
 
 export function wrap(text: string, width = WIDTH): string {

@@ -1,7 +1,8 @@
 import type { Queryable, Sql } from "@/db/client";
 
-export const OLD_PRICE = 249_000;
-export const NEW_PRICE = 199_000;
+/** The sample shop's lantern, product 1, before and after the 10% cut of its tour. The lessons use the same. */
+export const OLD_PRICE = 120_000;
+export const NEW_PRICE = 108_000;
 export const CATEGORIES = 40;
 
 /** One query that a cache sent on to PostgreSQL, as PostgreSQL recorded it. */

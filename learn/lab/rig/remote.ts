@@ -4,9 +4,10 @@ import { ROOT } from "@/lib/platform/paths";
 import type { Defer } from "@/lib/system/clean-up";
 import type { Server } from "./server-main";
 import type { Stores } from "./stores";
+import { lateness } from "./time";
 
 export type Call = { id: number; method: keyof Server; args: unknown[] };
-export type Reply = { id: number; value?: unknown; error?: string };
+export type Reply = { id: number; value?: unknown; error?: string; lateMs?: number };
 
 /** Calls a method of the `Server` in another process. Calls begin there in the order made. */
 export type Remote = <Method extends keyof Server>(
@@ -27,7 +28,8 @@ export async function startRemote(env: Stores["env"], defer: Defer): Promise<Rem
   const remote: Remote = (method, ...args) =>
     new Promise((resolve, reject) => {
       const id = calls++;
-      waiting.set(id, ({ value, error }) => {
+      waiting.set(id, ({ value, error, lateMs = 0 }) => {
+        lateness.worstMs = Math.max(lateness.worstMs, lateMs);
         waiting.delete(id);
         if (error === undefined) resolve(value as never);
         else reject(new Error(error));

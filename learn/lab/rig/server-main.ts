@@ -4,9 +4,12 @@ import { type Night, shopThroughNight, type Visits } from "../experiments/midnig
 import { openReaders, type Readers, type Setup, type WayName } from "../ways";
 import { type App, openApp } from "./app";
 import { setPrice } from "./database";
+import { percentile } from "./numbers";
 import type { Call, Reply } from "./remote";
 import type { Stores } from "./stores";
-import { timed } from "./time";
+import { lateness, timed, until } from "./time";
+
+const BATCH = 50;
 
 /** One of several servers behind a load balancer. It runs in a process of its own, and shares only the stores. */
 export class Server {
@@ -41,13 +44,19 @@ export class Server {
     await this.#app.redis.ping();
   }
 
-  /** Milliseconds a read, over `reads` of one price in a row. */
+  /** Milliseconds a read, over `reads` of one price in a row. It is the median of batches, which one stall cannot move. */
   async timeReads(way: WayName, id: number, reads: number): Promise<number> {
     const { prices } = this.#ways[way];
-    const total = await timed(async () => {
-      for (let done = 0; done < reads; done++) await prices.read([id]);
-    });
-    return total / reads;
+    await until(() => this.#app.shop.cache.status.fresh);
+    const times: number[] = [];
+    for (let left = reads; left > 0; left -= BATCH) {
+      const size = Math.min(left, BATCH);
+      const total = await timed(async () => {
+        for (let done = 0; done < size; done++) await prices.read([id]);
+      });
+      times.push(total / size);
+    }
+    return percentile(times, 0.5);
   }
 
   shopThrough(night: Night): Promise<Record<WayName, Visits>> {
@@ -65,5 +74,5 @@ process.on("message", async ({ id, method, args }: Call) => {
   } catch (error) {
     reply.error = (error as Error).message;
   }
-  process.send?.(reply);
+  process.send?.({ ...reply, lateMs: lateness.worstMs });
 });

@@ -1,13 +1,21 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
+/** The longest by which a step has missed its moment, in this process or in a server that reports to it. */
+export const lateness = { worstMs: 0 };
+
 /** Polls until `check` holds. A run's own deadline ends one that never does. */
 export async function until(check: () => unknown, everyMs = 10): Promise<void> {
-  while (!(await check())) await sleep(everyMs);
+  while (!(await check())) await pause(everyMs);
 }
 
 /** `moment` is in epoch milliseconds, which processes share. */
 export async function sleepUntil(moment: number): Promise<void> {
   if (moment > Date.now()) await sleep(moment - Date.now());
+  lateness.worstMs = Math.max(lateness.worstMs, Date.now() - moment);
+}
+
+export function pause(ms: number): Promise<void> {
+  return sleepUntil(Date.now() + ms);
 }
 
 /** How many milliseconds `work` took. */

@@ -6,7 +6,7 @@ import { labelledKey, listingSource, priceSource, type Reader, type Source } fro
 type Way = <Value>(app: App, source: Source<Value>) => Reader<Value>;
 
 /** The lab slows loads down on purpose, so leases and waits last longer than in the shop. */
-const PATIENCE = { leaseMs: 30_000, waitMs: 35_000, loadTimeoutMs: 30_000 };
+export const PATIENCE = { leaseMs: 30_000, waitMs: 35_000, loadTimeoutMs: 30_000 };
 
 /** The library's cache, which the shop uses. */
 function fenced<Value>(

@@ -38,7 +38,7 @@ export async function pricePlacement(lab: Lab, products: number): Promise<Findin
         note: `Each edge holds ${count(products, "product page")}. All prices change, and each page is viewed again on each edge.`,
         charts: [bars("Views with the old price", "staleViews"), bars("Pages rendered again", "renders")],
         table: table("Price", {
-          "Stale views": "staleViews",
+          "Old prices": "staleViews",
           "Pages purged": "purgedPages",
           Renders: "renders",
           "Price requests": "priceRequests",
@@ -47,9 +47,9 @@ export async function pricePlacement(lab: Lab, products: number): Promise<Findin
       },
     ],
     paragraph:
-      `With the price in the HTML, a price change left ${count(inside.staleViews, "stale view")}, or else cost ` +
+      `With the price in the HTML, a price change left ${count(inside.staleViews, "old price")}, or else cost ` +
       `${count(insidePurged.purgedPages, "purged page")} and ${count(insidePurged.renders, "render")}. Split out, it left ` +
-      `${count(split.staleViews, "stale view")} and cost ${count(split.renders, "render")}, for one small request to the ` +
+      `${count(split.staleViews, "old price")} and cost ${count(split.renders, "render")}, for one small request to the ` +
       "origin with each view.",
   };
 }

@@ -25,26 +25,32 @@ interface Expiry {
   /** Keys loaded, as PostgreSQL counted them. */
   loaded: number;
   hitRatio: number;
+  /** The least hit ratio that the bound allows for the reads that were made. */
+  floor: number;
+  /** Their share of the reads that were asked for. */
+  delivered: number;
 }
 
 export async function expiry(lab: Lab, { keys, ttl, rate }: ParametersOf<"hit-ratio">): Promise<Findings> {
-  const expiry: (Expiry & { ttl: number; floor: number })[] = [];
+  const expiry: (Expiry & { ttl: number })[] = [];
   for (const share of [0.1, 0.25, 0.5, 1]) {
     const readsPerKey = (rate * ttl * share) / keys;
     lab.progress(0.15 + 0.35 * share, `Reading as if the TTL were ${ttl * share} s`);
-    expiry.push({
-      ttl: ttl * share,
-      floor: Math.max(0, 1 - 1 / readsPerKey),
-      ...(await measureExpiry(lab, readsPerKey)),
-    });
+    expiry.push({ ttl: ttl * share, ...(await measureExpiry(lab, readsPerKey)) });
   }
   const asked = expiry.at(-1) as (typeof expiry)[number];
   const lowest = Math.min(...expiry.flatMap(({ floor, hitRatio }) => [floor, hitRatio]));
+  const delivered = Math.min(...expiry.map((row) => row.delivered));
   return {
     expiry,
+    ...(delivered < 0.9 && {
+      warning:
+        `The machine fell behind: at worst it made ${percentage(delivered)} of the reads that were asked for. The hit ratios, ` +
+        "and the least that they could be, are those of the reads that it made.",
+    }),
     sections: [
       {
-        title: "Misses against their bound",
+        title: "Misses and the bound",
         note:
           `Up to ${figure(SAMPLE_KEYS)} keys on a fast clock, each read as often in one TTL as each of ${figure(keys)} would be ` +
           `at ${figure(rate)} reads a second. Reads, misses and expiries are Redis's own counters.`,
@@ -56,7 +62,7 @@ export async function expiry(lab: Lab, { keys, ttl, rate }: ParametersOf<"hit-ra
             y: { unit: "%", min: Math.floor(lowest * 10) * 10, max: 100 },
             series: [
               {
-                name: "1 − keys ÷ TTL ÷ rate",
+                name: "At least: 1 − bound ÷ reads",
                 tone: "grey",
                 dashed: true,
                 points: expiry.map((row) => [row.ttl, row.floor * 100]),
@@ -81,9 +87,9 @@ export async function expiry(lab: Lab, { keys, ttl, rate }: ParametersOf<"hit-ra
     ],
     paragraph:
       `A key that is neither changed nor evicted misses at most once a TTL, however often it is read. So ${figure(keys)} keys ` +
-      `and a TTL of ${figure(ttl)} s allow ${figure(keys / ttl)} misses a second, and at ${figure(rate)} reads a second the hit ratio ` +
-      `should be at least ${percentage(asked.floor)}. In the scaled run Redis's count of misses was ${figure(asked.misses)}, against a ` +
-      `bound of ${figure(asked.bound)}, in ${count(asked.reads, "read")}: ${percentage(asked.hitRatio)}.`,
+      `and a TTL of ${figure(ttl)} s allow ${figure(keys / ttl)} misses a second, out of ${figure(rate)} reads. That is the ` +
+      `bound. The scaled run made ${count(asked.reads, "read")} with a bound of ${figure(asked.bound)}, so its hit ratio had to be at ` +
+      `least ${percentage(asked.floor)}. Redis's count of misses was ${figure(asked.misses)}, which makes it ${percentage(asked.hitRatio)}.`,
   };
 }
 
@@ -94,8 +100,8 @@ async function measureExpiry(lab: Lab, readsPerKey: number): Promise<Expiry> {
   const ttlMs = Math.min(LONGEST_TTL_MS, Math.max(SHORTEST_TTL_MS, Math.round((readsPerTtl / FASTEST_RATE) * 1000)));
   const reader = WAYS.plain(lab, priceSource(lab.sql, "expiry", ttlMs));
 
-  /** Reads runs of neighbouring keys, as pages do, and stops on time even if the machine could not keep up. */
-  async function readFor(ms: number): Promise<void> {
+  /** Reads runs of neighbouring keys, as pages do, and stops on time even if the machine could not keep up. Returns that time. */
+  async function readFor(ms: number): Promise<number> {
     const startedAt = Date.now();
     const size = Math.min(keys, Math.ceil(readsPerTtl / 200));
     for (let done = 0; Date.now() < startedAt + ms; ) {
@@ -104,6 +110,7 @@ async function measureExpiry(lab: Lab, readsPerKey: number): Promise<Expiry> {
       done += size;
       await sleepUntil(startedAt + Math.min(ms, (done / readsPerTtl) * ttlMs));
     }
+    return startedAt + ms;
   }
 
   await lab.redis.flushall();
@@ -111,9 +118,21 @@ async function measureExpiry(lab: Lab, readsPerKey: number): Promise<Expiry> {
   await readFor(1.5 * ttlMs);
   await takeLoads(lab.sql);
   await lab.redis.config("RESETSTAT");
-  await readFor(TTLS * ttlMs);
+  const endedAt = await readFor(TTLS * ttlMs);
   const counter = await readCounters(lab.redis);
-  const [hits, misses, expired] = [counter("keyspace_hits"), counter("keyspace_misses"), counter("expired_keys")];
-  const loaded = sum((await takeLoads(lab.sql)).map((load) => load.keys));
-  return { reads: hits + misses, misses, bound: keys * TTLS, expired, loaded, hitRatio: hits / (hits + misses) };
+  const loads = await takeLoads(lab.sql);
+  // A last read that stalled may have missed in a third TTL, which is not being counted.
+  const late = sum(loads.map((load) => (+load.startedAt >= endedAt ? load.keys : 0)));
+  const [hits, misses, bound] = [counter("keyspace_hits"), counter("keyspace_misses") - late, keys * TTLS];
+  const reads = hits + misses;
+  return {
+    reads,
+    misses,
+    bound,
+    expired: counter("expired_keys"),
+    loaded: sum(loads.map((load) => load.keys)) - late,
+    hitRatio: reads && 1 - misses / reads,
+    floor: Math.max(0, 1 - bound / reads),
+    delivered: reads / (TTLS * readsPerTtl),
+  };
 }

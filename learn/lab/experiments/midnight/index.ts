@@ -10,12 +10,12 @@ import { type Outcome, type Totals, tally } from "./tally";
 
 type Parameters = ParametersOf<"midnight">;
 const NAMES = {
-  plain: "Plain",
-  jitter: "+ jitter",
-  singleFlight: "+ single flight",
-  lease: "+ leases",
-  earlyRefresh: "+ early refresh",
-  shop: "+ invalidation: the shop",
+  plain: "Plain cache-aside",
+  jitter: "Jitter",
+  singleFlight: "Single flight",
+  lease: "Lease",
+  earlyRefresh: "Early refresh",
+  shop: "Outbox (the shop)",
 };
 type Way = keyof typeof NAMES;
 
@@ -100,8 +100,8 @@ function report(outcomes: Record<Way, Outcome>, { speed, rate, jump, loadMs, pro
         charts: charts("latency", "ms"),
       },
       {
-        title: "Stale prices",
-        note: `${figure(products)} prices change by plain SQL at midnight. A slow read took over ${duration(loadMs / 2)}. Peak loads and slow reads leave out the deploy itself.`,
+        title: "Old prices",
+        note: `${figure(products)} prices change by plain SQL at midnight, and the last old price is timed from the commit. A slow read took over ${duration(loadMs / 2)}. Peak loads and slow reads leave out the deploy itself.`,
         charts: [{ ...night, title: "Price reads that got the old price", y: { unit: "%" }, series: series("stale") }],
         table: compare(NAMES, ways).table("Way", {
           "Listing loads": "listingLoads",
@@ -109,6 +109,7 @@ function report(outcomes: Record<Way, Outcome>, { speed, rate, jump, loadMs, pro
           "Slow reads": "slowReads",
           "Price loads": "priceLoads",
           "Old prices": "stalePrices",
+          "Last one, ms": "lastStaleMs",
         }),
       },
     ],

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { ParametersOf } from "../../model/catalogue";
 import { compare } from "../../model/compare";
 import { count, duration, figure } from "../../model/format";
@@ -6,7 +5,7 @@ import type { Findings } from "../../model/result";
 import { labelled, NEW_PRICE, takeLoads } from "../../rig/database";
 import type { Lab } from "../../rig/lab";
 import { forEachKey, mapKeys, percentile, range } from "../../rig/numbers";
-import { timed } from "../../rig/time";
+import { pause, timed } from "../../rig/time";
 import { flushBehind, NAMES, openPattern, type Pattern, type PatternName } from "./patterns";
 
 const WRITE_EVERY_MS = 20;
@@ -52,7 +51,7 @@ export async function patterns(lab: Lab, { samples, flushMs }: ParametersOf<"pat
     const writers = Object.values(subjects).map(async ({ pattern, unused, written }) => {
       do {
         const id = unused.pop() as number;
-        await Promise.all([pattern.write(id, NEW_PRICE), sleep(WRITE_EVERY_MS)]);
+        await Promise.all([pattern.write(id, NEW_PRICE), pause(WRITE_EVERY_MS)]);
         written.push(id);
       } while (Date.now() < endsAt);
     });

@@ -7,7 +7,7 @@ interface Race {
   play(scene: Scene): Promise<unknown>;
 }
 
-const BETWEEN_PRICE = 229_000;
+const BETWEEN_PRICE = 114_000;
 
 /** The price changes once `share` of the key's life has passed. */
 export async function changeUnannounced(scene: Scene, share: number): Promise<void> {
@@ -68,7 +68,7 @@ export const RACES = {
     },
   },
   fenced: {
-    name: "Fenced fill (the shop)",
+    name: "Fence (the shop)",
     way: "shop",
     async play(scene) {
       const store = await scene.step("A reader takes a lease, loads the old price", scene.readSlowly);

@@ -1,9 +1,8 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { formatMoney } from "@/lib/pricing/money";
 import { setPrice } from "../../rig/database";
 import type { Lab } from "../../rig/lab";
 import { Recorder } from "../../rig/recorder";
-import { until } from "../../rig/time";
+import { pause, until } from "../../rig/time";
 import { WAYS } from "../../ways";
 import { labelledKey, priceSource, type Reader, type Source } from "../../ways/sources";
 
@@ -44,7 +43,7 @@ export class Scene {
   }
 
   rest(steps: number): Promise<void> {
-    return sleep((steps * this.#source.ttlMs) / STEPS_PER_TTL);
+    return pause((steps * this.#source.ttlMs) / STEPS_PER_TTL);
   }
 
   /** Waits for any old price to leave Redis, reads as the next shopper would, and looks on until it is `ms` old. */
