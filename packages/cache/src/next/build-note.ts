@@ -1,8 +1,10 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
+import { filesUnder } from "./files.ts";
 import { BUILD_NOTE } from "./internals/config.ts";
 import { LIVE_METRIC } from "./live/marks.ts";
+import type { NextCacheOptions } from "./settings.ts";
 
 /** Tells builds apart. Next.js's own build id cannot, since `deploymentId` and `generateBuildId` may repeat it. */
 export interface BuildNote {
@@ -16,26 +18,21 @@ export interface BuildNote {
   isLive: boolean;
   /** Whether the Pages Router ran a tracked query. Its pages have no tags to tell which of them did. */
   hasTrackedPages?: boolean;
+  /** For a standalone server, which does not run `next.config`. */
+  options?: NextCacheOptions;
 }
 
 const TRACKED_PAGES = `${BUILD_NOTE}.tracked`;
 
 export const noteTrackedPages = (distDir: string): void => writeFileSync(join(distDir, TRACKED_PAGES), "");
 
-const isLive = (folder: string): boolean =>
-  existsSync(folder) &&
-  readdirSync(folder, { recursive: true, encoding: "utf8" }).some(
-    (file) => file.endsWith(".js") && readFileSync(join(folder, file)).includes(LIVE_METRIC),
-  );
-
-export function writeBuildNote(distDir: string, projectDir = "."): void {
+export function writeBuildNote(distDir: string, options: NextCacheOptions, projectDir = "."): void {
   const [file, builtAt] = [join(distDir, BUILD_NOTE), Date.now()];
-  mkdirSync(dirname(file), { recursive: true });
   const id = `${builtAt.toString(36)}-${randomUUID().slice(0, 8)}`;
-  writeFileSync(
-    file,
-    JSON.stringify({ id, builtAt, builtAs: relative(".", projectDir), isLive: isLive(join(distDir, "static")) }),
-  );
+  const scripts = filesUnder(join(distDir, "static")).filter((path) => path.endsWith(".js"));
+  const isLive = scripts.some((path) => readFileSync(path).includes(LIVE_METRIC));
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, JSON.stringify({ id, builtAt, builtAs: relative(".", projectDir), isLive, options }));
 }
 
 export function readBuildNote(distDir: string): BuildNote {

@@ -1,7 +1,7 @@
 import type { ServerResponse } from "node:http";
 import { gzip } from "node:zlib";
 import { LRUCache } from "lru-cache";
-import { acceptsGzip } from "../http/encoding.ts";
+import { acceptsGzip } from "../http/index.ts";
 import { isCompressedByNext, isFromCache, MIN_COMPRESSED_BYTES } from "./internals/requests.ts";
 
 /** By ETag. Next.js's ETags can collide, so a copy is used only if its text is the very text that is to be sent. */

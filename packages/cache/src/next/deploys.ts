@@ -1,8 +1,7 @@
 import { hash } from "node:crypto";
-import type { Cache } from "../cache.ts";
-import type { TagHistory } from "../memory/history.ts";
 import { CONSOLE_LOG } from "../options.ts";
 import { loop } from "../util/loop.ts";
+import type { Parts } from "./parts.ts";
 
 const BEAT_MS = 500;
 /** A build whose instances have all been silent for this long, though they were called, has gone. */
@@ -19,28 +18,21 @@ const BEAT = `
   return redis.call('ZRANGE', KEYS[1], 0, -1)
 `;
 
-export interface Deployment {
-  buildId: string;
-  namespace: string;
-  edgeUrls: string[];
-  allPagesTag: string;
-}
-
 /**
  * Keeps other builds' pages out of the edges. The newest build that is running purges every page whenever a build comes
  * or goes, and older ones send theirs as `no-store` meanwhile. The result says whether this one is the newest.
  */
-export function followDeploys(cache: Cache, history: TagHistory, deployment: Deployment): () => boolean {
-  const { buildId, namespace, edgeUrls, allPagesTag } = deployment;
-  if (edgeUrls.length === 0) return () => true;
-  const key = `${namespace}:builds:${hash("sha256", edgeUrls.toSorted().join(), "base64url")}`;
+export function followDeploys({ cache, values, buildId, namespace, edges, allPagesTag }: Parts): () => boolean {
+  if (edges.length === 0) return () => true;
+  const edgeUrls = edges.map(({ url }) => url).sort();
+  const key = `${namespace}:builds:${hash("sha256", edgeUrls.join(), "base64url")}`;
   let running = { builds: [buildId], since: 0, isPurged: false };
   let lastCall = 0;
   const isNewest = (): boolean => running.builds.at(-1) === buildId;
 
   async function beat(): Promise<void> {
     await cache.ready();
-    const call = history.lastChangeOf(ROLL_CALL);
+    const call = values.context.history.lastChangeOf(ROLL_CALL);
     const isAlone = running.builds.length === 1;
     if (cache.status.idle && isAlone && running.isPurged && call === lastCall) return;
     lastCall = call;

@@ -2,7 +2,6 @@ import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
 import { CACHE_CONTROL } from "../http/policy.ts";
 import { edgeTag, fitTags, MAX_HEADERS_BYTES, OVERFLOW_TAG, TAGS_BYTES } from "../http/tags.ts";
 import type { Edge } from "../purge/edges.ts";
-import { isFromCache } from "./internals/requests.ts";
 
 const SEPARATORS = { "surrogate-key": " ", "cache-tag": "," };
 type TagHeader = keyof typeof SEPARATORS;
@@ -53,7 +52,6 @@ export class EdgeHeaders {
    * `tags` is false for an outdated page, and undefined if this request joined another's read.
    */
   finish(response: ServerResponse, tags: readonly string[] | false | undefined): void {
-    if (!isFromCache(response)) return;
     const isPurgeable = this.#names.length === 0 || this.#tag(response, tags || undefined);
     if (tags === false || !isPurgeable || String(response.getHeader("cache-control")).includes(CACHE_CONTROL.private))
       unshare(response);

@@ -13,7 +13,6 @@ import { listenAhead } from "./ahead/listener.ts";
 import { noteTrackedPages, readBuildNote } from "./build-note.ts";
 import { useCacheHandler as noUseCache } from "./bundled-handlers.ts";
 import { followDeploys } from "./deploys.ts";
-import { EdgeHeaders } from "./edge-headers.ts";
 import { answerExplain } from "./explain.ts";
 import { incrementalHandler } from "./incremental-handler.ts";
 import { isBuilding, mendHandlerPath } from "./internals/config.ts";
@@ -23,6 +22,7 @@ import { Routing } from "./internals/routing.ts";
 import { OpenPages } from "./live/open-pages.ts";
 import { Outage } from "./outage.ts";
 import { PageHeaders } from "./page-headers.ts";
+import type { Parts } from "./parts.ts";
 import { Prerendered } from "./prerendered.ts";
 import { pathsInPostgres, pathsInRedis } from "./revalidated-paths.ts";
 import { RUNTIME, type Runtime, shared } from "./runtime.ts";
@@ -60,13 +60,13 @@ async function start() {
 
   const note = dev ? { id: randomUUID(), builtAt: Date.now(), builtAs: "", isLive: false } : readBuildNote(distDir);
   mendHandlerPath(distDir, note.builtAs);
-  const { namespace = "cache", config: { allPagesTag = DEFAULT_ALL_PAGES_TAG } = {} } = options;
+  const { namespace = "cache", memoryBytes, config: { allPagesTag = DEFAULT_ALL_PAGES_TAG } = {} } = options;
   const metrics = new CacheMetrics();
   const cache = new Cache({ ...environment, ...options, database, observer: metrics });
   const sql = database ? connectDatabase(database, { max: 2, idle_timeout: 10 }) : undefined;
   const outage = new Outage(sql, metrics);
   const values = new Values(cache, note.id, outage);
-  const [{ context }, buildId] = [values, note.id];
+  const { context } = values;
   const paths = sql
     ? pathsInPostgres(sql, namespace, note.builtAt)
     : pathsInRedis(cache, namespace, note.builtAt, () => context.history.epoch);
@@ -79,27 +79,22 @@ async function start() {
   };
   shared[RUNTIME] = { cache, metrics, revalidate };
 
-  const edges = configuredEdges(environment.purge ?? {});
-  const edgeUrls = dev ? [] : edges.map(({ url }) => url);
   const routing = dev ? undefined : new Routing(distDir);
   const openPages = routing && note.isLive ? new OpenPages(values.reader, routing.basePath) : undefined;
-  const pageHeaders = new PageHeaders({
-    ...{ values, outage, openPages },
-    edgeHeaders: new EdgeHeaders(edges, allPagesTag),
-    isNewestBuild: followDeploys(cache, context.history, { buildId, namespace, edgeUrls, allPagesTag }),
-  });
-  const IncrementalCacheHandler = incrementalHandler({
-    ...{ values, pageHeaders, openPages, outage, allPagesTag, revalidate },
-    prerendered: dev ? undefined : new Prerendered(new BuildOutput(distDir), note, paths, outage, context.isFresh),
-  });
-  const { isShareable } = pageHeaders;
-  const build = { namespace, buildId, distDir, memoryBytes: options.memoryBytes };
-  listenAhead(routing && answerAhead({ cache, context, routing, openPages, isShareable, ...build }));
+  const parts: Parts = {
+    ...shared[RUNTIME],
+    ...{ values, outage, openPages, allPagesTag, namespace, distDir, memoryBytes },
+    edges: configuredEdges(environment.purge ?? {}),
+    buildId: note.id,
+  };
+  const pageHeaders = new PageHeaders(parts, dev ? () => true : followDeploys(parts));
+  const prerendered = dev ? undefined : new Prerendered(new BuildOutput(distDir), note, paths, outage, context.isFresh);
+  listenAhead(routing && answerAhead(parts, routing, pageHeaders.isShareable));
   trackInNext(context.tracker);
   answerExplain(cache.redis, context);
   await atMost(cache.ready(), START_MS);
   return {
-    IncrementalCacheHandler,
+    IncrementalCacheHandler: incrementalHandler(parts, pageHeaders, prerendered),
     useCacheHandler: HAS_USE_CACHE ? createUseCacheHandler(values, openPages, dev) : noUseCache,
   };
 }

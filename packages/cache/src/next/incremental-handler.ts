@@ -15,27 +15,15 @@ import {
   type SetContext,
 } from "./internals/pages.ts";
 import { isNested, renderAfterMiss } from "./internals/requests.ts";
-import type { OpenPages } from "./live/open-pages.ts";
-import type { Outage } from "./outage.ts";
 import type { PageHeaders } from "./page-headers.ts";
+import type { Parts } from "./parts.ts";
 import type { Prerendered } from "./prerendered.ts";
 import { holdUntil, responseByHeaders } from "./responses.ts";
-import type { Runtime } from "./runtime.ts";
 import { RequestScope } from "./scope.ts";
 import { withoutStamps } from "./stamp-tags.ts";
 import { hasHeaders, listedTags, noteCommas } from "./tags.ts";
 import { enterPage, inheritFromData, tagData, tagsOfPage } from "./tracking.ts";
-import { lookupOf, storedIn, type Values } from "./values.ts";
-
-export interface HandlerParts extends Pick<Runtime, "revalidate"> {
-  values: Values;
-  pageHeaders: PageHeaders;
-  openPages: OpenPages | undefined;
-  outage: Outage;
-  /** Absent under `next dev`. */
-  prerendered: Prerendered | undefined;
-  allPagesTag: string;
-}
+import { lookupOf, storedIn } from "./values.ts";
 
 interface Page {
   value: Data;
@@ -63,9 +51,14 @@ function answer(key: string, { value, cacheControl }: Page, shouldRefresh: boole
 }
 
 /** Next.js's `cacheHandler`, for pages, route handlers, `fetch` and `unstable_cache`. It makes one for each request. */
-export function incrementalHandler(parts: HandlerParts): new (context: CacheHandlerContext) => CacheHandler {
-  const { values, pageHeaders, openPages, outage, prerendered, allPagesTag, revalidate } = parts;
-
+export function incrementalHandler(
+  { values, openPages, outage, allPagesTag, revalidate }: Parts,
+  pageHeaders: PageHeaders,
+  /** Absent under `next dev`. */
+  prerendered: Prerendered | undefined,
+): new (
+  context: CacheHandlerContext,
+) => CacheHandler {
   return class IncrementalCacheHandler extends RequestScope {
     readonly #context: CacheHandlerContext;
     /** The page that this handler last gave out. */

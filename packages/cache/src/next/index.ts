@@ -5,7 +5,7 @@ import { findConfigFile, loadConfigSync } from "../config-file.ts";
 import { writeBuildNote } from "./build-note.ts";
 import { projectFolder, withHandlers } from "./internals/config.ts";
 import { checkNext, installedNext } from "./internals/version.ts";
-import { BUILD_VARIABLE, type NextCacheOptions, OPTIONS_VARIABLE, saveOptions } from "./settings.ts";
+import { BUILD_VARIABLE, type NextCacheOptions, OPTIONS_VARIABLE } from "./settings.ts";
 
 export type { NextCacheOptions };
 
@@ -48,8 +48,7 @@ function configure(nextConfig: NextConfig, options: NextCacheOptions, folder: st
     compiler: {
       ...compiler,
       async runAfterProductionCompile(build) {
-        writeBuildNote(build.distDir, build.projectDir);
-        saveOptions(build.distDir, json);
+        writeBuildNote(build.distDir, JSON.parse(json), build.projectDir);
         await compiler?.runAfterProductionCompile?.(build);
       },
     },

@@ -1,5 +1,5 @@
+import { sameSecret } from "../http/index.ts";
 import { CACHE_CONTROL } from "../http/policy.ts";
-import { sameSecret } from "../http/secret.ts";
 import { METRICS_CONTENT_TYPE } from "../metrics.ts";
 import { RUNTIME, shared } from "./runtime.ts";
 

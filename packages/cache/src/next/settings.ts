@@ -1,7 +1,7 @@
-import { readFileSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import type { CacheConfig } from "../config.ts";
-import { BUILD_NOTE, standaloneConfig } from "./internals/config.ts";
+import { readBuildNote } from "./build-note.ts";
+import { standaloneConfig } from "./internals/config.ts";
 
 export interface NextCacheOptions {
   /** The triggers to expect. By default it is the `cache.config.ts` beside `next.config`, if there is one. */
@@ -21,14 +21,9 @@ export const OPTIONS_VARIABLE = "CHO_PHO_CACHE_OPTIONS";
 /** Where `next start` finds the build. */
 export const BUILD_VARIABLE = "CHO_PHO_CACHE_BUILD";
 
-const OPTIONS_FILE = `${BUILD_NOTE}.options`;
-
-/** A standalone server does not run `next.config`, so the build leaves it the options. */
-export const saveOptions = (distDir: string, json: string): void => writeFileSync(join(distDir, OPTIONS_FILE), json);
-
 export function readSettings(): { options: NextCacheOptions; distDir: string } {
   const standalone = standaloneConfig();
   const distDir = resolve(standalone?.distDir ?? process.env[BUILD_VARIABLE] ?? ".next");
-  const json = standalone ? readFileSync(join(distDir, OPTIONS_FILE), "utf8") : process.env[OPTIONS_VARIABLE];
-  return { options: JSON.parse(json ?? "{}"), distDir };
+  const options = standalone ? readBuildNote(distDir).options : JSON.parse(process.env[OPTIONS_VARIABLE] ?? "{}");
+  return { options, distDir };
 }

@@ -1,7 +1,7 @@
 import { cpSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { afterAll, expect, onTestFinished, test } from "vitest";
-import { writeBuildNote } from "../../src/next/build-note.ts";
+import { readBuildNote, writeBuildNote } from "../../src/next/build-note.ts";
 import { install } from "../../src/postgres/index.ts";
 import { usePostgres, useRedis } from "../harness.ts";
 import { eventually, removeDir, startLink, tempDir } from "../servers.ts";
@@ -152,12 +152,14 @@ test("builds share invalidations, and never pages", async () => {
   expect(await a.title(path)).toBe("second");
 });
 
+const renewNote = (dir) => writeBuildNote(join(dir, ".next"), readBuildNote(join(dir, ".next")).options);
+
 test("a deploy purges the edge, and the old build's pages stay out of it while both run", async () => {
   const { path } = await edited("/posts");
   const fromEdge = await atEdge(path);
   const dir = deploy(onTestFinished);
   // What a second build writes, when `deploymentId` gives it the same build id.
-  writeBuildNote(join(dir, ".next"));
+  renewNote(dir);
   const newer = await launchNode(["server.js"], dir, env);
   onTestFinished(() => newer.stop());
   await eventually(async () => expect((await fromEdge()).headers["cache-control"]).toBe("private, no-store"), 60_000);
@@ -171,7 +173,7 @@ test("a deploy purges the edge, and the old build's pages stay out of it while b
 
 test("an older build's scripts are served by an instance that lacks them", async () => {
   const [older, newer] = [withScripts(deploy(onTestFinished)), deploy(onTestFinished)];
-  writeBuildNote(join(newer, ".next"));
+  renewNote(newer);
   const start = async (dir) => {
     const instance = await launchNode(["server.js"], dir, { ...env, PURGE_URLS: "" });
     onTestFinished(() => instance.stop());

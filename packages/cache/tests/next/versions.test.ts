@@ -1,6 +1,7 @@
-import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { writeBuildNote } from "../../src/next/build-note.ts";
 import { withHandlers } from "../../src/next/internals/config.ts";
 import { checkNext, installedNext, RELIANCES } from "../../src/next/internals/version.ts";
 import { removeDir, tempDir } from "../servers.ts";
@@ -46,4 +47,13 @@ test.each([
 test.each(["useCache", "dynamicIO"])("%s on Next.js 15 is refused, as it would follow nothing", (flag) => {
   const old = { ...next, name: "15.5.0", number: 1505 };
   expect(() => withHandlers({ experimental: { [flag]: true } }, old)).toThrow("this is Next.js 15.5.0");
+});
+
+test("a route such as app/sw.js/route.ts, whose folder is named like a script, does not stop the build", () => {
+  const folder = tempDir();
+  onTestFinished(() => removeDir(folder));
+  for (const route of ["app/sw.js", ".next/static/chunks/app/sw.js"])
+    mkdirSync(join(folder, route), { recursive: true });
+  expect(withHandlers({}, { ...next, number: 1603 }, folder)).toHaveProperty("cacheHandlers");
+  expect(() => writeBuildNote(join(folder, ".next"), {})).not.toThrow();
 });

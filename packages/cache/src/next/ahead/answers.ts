@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { LRUCache } from "lru-cache";
-import { acceptsGzip } from "../../http/encoding.ts";
+import { acceptsGzip } from "../../http/index.ts";
 import type { Entry } from "../../read/entry.ts";
 import type { Condition } from "../internals/routing.ts";
 

@@ -1,41 +1,27 @@
-import type { Cache } from "../../cache.ts";
 import { EXPLAIN_HEADER } from "../../explain/report.ts";
 import { CONSOLE_LOG, DEFAULT_MEMORY_BYTES } from "../../options.ts";
 import type { Entry } from "../../read/entry.ts";
-import type { Context } from "../../read/reader.ts";
 import { loop } from "../../util/loop.ts";
 import type { Routing } from "../internals/routing.ts";
-import type { OpenPages } from "../live/open-pages.ts";
+import type { Parts } from "../parts.ts";
 import type { Ahead } from "./listener.ts";
 import { OldFiles } from "./old-files.ts";
 import { Replayer } from "./replayer.ts";
 import { replaceNotFound } from "./wire.ts";
 
-interface AheadParts {
-  cache: Cache;
-  context: Context;
-  routing: Routing;
-  openPages: OpenPages | undefined;
-  namespace: string;
-  buildId: string;
-  distDir: string;
-  memoryBytes: number | undefined;
-  isShareable(page: Entry): boolean;
-}
-
 const DAY_MS = 86_400_000;
 
 /** All that is answered before Next.js is entered: recorded answers, older builds' files, and the polls of `<Live />`. */
-export function answerAhead(parts: AheadParts): Ahead {
-  const { cache, context, routing, openPages, memoryBytes = DEFAULT_MEMORY_BYTES } = parts;
-  const replayer = memoryBytes > 0 ? new Replayer({ ...parts, bytes: memoryBytes }) : undefined;
+export function answerAhead(parts: Parts, routing: Routing, isShareable: (page: Entry) => boolean): Ahead {
+  const { cache, values, openPages, memoryBytes = DEFAULT_MEMORY_BYTES } = parts;
+  const replayer = memoryBytes > 0 ? new Replayer(values.context, routing, isShareable, memoryBytes) : undefined;
   const oldFiles = new OldFiles(cache.redis, `${parts.namespace}:files`, parts.buildId, parts.distDir);
 
   // A new epoch may mean that Redis has lost the files.
   let published = "";
   async function publish(): Promise<void> {
     await cache.ready();
-    const occasion = `${context.history.epoch} ${Math.floor(Date.now() / DAY_MS)}`;
+    const occasion = `${values.context.history.epoch} ${Math.floor(Date.now() / DAY_MS)}`;
     if (occasion !== published) await oldFiles.publish();
     published = occasion;
   }

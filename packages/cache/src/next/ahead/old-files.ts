@@ -1,13 +1,13 @@
-import { existsSync, readdirSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import type { IncomingMessage, OutgoingHttpHeaders } from "node:http";
 import { extname, join, relative, sep } from "node:path";
 import querystring from "node:querystring";
 import { promisify } from "node:util";
 import { gunzip, gzip } from "node:zlib";
-import { acceptsGzip } from "../../http/encoding.ts";
+import { acceptsGzip } from "../../http/index.ts";
 import { CACHE_CONTROL } from "../../http/policy.ts";
 import type { RedisClient } from "../../redis/connect.ts";
+import { filesUnder } from "../files.ts";
 import { getContentType } from "../internals/routing.ts";
 
 const KEPT_BUILDS = 5;
@@ -27,11 +27,8 @@ export class OldFiles {
     private readonly buildId: string,
     distDir: string,
   ) {
-    const folder = join(distDir, "static");
-    const entries = existsSync(folder) ? readdirSync(folder, { recursive: true, withFileTypes: true }) : [];
-    const paths = entries.filter((entry) => entry.isFile()).map(({ parentPath, name }) => join(parentPath, name));
-    this.#own = new Set(paths.map((path) => relative(folder, path).replaceAll(sep, "/")));
-    this.#folder = folder;
+    this.#folder = join(distDir, "static");
+    this.#own = new Set(filesUnder(this.#folder).map((path) => relative(this.#folder, path).replaceAll(sep, "/")));
   }
 
   /** Copies this build's files to Redis, unless they are there, and removes those of builds that are too old. */

@@ -11,13 +11,6 @@ import { captureBody } from "./wire.ts";
 /** These are about one sending of an answer. */
 const NOT_REPLAYED = /^(age|cache-status|connection|content-length|date|keep-alive|transfer-encoding)$/i;
 
-interface ReplayerParts {
-  context: Context;
-  routing: Routing;
-  bytes: number;
-  isShareable(page: Entry): boolean;
-}
-
 /**
  * Nearly all the time of a hit goes on Next.js's routing. So this records what Next.js sends for a cached page or a
  * hashed file, and sends the same again to the same request, for as long as the fence lets the page be served.
@@ -25,14 +18,19 @@ interface ReplayerParts {
 export class Replayer {
   readonly #answers: Answers;
 
-  constructor(private readonly parts: ReplayerParts) {
-    this.#answers = new Answers(parts.bytes);
+  constructor(
+    private readonly context: Context,
+    private readonly routing: Routing,
+    private readonly isShareable: (page: Entry) => boolean,
+    bytes: number,
+  ) {
+    this.#answers = new Answers(bytes);
   }
 
   /** Returns whether it has answered. If it has not, it is ready to record Next.js's answer. */
   handle(request: IncomingMessage, response: ServerResponse): boolean {
     const { url = "", headers } = request;
-    const variant = this.parts.routing.variantOf(headers);
+    const variant = this.routing.variantOf(headers);
     if (variant === undefined) return false;
     const known = this.#answers.get(url);
     const answer = known?.answers.get(keyOf(request, variant, known.conditions));
@@ -43,11 +41,11 @@ export class Replayer {
   }
 
   readonly #isGood = ({ page }: Answer): boolean =>
-    !page || (this.parts.isShareable(page) && !isPastRevalidate(page, this.parts.context.now()));
+    !page || (this.isShareable(page) && !isPastRevalidate(page, this.context.now()));
 
   #send({ status, headers, body, page, hasAge }: Answer, response: ServerResponse): void {
     if (page) {
-      const { observer, store, now } = this.parts.context;
+      const { observer, store, now } = this.context;
       const time = now();
       observer?.hit(1, time - page.loadedAt, "memory");
       store.noteRead(page, time);
@@ -57,13 +55,12 @@ export class Replayer {
   }
 
   #record(request: IncomingMessage, response: ServerResponse, variant: string): void {
-    const { routing } = this.parts;
     // Next.js changes the request as it goes, and another listener may have set headers for this response alone.
     const { url = "", method } = request;
     const asked = { method, headers: { ...request.headers } } as IncomingMessage;
     const foreign = response.getHeaderNames();
     const hasProxyRun = watchForProxy(request);
-    const isFile = routing.staticPrefixes.some((prefix) => url.startsWith(prefix));
+    const isFile = this.routing.staticPrefixes.some((prefix) => url.startsWith(prefix));
 
     const isWanted = (): boolean => {
       const { statusCode } = response;
@@ -75,7 +72,7 @@ export class Replayer {
       const [page, ...others] = pagesOf(response);
       const policy = String(response.getHeader("cache-control"));
       const isShared = isFile ? policy.includes("immutable") : page && others.length === 0 && !/no-store/.test(policy);
-      const conditions = isShared && isWanted() && routing.conditionsOf(url.split("?")[0] as string);
+      const conditions = isShared && isWanted() && this.routing.conditionsOf(url.split("?")[0] as string);
       if (!conditions || response.hasHeader("set-cookie")) return;
 
       const headers = (response as ServerResponse & { getRawHeaderNames(): string[] })

@@ -1,7 +1,8 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { NextConfig } from "next";
+import { filesUnder } from "../files.ts";
 import type { NextVersion } from "./version.ts";
 
 const handlerPath = (name: string): string => fileURLToPath(new URL(`../../../handlers/${name}.js`, import.meta.url));
@@ -9,8 +10,7 @@ const handlerPath = (name: string): string => fileURLToPath(new URL(`../../../ha
 const USE_CACHE_FLAGS = ["cacheComponents", "useCache", "dynamicIO"];
 
 function hasEdgeRoute(folder: string): boolean {
-  const roots = ["app", "src/app"].map((name) => join(folder, name)).filter(existsSync);
-  const files = roots.flatMap((root) => readdirSync(root, { recursive: true }).map((file) => join(root, String(file))));
+  const files = ["app", "src/app"].flatMap((name) => filesUnder(join(folder, name)));
   return files.some((file) => /\.[jt]sx?$/.test(file) && /runtime\s*=\s*["']edge/.test(readFileSync(file, "utf8")));
 }
 

@@ -131,19 +131,14 @@ function wrap(sql: PostgresJs, session: Session, isPool: boolean): PostgresJs {
       });
     };
 
+  function query(method: Call): Call {
+    return (...args) => tracked(method(...args));
+  }
+
   const wrappers: Record<string | symbol, (method: Call) => Call> = {
-    unsafe:
-      (method) =>
-      (...args) =>
-        tracked(method(...args)),
-    file:
-      (method) =>
-      (...args) =>
-        tracked(method(...args)),
-    batch:
-      (method) =>
-      (...args) =>
-        tracked(method(...args)),
+    unsafe: query,
+    file: query,
+    batch: query,
     begin: scope,
     savepoint: scope,
     reserve: (method) => () => derive(method() as Promise<PostgresJs>, (own) => wrap(own, pinned(own), false)),
