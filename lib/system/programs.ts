@@ -69,7 +69,7 @@ export const PROGRAMS = {
             ["chromium", "google-chrome", "chromium-browser", "Google Chrome"],
             ["/Applications/Google Chrome.app/Contents/MacOS"],
           ),
-    apt: "chromium",
+    apt: "chromium chromium-headless-shell",
     brew: "google-chrome",
   },
   caddy: { find: () => locate(["caddy"]), apt: "caddy", brew: "caddy", services: "caddy" },

@@ -16,9 +16,9 @@ const ids = range(300).map((n) => n ** 5);
 
 async function setUp(namespace, redisOptions) {
   const source = new Source();
-  const [writer, reader] = await Promise.all(
-    [0, 1].map(() => openCache(cluster.url, { namespace, memoryBytes: 0 }, redisOptions)),
-  );
+  // A command that times out may leave a lease behind, which must then end well within the test.
+  const options = { namespace, memoryBytes: 0, ...(redisOptions && { leaseMs: 3000 }) };
+  const [writer, reader] = await Promise.all([0, 1].map(() => openCache(cluster.url, options, redisOptions)));
   const family = source.family(reader, { tags: () => ["all"] });
   const read = async () => {
     const { values, source } = await family.getMany(ids);

@@ -18,8 +18,9 @@ const UNUSED_FEATURES = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererFor
 export async function launchChromium(options: LaunchOptions = {}): Promise<Browser> {
   // Imported here, as it is slow to load and most tests that import this file need no browser.
   const { chromium } = await import("playwright-core");
+  // The headless shell has no browser around its pages, and opens one in a fraction of the time.
   const CHROMIUM_PATH =
-    process.env.CHROMIUM_PATH || findProgram("chromium", "google-chrome", "chromium-browser", "Google Chrome");
+    process.env.CHROMIUM_PATH || findProgram("chromium-headless-shell", "chromium", "google-chrome", "chromium-browser", "Google Chrome");
   return chromium.launch({
     executablePath: join(import.meta.dirname, "chromium.sh"),
     env: { ...process.env, CHROMIUM_PATH },
