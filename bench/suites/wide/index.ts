@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { timed } from "@/learn/lab/rig/time";
+import { withCleanUp } from "@/lib/system/clean-up";
 import { removeDir, runCli, startStack, tempDir } from "@/tests/support/launch";
 import { median, ms, whole } from "../../report";
 import { Rig } from "../../rig";
@@ -65,22 +66,40 @@ async function timeCommands(size: number): Promise<Record<string, number>> {
   }
 }
 
+/** Makes every four products that stand together in a category the sizes of one. */
+async function regroup({ sql }: Rig): Promise<void> {
+  await sql`
+    WITH fours AS (
+      SELECT id, name, name_en, 1000000 + place / 4 AS group_id, place % 4 AS size
+      FROM (SELECT *, row_number() OVER (ORDER BY category_id, name, id) - 1 AS place FROM products WHERE group_id IS NULL) AS ordered
+    ),
+    made AS (INSERT INTO product_groups SELECT group_id, 'group-' || group_id, name, name_en, '{Size}' FROM fours WHERE size = 0)
+    UPDATE products p SET group_id = f.group_id, options = ARRAY[('{S,M,L,XL}'::text[])[size + 1]] FROM fours f WHERE f.id = p.id`;
+  await sql`VACUUM ANALYZE`;
+}
+
+/** The requests whose time depends on the number of matches, and of variants among them. */
+const LISTINGS = /^(Category|Sale|Search|Suggestions)/;
+
 /** Every page, API and command. */
 export const measureWide = (rig: Rig): Promise<object[]> => atTwoSizes(rig, /./, timeCommands);
 
-/** The part of it whose time depends on the number of matches. */
-export const measureListings = (rig: Rig): Promise<object[]> =>
-  atTwoSizes(rig, /^(Category|Sale|Search|Suggestions)/, async () => ({}));
+export const measureListings = (rig: Rig): Promise<object[]> => atTwoSizes(rig, LISTINGS, async () => ({}));
 
-/** On the catalogue, and on one ten times its size. */
+/** On the catalogue, and on one ten times its size, which is then regrouped. */
 async function atTwoSizes(rig: Rig, wanted: RegExp, commands: typeof timeCommands): Promise<object[]> {
   const [size, tenfold] = [rig.size, rig.size * 10];
   const small = { ...(await timeRequests(rig, wanted)), ...(await commands(size)) };
-  const big = await Rig.start(tenfold);
-  const large = { ...(await timeRequests(big, wanted).finally(() => big.stop())), ...(await commands(tenfold)) };
+  const [large, grouped] = await withCleanUp(async (defer) => {
+    const big = await Rig.start(tenfold);
+    defer(() => big.stop());
+    return [await timeRequests(big, wanted), await regroup(big).then(() => timeRequests(big, LISTINGS))];
+  });
+  Object.assign(large, await commands(tenfold));
   return Object.entries(small).map(([work, time]) => ({
     work,
     [`${whole(size)} products`]: ms(time),
     [`${whole(tenfold)} products`]: ms(large[work] as number),
+    "in groups of four": grouped[work] ? ms(grouped[work]) : "",
   }));
 }
