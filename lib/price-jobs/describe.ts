@@ -18,7 +18,8 @@ export function signOf(value: number): string {
 
 /** “−20% on Lanterns, rounded to ₫1,000”. */
 export function describeRule(rule: Rule, products: string): string {
-  const rounded = rule.roundTo > 1 ? `, rounded to ${money(rule.roundTo)}` : "";
+  const step = rule.ending ? `end in ${money(rule.ending)}` : money(rule.roundTo);
+  const rounded = rule.roundTo > 1 ? `, rounded to ${step}` : "";
   if ("price" in rule) return `${money(rule.price)} for ${products}${rounded}`;
   if ("amount" in rule) return `${signOf(rule.amount)}${money(Math.abs(rule.amount))} on ${products}${rounded}`;
   return `${signOf(rule.percent)}${Math.abs(rule.percent)}% on ${products}${rounded}`;

@@ -3,9 +3,9 @@ import { Problem } from "@/lib/platform/http/problem";
 import { MAX_PRICE } from "@/lib/pricing/money";
 import { countOf, describeRule, money } from "./describe";
 import type { JobRequest, Timing } from "./request";
-import { roundingFault } from "./rounding";
+import { roundingFault, ruleOf } from "./rounding";
 import { choose } from "./select";
-import type { Change, Plan, PriceChange, Rule, Skipped } from "./types";
+import type { Change, Plan, PriceChange, Skipped } from "./types";
 
 const WORKED_OUT_LATER =
   "These are today's prices. The change is worked out again from each list price as it is when the job runs.";
@@ -25,8 +25,8 @@ function refuseImpossible(changes: PriceChange[]): void {
 /** Plans a percentage, an amount or a set price on a selection. The products are fixed now, as previewed. */
 export async function planRule(sql: Sql, request: JobRequest, timing: Timing): Promise<Plan> {
   const { startsAt, endsAt } = timing;
-  const rule = { ...request.change, roundTo: request.roundTo ?? 1 } as Rule;
-  const { where, label } = await choose(sql, request.select);
+  const rule = ruleOf(request);
+  const { where, label } = await choose(sql, request.select, request.withOptions);
   const selected = await sql<PriceChange[]>`
     SELECT p.id, p.sku, p.name, p.price AS "from", changed_price(p.price, ${sql.json(rule)}) AS "to", 'price' AS kind
     FROM products p WHERE ${where} ORDER BY p.id`;

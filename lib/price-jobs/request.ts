@@ -26,8 +26,16 @@ const jobRequest = z.strictObject({
     search: z.string().trim().min(1).max(100),
     all: z.literal(true),
   }),
+  withOptions: z
+    .record(
+      z.string(),
+      z.array(z.string(), 'must be a list, such as ["L"]').min(1, "needs at least one value").max(250),
+    )
+    .refine((given) => [1, 2, 3].includes(Object.keys(given).length), "must name one, two or three options")
+    .nullish(),
   change: oneOf({ percent: z.number().min(-1000).max(100_000), amount: minorUnits, price: minorUnits }),
   roundTo: minorUnits.min(1).nullish(),
+  ending: minorUnits.min(1).nullish(),
   startsAt: time,
   endsAt: time,
 });

@@ -7,7 +7,8 @@ import { quote } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
 import { countOf } from "./describe";
 import { findById, findBySku } from "./find-products";
-import type { Selection } from "./request";
+import { hasOptions } from "./options";
+import type { JobRequest, Selection } from "./request";
 
 interface Chosen {
   /** A condition on `products p`. */
@@ -32,7 +33,7 @@ function chooseListed(sql: Sql, products: { id: number; sku: string }[]): Chosen
 }
 
 /** An archived product is chosen only when it is named. A name that matches nothing is refused: it is a typing slip. */
-export async function choose(sql: Sql, { ids, skus, category, search }: Selection): Promise<Chosen> {
+async function chooseProducts(sql: Sql, { ids, skus, category, search }: Selection): Promise<Chosen> {
   if (ids) {
     const found = await findById(sql, ids);
     refuseUnknown(
@@ -60,4 +61,12 @@ export async function choose(sql: Sql, { ids, skus, category, search }: Selectio
       label: `matches for “${search}”`,
     };
   return { where: sql`NOT p.archived`, label: "all products" };
+}
+
+export async function choose(sql: Sql, selection: Selection, withOptions?: JobRequest["withOptions"]): Promise<Chosen> {
+  const chosen = await chooseProducts(sql, selection);
+  if (!withOptions) return chosen;
+  const { where } = await hasOptions(sql, withOptions);
+  const options = Object.entries(withOptions).map(([name, values]) => `${name} ${values.join(" or ")}`);
+  return { where: sql`${chosen.where} AND ${where}`, label: `${chosen.label} with ${options.join(" and ")}` };
 }

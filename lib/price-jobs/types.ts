@@ -3,8 +3,11 @@ export const LISTED = 1000;
 
 export type Status = "scheduled" | "running" | "done" | "failed" | "cancelled";
 
-/** The argument of `changed_price` in SQL. */
-export type Rule = ({ percent: number } | { amount: number } | { price: number }) & { roundTo: number };
+/** The argument of `changed_price` in SQL. Prices are rounded to a multiple of `roundTo`, plus any `ending`. */
+export type Rule = ({ percent: number } | { amount: number } | { price: number }) & {
+  roundTo: number;
+  ending?: number;
+};
 
 export interface Named {
   id: number;

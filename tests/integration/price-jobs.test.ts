@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { Redis } from "ioredis";
 import { afterAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { tags } from "@/lib/catalog/tags";
+import { planRule } from "@/lib/price-jobs/plan-rule";
 import { priceEvents, priceSteps } from "@/lib/price-jobs/price-history";
 import { changesOfJob, jobsBetween } from "@/lib/price-jobs/queries";
 import { eventually } from "../support/eventually";
@@ -70,6 +71,59 @@ describe("a permanent change", () => {
     expect(await preview({ all: true })).toMatchObject({ total: await count(), changes: { length: 1000 } });
   });
 
+  test("selects variants by option, in any case", async () => {
+    const [{ id }] = await sql`
+      INSERT INTO product_groups (slug, name, option_names) VALUES ('zzjob', 'Chổi', '{Cán,Màu}') RETURNING id`;
+    onTestFinished(async () => void (await sql`DELETE FROM product_groups WHERE id = ${id}`));
+    await sql`
+      UPDATE products SET group_id = ${id},
+        options = CASE id WHEN ${A} THEN '{L,Đỏ}'::text[] WHEN ${B} THEN '{XL,L}' ELSE '{l,Xanh}' END
+      WHERE id = ANY(${ids})`;
+    const preview = (withOptions: object) =>
+      post("?dryRun=1", { select: { all: true }, withOptions, change: { percent: -10 }, ending: 9000 });
+    expect((await preview({ CÁN: ["L"] })).body).toMatchObject({
+      description: "−10% on all products with CÁN L, rounded to end in ₫9,000",
+      changes: [
+        { id: A, to: 89_000 },
+        { id: C, to: 29_000 },
+      ],
+    });
+    expect((await preview({ Cán: ["L", "XL"], Màu: ["đỏ", "L"] })).body.changes).toMatchObject([{ id: A }, { id: B }]);
+    expect(await preview({ Cán: ["Xanh"] })).toMatchObject({
+      status: 422,
+      body: { detail: expect.stringContaining('"Xanh"') },
+    });
+  });
+
+  test("rounds to the nearest price with an ending, and never against its direction", async () => {
+    const cases = fc.tuple(
+      fc.array(fc.oneof(fc.integer({ min: 1, max: 30_000 }), fc.integer({ min: 1, max: 1e9 })), {
+        minLength: 3,
+        maxLength: 3,
+      }),
+      fc.oneof(fc.integer({ min: -5, max: 5 }), fc.integer({ min: -99, max: 200 })),
+      fc.constantFrom([99, 100], [10, 100], [9000, 10_000], [500, 1000]),
+    );
+    const outcomes = new Set();
+    for (const [list, percent, [ending, step]] of fc.sample(cases, { seed: 26, numRuns: 60 })) {
+      await sql`UPDATE products SET price = (${list}::bigint[])[id - ${A} + 1] WHERE id = ANY(${ids})`;
+      const plan = await planRule(
+        sql,
+        { select, change: { percent }, ending },
+        { startsAt: null, endsAt: null, now: 0 },
+      );
+      for (const [index, from] of list.entries()) {
+        const hundredths = from * (100 + percent);
+        const nearest = ending + step * Math.max(0, Math.round((hundredths - 100 * ending) / (100 * step)));
+        const isWrongWay = (nearest - from) * percent < 0;
+        expect(plan.changes.find(({ id }) => id === ids[index])?.to).toBe(isWrongWay ? undefined : nearest);
+        expect(plan.skipped.some((one) => "id" in one && one.id === ids[index])).toBe(isWrongWay);
+        outcomes.add(isWrongWay);
+      }
+    }
+    expect(outcomes.size).toBe(2);
+  });
+
   test("is worked out exactly, with halves rounded up", async () => {
     const cases = fc.tuple(
       fc.integer({ min: 1, max: 1e10 }),
@@ -93,6 +147,9 @@ describe("a permanent change", () => {
     ["", { select, change: { percent: -100 } }, 422, /JOB-1 .* above zero/],
     ["", { select, change: { amount: -33_333 } }, 422, /JOB-3 .* above zero/],
     ["", { select, change: { price: 400 }, roundTo: 1000 }, 422, /above zero/],
+    ["", { select, change: { percent: -100 }, ending: 10 }, 422, /above zero/],
+    ["", { select, change: { percent: -5 }, roundTo: 100, ending: 100 }, 400, /ending: must be less/],
+    ["", { select, withOptions: {}, change: { percent: -5 } }, 400, /withOptions: must name/],
     ["", { select, change: { amount: 1e10 } }, 422, /highest price/],
     ["", { select, change: { price: 9.5 } }, 400, /change.price: must be a whole number/],
     ["", { select, change: { percent: 5, amount: 5 } }, 400, /change: must have exactly one/],

@@ -1,8 +1,9 @@
 import type { ReactNode } from "react";
 import { money } from "@/lib/price-jobs/describe";
+import type { VariantOption } from "@/lib/price-jobs/options";
 import { currency, scaleFromDong } from "@/lib/pricing/currency";
 import type { Option } from "../controls";
-import { Field } from "../form/fields";
+import { Check, Field } from "../form/fields";
 import { FILE_TYPES } from "../preview";
 import type { JobState } from "./job-request";
 
@@ -15,7 +16,13 @@ const LIST_HINT = "One a line, or with commas between.";
 const FILE_HINT =
   "CSV, TSV or .xlsx with a SKU and a price column. Shopify, WooCommerce and Merchant files work as they are.";
 
-export function ProductFields({ form, categories }: { form: JobState; categories: Option[] }): ReactNode {
+interface ProductProps {
+  form: JobState;
+  categories: Option[];
+  options: VariantOption[];
+}
+
+export function ProductFields({ form, categories, options }: ProductProps): ReactNode {
   const { by } = form.values;
   return (
     <fieldset className="stack">
@@ -29,14 +36,42 @@ export function ProductFields({ form, categories }: { form: JobState; categories
       {by === "file" && (
         <Field name={by} label="Price file" type="file" accept={FILE_TYPES} hint={FILE_HINT} required />
       )}
+      {by !== "file" && options.length > 0 && <OptionFields form={form} options={options} />}
     </fieldset>
   );
 }
 
+function OptionFields({ form: { values, set }, options }: Omit<ProductProps, "categories">): ReactNode {
+  const chosen = options.find(({ name }) => name === values.option);
+  return (
+    <>
+      <Field
+        name="option"
+        label="Variants"
+        options={options.map(({ name }) => [name, `By ${name}`])}
+        placeholder="Every variant"
+        onChange={({ target }) => {
+          set("option", (target as HTMLSelectElement).value);
+          set("optionValues", []);
+        }}
+      />
+      {chosen && (
+        <fieldset className="row" aria-label={chosen.name}>
+          {chosen.values.map((value) => (
+            <Check key={value} name="optionValues" value={value} label={value} />
+          ))}
+        </fieldset>
+      )}
+    </>
+  );
+}
+
 export function ChangeFields({ form }: { form: JobState }): ReactNode {
-  const { code } = currency();
+  const { code, decimals } = currency();
   const isRelative = form.values.direction !== "set";
   const steps = [...new Set([1, ...STEPS_IN_DONG.map(scaleFromDong)])].map((step): Option => [step, money(step)]);
+  steps.push(["ending", "Price with an ending…"]);
+  const endingHint = `Such as ${decimals > 0 ? ".99" : money(scaleFromDong(9000))}. A change of 0 percent only rounds.`;
   return (
     <fieldset className="stack">
       <legend>Change</legend>
@@ -46,6 +81,9 @@ export function ChangeFields({ form }: { form: JobState }): ReactNode {
         {isRelative && <Field name="unit" label="Unit" options={{ percent: "percent", amount: code }} />}
       </div>
       {isRelative && <Field name="roundTo" label="Round to the nearest" options={steps} />}
+      {isRelative && form.values.roundTo === "ending" && (
+        <Field name="ending" label="Ending" inputMode="decimal" hint={endingHint} required />
+      )}
     </fieldset>
   );
 }

@@ -8,10 +8,13 @@ export const NEW_JOB = {
   search: "",
   skus: "",
   ids: "",
+  option: "",
+  optionValues: [] as string[],
   direction: "lower",
   size: "",
   unit: "percent",
   roundTo: "1",
+  ending: "",
   startsAt: "",
   endsAt: "",
 };
@@ -21,6 +24,7 @@ export type JobState = FormState<typeof NEW_JOB>;
 /** The control for a field of the API, such as `select.skus.3` or `change.percent`. */
 export function controlFor(field: string): string {
   const [group, name = group] = field.split(".") as [string, string?];
+  if (group === "withOptions") return "option";
   return group === "change" ? "size" : name;
 }
 
@@ -41,6 +45,9 @@ function readPercent(text: string): number {
   return Number(percent.replace(",", "."));
 }
 
+/** People write an ending as .99, without its zero. */
+const readEnding = (text: string): number => readAmount(text.replace(/^(?=[.,])/, "0"));
+
 function selectionOf({ values: { by, skus }, read }: JobState): object {
   if (by === "all") return { all: true };
   if (by === "skus") return { skus: readList(skus, /[\n\t,;]/) };
@@ -49,9 +56,10 @@ function selectionOf({ values: { by, skus }, read }: JobState): object {
 
 /** Amounts are read as in a price file, so 199.000 and 199k work here too. */
 export function ruleOf(form: JobState): object {
-  const { direction, unit, roundTo } = form.values;
-  const select = selectionOf(form);
-  if (direction === "set") return { select, change: { price: form.read("size", readAmount) } };
+  const { option, optionValues, direction, unit, roundTo } = form.values;
+  const products = { select: selectionOf(form), withOptions: option ? { [option]: optionValues } : null };
+  if (direction === "set") return { ...products, change: { price: form.read("size", readAmount) } };
   const size = form.read("size", unit === "amount" ? readAmount : readPercent);
-  return { select, change: { [unit]: direction === "lower" ? -size : size }, roundTo: Number(roundTo) };
+  const rounding = roundTo === "ending" ? { ending: form.read("ending", readEnding) } : { roundTo: Number(roundTo) };
+  return { ...products, change: { [unit]: direction === "lower" ? -size : size }, ...rounding };
 }

@@ -1,6 +1,7 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
+import type { VariantOption } from "@/lib/price-jobs/options";
 import type { Preview, Serialized } from "@/lib/price-jobs/types";
 import { type ApiError, callAdmin } from "../call";
 import type { Option } from "../controls";
@@ -13,6 +14,7 @@ import { PreviewPanel } from "./preview-panel";
 
 interface Props {
   categories: Option[];
+  options: VariantOption[];
   initial: { by: string; skus: string };
   timeZone: string;
 }
@@ -30,7 +32,7 @@ interface Previewed {
 
 const newKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
-export function NewJob({ categories, initial, timeZone }: Props): ReactNode {
+export function NewJob({ categories, options, initial, timeZone }: Props): ReactNode {
   const form = useForm({ ...NEW_JOB, ...initial }, { controlFor });
   const { values } = form;
   const [latest, setPreviewed] = useState<Previewed>();
@@ -91,7 +93,7 @@ export function NewJob({ categories, initial, timeZone }: Props): ReactNode {
       working="Working out the prices…"
       promise="You will see each price before and after. Nothing changes until you start the job."
     >
-      <ProductFields form={form} categories={categories} />
+      <ProductFields form={form} categories={categories} options={options} />
       {values.by !== "file" && <ChangeFields form={form} />}
       <fieldset className="stack">
         <legend>When, in {timeZone.replaceAll("_", " ")} time</legend>

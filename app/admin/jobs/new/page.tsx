@@ -5,11 +5,12 @@ import { categoryOptions } from "@/components/admin/controls";
 import { NewJob } from "@/components/admin/jobs/new-job";
 import { currentShop } from "@/components/frame/current-shop";
 import { queryParam } from "@/lib/platform/http/query";
+import { listOptions } from "@/lib/price-jobs/options";
 
 export const metadata: Metadata = { title: "New price job" };
 
 export default async function NewJobPage(): Promise<ReactNode> {
-  const { catalog } = await requireAdmin();
+  const { catalog, sql } = await requireAdmin();
   const categories = await catalog.categories("en");
   const skus = queryParam("skus");
   return (
@@ -18,6 +19,7 @@ export default async function NewJobPage(): Promise<ReactNode> {
       <h1>New price job</h1>
       <NewJob
         categories={categoryOptions(categories)}
+        options={await listOptions(sql)}
         initial={{ by: skus ? "skus" : queryParam("by") === "file" ? "file" : "category", skus }}
         timeZone={currentShop().timeZone}
       />
