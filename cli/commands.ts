@@ -37,6 +37,9 @@ command("import <file>", "Import a catalogue: Shopify's, WooCommerce's or a plai
   .option("--overwrite", "let the edits in an export replace values that are newer than it")
   .option("--url <url>", "a shop that runs elsewhere, whose token is in ADMIN_TOKEN")
   .action(lazily(() => import("./commands/import")));
+command("undo-import <id>", "Undo an import, and leave later edits alone")
+  .option("--url <url>", "a shop that runs elsewhere, whose token is in ADMIN_TOKEN")
+  .action(async (id, options) => (await import("./commands/import")).undo(id, options));
 command("edge", "Run one edge, in front of ORIGIN_URLS").action(lazily(() => import("./commands/edge")));
 command("setup", "Migrate the database, and seed it if it is empty").action(lazily(() => import("./commands/setup")));
 command("build", "Build whatever has changed in a checkout").action(async () =>

@@ -102,7 +102,20 @@ export async function run(file: string, { dryRun, overwrite, url }: Options): Pr
     printRemarks(remarks, count);
   }
   if (dryRun) return;
+  if (answer.created + answer.updated > 0) console.log(`To undo it, run: cho-pho undo-import ${answer.id}`);
   const { waiting, failed } = await call<FetchStatus>(new URL("/api/admin/pictures", shop.url), shop.token);
   if (waiting + failed > 0)
     console.log(`Pictures: ${waiting} being fetched, ${failed} failed. See /admin/products/pictures.`);
+}
+
+export async function undo(id: string, { url }: Options): Promise<void> {
+  const shop = findShop(url);
+  const path = `/api/admin/imports/${encodeURIComponent(id)}/undo`;
+  const started = await call<CatalogImport>(new URL(path, shop.url), shop.token, new Blob());
+  const { status, error, kept, keptCount } = await watch(shop, started);
+  if (status === "failed") throw new Error(`the database refused a batch: ${error}. Run this again to undo the rest.`);
+  console.log(`Import ${id} is undone${keptCount > 0 ? ", except that:" : "."}`);
+  for (const { sku, reason } of kept.slice(0, SHOWN_REMARKS)) console.log(`  ${sku} ${reason}`);
+  if (keptCount > SHOWN_REMARKS)
+    console.log(`  and ${keptCount - SHOWN_REMARKS} more, which /admin/imports/${id} lists`);
 }

@@ -25,8 +25,9 @@ export async function applyBatch(tx: Transaction, batch: Batch): Promise<void> {
   }
   if (batch.newGroups.length > 0) {
     await tx`
-      INSERT INTO product_groups (id, slug, name, option_names)
-      SELECT * FROM jsonb_to_recordset(${json(batch.newGroups)}) AS new (id integer, slug text, name text, "optionNames" text[])`;
+      INSERT INTO product_groups (id, slug, name, name_en, option_names)
+      SELECT id, slug, name, coalesce("nameEn", ''), "optionNames"
+      FROM jsonb_to_recordset(${json(batch.newGroups)}) AS new (id integer, slug text, name text, "nameEn" text, "optionNames" text[])`;
   }
   if (batch.hiddenGroupIds.length > 0) {
     await tx`UPDATE products SET archived_alone = archived WHERE group_id = ANY(${batch.hiddenGroupIds}) AND archived_alone <> archived`;

@@ -14,4 +14,5 @@ export const REMARK_TITLES = {
   skipped: "Skipped, archived or adjusted",
   clashes: "Changed both in the file and in the shop",
   stale: "Changed only in the shop, and kept",
+  kept: "Not undone",
 };

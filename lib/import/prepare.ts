@@ -7,19 +7,16 @@ import { countOf } from "@/lib/price-jobs/describe";
 import { describePlace, excerpt, Report } from "@/lib/spreadsheets/report";
 import { readCatalogFile } from "./formats/read";
 import { planImport } from "./plan";
+import { takeTurn } from "./queries";
 import { catalogImportBatches, catalogImports } from "./schema";
 import type { ImportOptions, ImportPreview, Item, PreparedImport } from "./types";
 
 /** Well within the minute that an edge waits for an answer. */
 const PATIENCE_MS = 30_000;
 
-/** A plan is made against the catalogue as it is, so imports take turns. */
 async function awaitTurn(tx: Transaction): Promise<void> {
   for (const deadline = performance.now() + PATIENCE_MS; performance.now() < deadline; await sleep(100)) {
-    const [{ locked }] = await tx<
-      [{ locked: boolean }]
-    >`SELECT pg_try_advisory_xact_lock(hashtext('catalog import')) AS locked`;
-    if (locked && (await orm(tx).$count(catalogImports, eq(catalogImports.status, "running"))) === 0) return;
+    if (await takeTurn(tx)) return;
   }
   throw new Problem(409, "Another import is still running. Nothing was applied. Try again when it is done.");
 }

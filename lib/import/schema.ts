@@ -1,6 +1,7 @@
-import { integer, pgTable, text } from "drizzle-orm/pg-core";
+import { boolean, integer, pgTable, text } from "drizzle-orm/pg-core";
 import { jsonb, timestamptz } from "@/db/schema/columns";
 import type { Remark } from "@/lib/spreadsheets/report";
+import type { Kept } from "./types";
 
 export const catalogImports = pgTable("catalog_imports", {
   id: integer().primaryKey().generatedAlwaysAsIdentity(),
@@ -16,11 +17,21 @@ export const catalogImports = pgTable("catalog_imports", {
   skipped: jsonb().$type<Remark[]>().notNull().default([]),
   skippedCount: integer().notNull().default(0),
   error: text(),
+  undoneBy: text(),
+  kept: jsonb().$type<Kept[]>().notNull().default([]),
+  keptCount: integer().notNull().default(0),
 });
 
-export const catalogImportBatches = pgTable("catalog_import_batches", {
+const batchColumns = () => ({
   importId: integer().notNull(),
   number: integer().notNull(),
   variants: integer().notNull(),
   changes: text().notNull(),
+});
+
+export const catalogImportBatches = pgTable("catalog_import_batches", batchColumns());
+
+export const catalogImportChanges = pgTable("catalog_import_changes", {
+  ...batchColumns(),
+  due: boolean().notNull().default(false),
 });

@@ -58,6 +58,8 @@ export interface GroupRow {
   id: number;
   slug: string;
   name: string;
+  /** Only in a group that an undo brings back. */
+  nameEn?: string;
   optionNames: string[];
 }
 
@@ -137,4 +139,8 @@ export interface ImportPreview {
 /** A dry run has no id. */
 export type PreparedImport = ImportPreview & { id?: number };
 
-export type CatalogImport = typeof catalogImports.$inferSelect;
+/** A product that an undo left in the shop, or left with some of the import's values. */
+export type Kept = { id: number; sku: string; reason: string };
+
+export type CatalogImport = typeof catalogImports.$inferSelect & { canUndo: boolean };
+export type ListedImport = Omit<CatalogImport, "skipped" | "kept">;

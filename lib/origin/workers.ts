@@ -4,7 +4,7 @@ import { pictureQueue } from "@/lib/admin/pictures/fetcher";
 import { sweepSocialImages } from "@/lib/catalog/social/images";
 import { sweepCarts } from "@/lib/checkout/cart/edit";
 import { startPaymentWorkers } from "@/lib/checkout/payments/worker";
-import { importQueue } from "@/lib/import/worker";
+import { importQueue, sweepImportChanges } from "@/lib/import/worker";
 import { deleteOldMail } from "@/lib/mail/queue";
 import { startMailWorker } from "@/lib/mail/worker";
 import { startWorker } from "@/lib/platform/worker";
@@ -34,6 +34,7 @@ export function startWorkers(services: Services): Worker[] {
     loop(log, "asset keeper", HOUR_MS, () => sweepAssets(sql)),
     loop(log, "social image sweeper", HOUR_MS, () => sweepSocialImages(sql)),
     loop(log, "mail sweeper", HOUR_MS, () => deleteOldMail(sql)),
+    loop(log, "import sweeper", HOUR_MS, () => sweepImportChanges(sql)),
     loop(log, "session sweeper", HOUR_MS, () => sweepSessions(sql)),
     loop(log, "cart sweeper", 60_000, () => sweepCarts(sql)),
     // A step every ten seconds is a pass over 48,000 products in 80 minutes.

@@ -50,13 +50,16 @@ test("the command finds the running stack, or says what to do", async () => {
   const done = await runCli(["import", file], { DATA_DIR: stack.dataDir });
   expect(done).toEqual({ code: 0, output: expect.stringContaining("] 1 of 1") });
   expect(await servedPrice()).toBe(46_000);
+  const undone = await runCli(String(/undo-import \d+/.exec(done.output)).split(" "), { DATA_DIR: stack.dataDir });
+  expect(undone).toEqual({ code: 0, output: expect.stringContaining("is undone.") });
+  expect(await servedPrice()).toBe(45_000);
   expect(await runCli(["import", file], { DATA_DIR: dir })).toEqual({
     code: 1,
     output: expect.stringContaining('Run "npm start"'),
   });
 });
 
-test("the preview of an edited export shows the present values, and asks before it overwrites a newer one", async () => {
+test("the preview of an edited export shows the present values, and asks before it overwrites a newer one, which an undo puts back", async () => {
   const exported = await (await viaEdge("/api/admin/catalog-export", { headers: adminHeaders })).text();
   const row = Papa.parse<Record<string, string>>(exported, { header: true }).data.find(
     (cells) => cells["Variant SKU"] === "IMPORTED-1",
@@ -66,7 +69,7 @@ test("the preview of an edited export shows the present values, and asks before 
   await page.getByRole("button", { name: "Preview", disabled: false }).waitFor();
   await page.getByLabel("Catalogue file").setInputFiles({ name: "edited.csv", mimeType: "text/csv", buffer });
   await page.getByRole("button", { name: "Preview" }).click();
-  await page.getByText(/Price: ₫46,000 → ₫48,000/).waitFor();
+  await page.getByText(/Price: ₫45,000 → ₫48,000/).waitFor();
 
   await sql`UPDATE products SET price = 47000, stock = 2 WHERE sku = 'IMPORTED-1'`;
   await page.getByRole("button", { name: "Start the import" }).click();
@@ -76,6 +79,15 @@ test("the preview of an edited export shows the present values, and asks before 
   await page.getByRole("button", { name: "Start the import" }).click();
   await page.getByRole("link", { name: "See the products" }).waitFor();
   expect(await sql`SELECT price, stock FROM products WHERE sku = 'IMPORTED-1'`).toEqual([{ price: 48_000, stock: 2 }]);
+
+  page.on("dialog", (dialog) => dialog.accept());
+  await sql`UPDATE products SET price = 49000 WHERE sku = 'IMPORTED-1'`;
+  await page.getByRole("button", { name: "Undo", disabled: false }).click();
+  await page.getByText("keeps its price, because of a later change").waitFor();
+  await sql`UPDATE products SET price = 48000 WHERE sku = 'IMPORTED-1'`;
+  await page.getByRole("button", { name: "Undo the rest", disabled: false }).click();
+  await page.getByText("Undone", { exact: true }).waitFor();
+  expect(await servedPrice()).toBe(47_000);
 });
 
 test("the sample catalogue's export imports as no change, and a misspelt dry run is refused", async () => {

@@ -11,10 +11,12 @@ import { exportCatalog } from "@/lib/import/export";
 import { BATCH_SIZE } from "@/lib/import/plan";
 import { prepareImport } from "@/lib/import/prepare";
 import { getImport } from "@/lib/import/queries";
-import { importQueue } from "@/lib/import/worker";
+import { undoImport } from "@/lib/import/undo/run";
+import { importQueue, sweepImportChanges } from "@/lib/import/worker";
 import { slices } from "@/lib/platform/slices";
 import type { Stores } from "@/lib/platform/stores";
 import { readPriceFile } from "@/lib/price-jobs/files/read";
+import { OPEN_END } from "@/lib/pricing/moments";
 import { MAX_PRICE } from "@/lib/pricing/money";
 import { loadItems } from "@/lib/seo/feed";
 import { Report } from "@/lib/spreadsheets/report";
@@ -674,6 +676,154 @@ describe("batches", () => {
     while (await runDue(importQueue(stores)));
     expect(await getImport(sql, Number(id))).toMatchObject({ status: "failed", error: expect.stringContaining("sku") });
     expect(await importFile("SKU,Name,Price\nB,B,2")).toMatchObject({ updated: 1 });
+  });
+});
+
+describe("undo", () => {
+  const HEADER = "Handle,Title,Type,Option1 Name,Option1 Value,SKU,Inventory quantity,Price,Compare-at price,Status";
+  const shopify = (...rows: string[]): string => [HEADER, ...rows].join("\n");
+  const BOOTS = shopify("boot,Boot,Shoes,Size,8,B-1,5,40,,active", "boot,,,,9,B-2,5,30,40,");
+  const imported = async (file: string) => Number((await importFile(file)).id);
+  const kept = ({ kept }: { kept: { sku: string; reason: string }[] }) => kept.map((one) => `${one.sku} ${one.reason}`);
+
+  async function undo(id: number) {
+    await undoImport(stores, id, "Admin");
+    while (await runDue(importQueue(stores)));
+    const undone = await getImport(sql, id);
+    expect(undone).toMatchObject({ status: "done", error: null, done: undone.total, undoneBy: "Admin" });
+    return undone;
+  }
+
+  const catalogue = async () => ({
+    variants: await variants(),
+    rows: [...(await sql`SELECT id, description, category_id, group_id, position FROM products ORDER BY id`)],
+    groups: [
+      ...(await sql`SELECT *, ARRAY(SELECT url FROM ${galleryUrls(sql, sql`g.id`)} AS one ORDER BY position) FROM product_groups g ORDER BY id`),
+    ],
+    sales: [
+      ...(await sql`SELECT product_id, price, ends_at, job_id FROM sale_prices WHERE ends_at > now() ORDER BY 1, 2`),
+    ],
+    categories: [...(await sql`SELECT * FROM categories ORDER BY id`)],
+  });
+
+  test("of any imports, newest first, leads back through the same catalogues", async () => {
+    const item = fc.record({
+      title: fc.constantFrom("Pot", "Pan"),
+      type: fc.constantFrom("Clay", "Iron", ""),
+      option: fc.constantFrom("Size", "Colour"),
+      status: fc.constantFrom("active", "draft", ""),
+      image: fc.constantFrom(picture("a"), picture("b"), ""),
+      variants: fc.array(fc.constantFrom("1,5,", "2,6,", ",4,7", "3,5,9"), { minLength: 1, maxLength: 2 }),
+    });
+    const files = fc.tuple(
+      fc.shuffledSubarray([..."abc"], { minLength: 1 }),
+      fc.shuffledSubarray([..."PQRSTU"], { minLength: 6 }),
+      fc.array(item, { minLength: 3, maxLength: 3 }),
+    );
+    const history: [number, unknown][] = [];
+    for (const [handles, skus, items] of fc.sample(files, { seed: 26, numRuns: 16 })) {
+      const rows = items.slice(0, handles.length).flatMap(({ title, type, option, status, image, variants }, n) =>
+        variants.map((cells) => {
+          const sku = skus.pop();
+          return `${handles[n]},${title},${type},${option},${sku},${sku},${cells},${status},${image},${image},${title} of ${type}`;
+        }),
+      );
+      const file = [`${HEADER},Image Src,Variant Image,Description`, ...rows].join("\n");
+      const before = await catalogue();
+      // A file that takes a variant from a product that it does not name is refused.
+      const isFit = await prepare(file, true).then(
+        ({ created, updated }) => created + updated > 0,
+        () => false,
+      );
+      if (isFit) history.unshift([await imported(file), before]);
+    }
+    expect(history.length).toBeGreaterThan(5);
+    for (const [id, before] of history) {
+      expect(await undo(id)).toMatchObject({ kept: [], canUndo: false });
+      expect(await catalogue()).toEqual(before);
+    }
+  });
+
+  test("brings back a product that the import had merged into another, and a job's sale that it had ended", async () => {
+    await importFile(
+      `Handle,Title,SKU,Price,Image Src\nleft,Left,L,5,${picture("a")}\nright,Right,R,6,${picture("b")}`,
+    );
+    await sql`UPDATE product_groups SET name_en = 'Glove'`;
+    await sql`INSERT INTO sale_prices (product_id, price, starts_at, ends_at, job_id) SELECT id, 100, now(), ${OPEN_END}, 7 FROM products`;
+    const before = await catalogue();
+    const id = await imported(shopify("left,Pair,,Side,Left,L,,5,,", "left,,,,Right,R,,6,,"));
+    expect(await catalogue()).toMatchObject({ groups: [{ slug: "left" }], sales: [] });
+    await undo(id);
+    expect(await catalogue()).toEqual(before);
+  });
+
+  test("leaves and names later edits, and can undo the rest once they are gone", async () => {
+    await importFile(BOOTS);
+    const before = await catalogue();
+    const id = await imported(
+      shopify("boot,Clog,,Size,8,B-1,9,50,,", "boot,,,,9,B-2,9,50,,", "cap,Cap,Hats,,,CAP,1,7,,"),
+    );
+    await sql`UPDATE products SET price = price + 1 WHERE sku IN ('B-1', 'CAP')`;
+    const partly = await undo(id);
+    expect([partly.canUndo, ...kept(partly)]).toEqual([
+      true,
+      "B-1 keeps its price, because of a later change",
+      "CAP is not removed, because its price changed later",
+    ]);
+    expect(await variants()).toMatchObject([
+      { name: "Boot", price: 5001, stock: 5 },
+      { list: 4000, price: 3000 },
+      { sku: "CAP", archived: false },
+    ]);
+    await sql`UPDATE products SET price = price - 1 WHERE sku IN ('B-1', 'CAP')`;
+    expect(await undo(id)).toMatchObject({ kept: [], canUndo: false });
+    expect(await catalogue()).toEqual(before);
+  });
+
+  test("archives what has been ordered; the file can be imported again, and a repeated undo leaves that alone", async () => {
+    const id = await imported(BOOTS);
+    await sql`
+      WITH placed AS (INSERT INTO orders (owner, idempotency_key, name, phone, address, total) VALUES ('', '', '', '', '', 4000) RETURNING id),
+      sold AS (UPDATE products SET stock = 4 WHERE sku = 'B-1' RETURNING id, sku, name, price)
+      INSERT INTO order_lines (order_id, position, product_id, sku, name, price, quantity) SELECT placed.id, 0, sold.*, 1 FROM placed, sold`;
+    expect(kept(await undo(id))).toEqual(["B-1 has been ordered, so it is archived and not removed"]);
+    expect(await variants()).toMatchObject([{ sku: "B-1", archived: true, stock: 4 }]);
+    expect(await importFile(BOOTS)).toMatchObject({ created: 1, updated: 1 });
+    const before = await versions();
+    await undo(id);
+    expect(await versions()).toEqual(before);
+  });
+
+  test("makes no twin variants, and takes no SKU from another product", async () => {
+    await importFile(BOOTS);
+    const id = await imported(shopify("boot,Boot,,Size,7,B-1,5,45,,", "boot,,,,9,NEW-2,5,30,40,"));
+    await sql`INSERT INTO products (sku, name, category_id, price, group_id, options, position) SELECT 'B-2', name, category_id, 1, group_id, '{8}', 2 FROM products LIMIT 1`;
+    expect(kept(await undo(id))).toEqual([
+      "B-1 keeps its options, because of a later change",
+      "NEW-2 keeps its SKU, because of a later change",
+    ]);
+    expect(await variant("B-1")).toMatchObject({ options: ["7"], price: 4000 });
+  });
+
+  test("waits for its turn, goes on after a refusal, and lasts 30 days", async () => {
+    const id = await imported(BOOTS);
+    const next = Number((await prepare("SKU,Price\nB-1,41")).id);
+    await expect(undoImport(stores, id, "Admin")).rejects.toThrow("Another import is still running");
+    await expect(undoImport(stores, next, "Admin")).rejects.toThrow("has not finished");
+    while (await runDue(importQueue(stores)));
+    await sql`ALTER TABLE products ADD CONSTRAINT unlucky CHECK (price <> 4000) NOT VALID`;
+    await Promise.all([undoImport(stores, next, "Admin"), undoImport(stores, next, "Admin")]);
+    while (await runDue(importQueue(stores)));
+    await sql`ALTER TABLE products DROP CONSTRAINT unlucky`;
+    expect(await getImport(sql, next)).toMatchObject({ status: "failed", canUndo: true });
+    await undo(next);
+    expect(await variant("B-1")).toMatchObject({ price: 4000 });
+
+    for (const canUndo of [true, false]) {
+      await sql`UPDATE catalog_imports SET created_at = created_at - interval '29 days'`;
+      await sweepImportChanges(sql);
+      expect(await getImport(sql, id)).toMatchObject({ canUndo });
+    }
   });
 });
 

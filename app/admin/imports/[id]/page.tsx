@@ -14,22 +14,32 @@ export const metadata: Metadata = { title: "Import" };
 export default async function ImportPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
   const { sql } = await requireAdmin();
   const found = await getImport(sql, parseId((await params).id, "import id"));
-  const { id, name, status, total, done, error, skipped, skippedCount } = found;
+  const { id, name, status, total, done, error, skipped, skippedCount, undoneBy, canUndo, kept, keptCount } = found;
   const pictures = await readFetchStatus(sql);
   return (
     <div className="stack">
       <a href="/admin/imports">← Import</a>
       <h1 className="free-text">{name || `Import ${id}`}</h1>
       <section className="panel stack" aria-label="Progress">
-        <ImportProgress {...{ id, status, total, done }} />
+        <ImportProgress {...{ id, status, total, done, undoneBy, canUndo }} />
         <p>
-          {describeCounts(found)}.{" "}
+          {describeCounts(found)}
+          {undoneBy && `, before an undo by ${undoneBy}`}.{" "}
           {status === "running" ? "It goes on if you leave this page." : <a href="/admin/products">See the products</a>}
         </p>
         {error && (
-          <p className="notice bad">The database refused a batch: {error}. Import the file again to apply the rest.</p>
+          <p className="notice bad">
+            The database refused a batch: {error}.{" "}
+            {undoneBy ? "Undo the rest once that is put right." : "Import the file again to apply the rest."}
+          </p>
         )}
       </section>
+      {keptCount > 0 && (
+        <section className="panel stack">
+          <h2>{REMARK_TITLES.kept}</h2>
+          <RemarksTable label={REMARK_TITLES.kept} remarks={kept} total={keptCount} />
+        </section>
+      )}
       {status !== "running" && pictures.waiting + pictures.failed > 0 && (
         <FetchedPictures initial={pictures} heading="h2" />
       )}
