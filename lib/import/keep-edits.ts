@@ -97,6 +97,12 @@ function descriptionChecksum(cell: string | undefined, exported: number): number
   return cell === undefined || sum === exported ? sum : checksum(descriptionHtml(descriptionText(cell)));
 }
 
+const givesNone = (...values: unknown[]): boolean => values.every((value) => value === undefined);
+
+function isUnedited({ sku, presentSku, options, price, sale, stock, picture, hidden }: Variant): boolean {
+  return presentSku !== undefined && sku === presentSku && givesNone(options, price, sale, stock, picture, hidden);
+}
+
 /** An item with only its edits. Variants that have since left its product follow as items of their own. */
 function editsOf(item: Item, sources: Map<Variant, Source>, notes: Notes): Item[] {
   const handle = checksumOf(item.handle);
@@ -150,6 +156,12 @@ function editsOf(item: Item, sources: Map<Variant, Source>, notes: Notes): Item[
     keepsOrder,
     isEdit: true,
   };
+  edits.isUnedited =
+    all.every((source) => source.product === product) &&
+    variants.every(isUnedited) &&
+    givesNone(edits.name, edits.description, edits.category, hidden, pictures) &&
+    edits.handle === product.handle &&
+    checksumOf(edits.optionNames) === present.optionNames;
   return [edits, ...apart];
 }
 

@@ -41,6 +41,10 @@ export class Matcher {
   ) {
     this.#skus = new Set(items.flatMap(({ variants }) => variants.flatMap(({ sku }) => (sku ? foldSku(sku) : []))));
     this.#handles = new Set(items.map(({ handle }) => handle));
+    // These are never matched, and yet no other row may mean their variants.
+    for (const variant of items.flatMap((item) => (item.isUnedited ? item.variants : []))) {
+      if (variant.exported) this.#claims.set(variant.exported.id, variant);
+    }
   }
 
   match(item: Item, stored: Stored): Match | undefined {

@@ -76,10 +76,11 @@ export async function planImport(
   );
   const matcher = new Matcher(items, namesakes, report);
   const categories = await Categories.load(sql);
-  const preview = { created: 0, updated: 0, unchanged: 0, examples: [] as ImportPreview["examples"] };
+  const unchanged = items.reduce((count, { isUnedited, variants }) => count + (isUnedited ? variants.length : 0), 0);
+  const preview = { created: 0, updated: 0, unchanged, examples: [] as ImportPreview["examples"] };
   let number = 0;
 
-  for (const slice of batchesOf(items)) {
+  for (const slice of batchesOf(items.filter(({ isUnedited }) => !isUnedited))) {
     const stored = await loadStored(
       sql,
       slice,

@@ -50,6 +50,8 @@ export interface Item extends Place {
   keepsOrder?: boolean;
   /** It holds only what was edited in this shop's export. */
   isEdit?: boolean;
+  /** Nothing was, so it need not be compared with the shop a second time. */
+  isUnedited?: boolean;
 }
 
 export type ProductRow = Omit<typeof products.$inferSelect, "descriptionVi" | "nameEn" | "pictureId" | "createdAt">;

@@ -513,6 +513,11 @@ describe("an edited export", () => {
     expect(await active()).toEqual(["B-1", "B-3", "WAX"]);
   });
 
+  test("a row that is added under the SKU of an unedited one is refused", async () => {
+    rows.push({ Handle: "polish", Title: "Polish", "Variant SKU": "WAX", "Variant Price": "9" });
+    await expect(prepare(file(), true)).rejects.toThrow(/“WAX” is also in row/);
+  });
+
   test("archived variants may lack option values until they are shown", async () => {
     await sql`UPDATE products SET archived = true, options = '{""}' WHERE sku LIKE 'B-%'`;
     await exportAgain();
