@@ -1,8 +1,7 @@
-import { isSameSale } from "@/lib/price-jobs/plan-sales";
+import { isSameSale, type StoredSale } from "@/lib/price-jobs/plan-sales";
 import { OPEN_END } from "@/lib/pricing/moments";
 import { formatMoney, toDecimal } from "@/lib/pricing/money";
 import { type Report, Unreadable } from "@/lib/spreadsheets/report";
-import type { StoredSale } from "./stored";
 import type { Batch, ProductRow, Variant } from "./types";
 
 interface Context {

@@ -1,14 +1,10 @@
-import { and, gt } from "drizzle-orm";
 import type { Queryable } from "@/db/client";
-import { isAnyOf, NOW, orm } from "@/db/orm";
-import { salePrices } from "@/db/schema/catalog";
 import { slugOf } from "@/lib/admin/slugs";
 import { slices } from "@/lib/platform/slices";
+import { type StoredSale, unfinishedSales } from "@/lib/price-jobs/plan-sales";
 import { foldSku } from "@/lib/spreadsheets/text";
 import { digest, idInHandle } from "./names";
 import type { GroupRow, Item, ProductRow } from "./types";
-
-export type StoredSale = typeof salePrices.$inferSelect;
 
 export interface StoredGroup extends GroupRow {
   /** In the order of an export: by position, with the archived ones last. */
@@ -64,16 +60,11 @@ export async function loadStored(sql: Queryable, items: Item[], otherSkus: strin
     WHERE id = ANY(${loneIds}::integer[]) OR group_id = ANY(${groupRows.map(({ id }) => id)}::integer[])
     ORDER BY archived, archived AND archived_alone, position, id`;
   const ids = products.map(({ id }) => id);
-  const saleRows = await orm(sql)
-    .select()
-    .from(salePrices)
-    .where(and(isAnyOf(salePrices.productId, ids), gt(salePrices.endsAt, NOW)));
+  const sales = await unfinishedSales(sql, ids);
 
   const groups = groupRows.map((group): StoredGroup => ({ ...group, members: [] }));
   const groupsById: Stored["groupsById"] = new Map(groups.map((group) => [group.id, group]));
   for (const product of products) groupsById.get(product.groupId)?.members.push(product);
-  const sales: Stored["sales"] = new Map();
-  for (const sale of saleRows) sales.set(sale.productId, [...(sales.get(sale.productId) ?? []), sale]);
   const bySku = new Map(products.map((product) => [product.sku, product]));
   const byFold = new Map(products.map((product) => [foldSku(product.sku), product]));
   return {

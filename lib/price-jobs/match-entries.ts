@@ -1,7 +1,7 @@
 import type { Sql } from "@/db/client";
 import { slices } from "@/lib/platform/slices";
 import { describePlace, type Report } from "@/lib/spreadsheets/report";
-import { plainWords } from "@/lib/spreadsheets/text";
+import { namesTotal } from "@/lib/spreadsheets/text";
 import type { Entry } from "./files/read";
 import { findById, findBySku, type Priced } from "./find-products";
 
@@ -9,8 +9,6 @@ export interface Match {
   entry: Entry;
   product: Priced;
 }
-
-const TOTAL = /^(?:(?:grand |sub ?)?totals?|tong(?: cong)?|cong)$/;
 
 const idOf = ({ key, mayBeId }: Entry): number | null => (mayBeId && /^\s*[1-9]\d*\s*$/.test(key) ? Number(key) : null);
 
@@ -34,7 +32,7 @@ export async function matchEntries(sql: Sql, entries: Entry[], report: Report): 
       const named = bySku(entry.key).filter(({ id }) => id !== numbered?.id);
       const [product, other] = numbered ? [numbered, ...named] : named;
       const earlier = product && matches.get(product.id)?.entry;
-      if (!product && TOTAL.test(plainWords(entry.key))) {
+      if (!product && namesTotal(entry.key)) {
         report.skip(entry, entry.key, "is a total");
       } else if (!product) {
         report.fault(entry, entry.key, "matches no product");

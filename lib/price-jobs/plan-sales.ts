@@ -10,7 +10,7 @@ import type { FileSale } from "./files/read";
 import type { Match } from "./match-entries";
 import type { Change } from "./types";
 
-export type StoredSale = Omit<typeof salePrices.$inferSelect, "jobId">;
+export type StoredSale = typeof salePrices.$inferSelect;
 
 /** By product, and in the order in which an export picks one: the sale in force, and then the next. */
 export async function unfinishedSales(sql: Queryable, ids: number[]): Promise<Map<number, StoredSale[]>> {

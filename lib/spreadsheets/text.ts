@@ -49,3 +49,6 @@ export function unguardCell(text: string): string {
   if (!text.includes("'")) return /^="([^"]*)"$/.exec(text)?.[1] ?? text;
   return (text.startsWith("'") && ACTIVE.test(text) ? text.slice(1) : text).replace(GUARDED_SPLIT, "");
 }
+
+export const namesTotal = (label: string): boolean =>
+  /^(?:(?:grand |sub ?)?totals?|sum|tong(?: cong)?|cong)$/.test(plainWords(label));

@@ -2,7 +2,7 @@ import { readLines } from "@/lib/price-jobs/files/lines";
 import { saleDateReader } from "@/lib/price-jobs/files/read";
 import { isOwnCurrency } from "@/lib/spreadsheets/currency-signs";
 import type { Report } from "@/lib/spreadsheets/report";
-import { plainWords, unguardCell } from "@/lib/spreadsheets/text";
+import { namesTotal, unguardCell } from "@/lib/spreadsheets/text";
 import type { Item } from "../types";
 import { CATALOG_FILE, type CatalogLine } from "./columns";
 import { readPlain } from "./plain";
@@ -10,14 +10,12 @@ import { isShopify, readShopify } from "./shopify";
 import { isShopifyInventory, readShopifyInventory } from "./shopify-inventory";
 import { isWooCommerce, readWooCommerce } from "./woocommerce";
 
-const TOTAL = /^(?:(?:grand |sub ?)?totals?|sum|tong(?: cong)?|cong)$/;
-
 /** People add a row of units below the header, and a total below the last row. Either has one label at most. */
 function isProductRow(line: CatalogLine, report: Report): boolean {
   const [label = "", another] = [line.handle, line.name, line.sku, line.id].filter(Boolean);
   if (another) return true;
   if (!label) return !isOwnCurrency(line.price ?? "");
-  const isTotal = !line.optionValue1 && !line.images && TOTAL.test(plainWords(label));
+  const isTotal = !line.optionValue1 && !line.images && namesTotal(label);
   if (isTotal) report.skip(line, label, "is a total");
   return !isTotal;
 }
