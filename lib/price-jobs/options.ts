@@ -11,7 +11,7 @@ function spellings(sql: Queryable): Promise<{ name: string; value: string }[]> {
   return sql`
     SELECT o.name, o.value
     FROM products p JOIN product_groups g ON g.id = p.group_id, unnest(g.option_names, p.options) AS o (name, value)
-    WHERE o.name <> '' AND o.value <> '' GROUP BY o.name, o.value ORDER BY avg(p.position), o.value, o.name`;
+    WHERE o.name <> '' AND o.value <> '' GROUP BY o.name, o.value ORDER BY avg(p.position), min(p.id)`;
 }
 
 export interface VariantOption {
