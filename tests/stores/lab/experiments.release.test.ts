@@ -26,10 +26,11 @@ test(
     const { ways, warning } = await lesson(3, "midnight");
     expect(Object.keys(ways)).toEqual(["plain", "jitter", "singleFlight", "lease", "earlyRefresh", "shop"]);
     expect(ways.singleFlight.listingLoads).toBeLessThan(ways.plain.listingLoads);
-    expect(ways.lease.listingLoads).toBeLessThan(ways.singleFlight.listingLoads);
     // Expiry brought the listings back after the deploy had filled them.
     expect(ways.lease.listingLoads).toBeGreaterThan(40);
     if (warning) return;
+    // A server that is held up for a second stops using its cache, and so its leases.
+    expect(ways.lease.listingLoads).toBeLessThan(ways.singleFlight.listingLoads);
     expect(ways.jitter.peakLoads).toBeLessThan(ways.plain.peakLoads);
     expect(ways.earlyRefresh.slowReads).toBeLessThan(ways.lease.slowReads);
   },
