@@ -59,6 +59,7 @@ export const ROUTES = {
   priceTag: { policy: "private", en: "/price-tag/:id", vi: "/bang-gia/:id" },
   cart: { policy: "private", en: "/cart", vi: "/gio-hang" },
   checkout: { policy: "private", en: "/checkout", vi: "/thanh-toan" },
+  discount: { policy: "private", en: "/discount/:code", vi: "/ma-giam-gia/:code" },
   guestOrders: { policy: "private", en: "/orders", vi: "/don-hang" },
   order: { policy: "private", en: "/orders/:id", vi: "/don-hang/:id" },
   account: { policy: "private", en: "/account", vi: "/tai-khoan" },

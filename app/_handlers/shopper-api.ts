@@ -50,7 +50,7 @@ export function shopperApi<Params = Record<string, never>>(
     const next =
       page === "signIn" || page === "register"
         ? entryUrl(page, locale, parseNextPage(body.next), reason)
-        : `${pathTo(page, locale)}?notice=${reason}`;
+        : noticeUrl(page, locale, { ...error.fields, reason });
     return reply(request, { next, cookies: draft && draftCookies(services().settings, draft, shopper, body, invalid) });
   }
 
@@ -69,6 +69,12 @@ export function shopperApi<Params = Record<string, never>>(
       throw explainFailure && problem.status >= 500 ? explainFailure(problem, { request, body }) : problem;
     }
   });
+}
+
+/** The page that tells of a refusal. A discount code that was refused goes with it, back into its field. */
+export function noticeUrl(page: RouteName, locale: Locale, { reason, code }: Problem["fields"]): string {
+  const query = new URLSearchParams({ notice: String(reason), ...(typeof code === "string" && { code }) });
+  return `${pathTo(page, locale)}?${query}`;
 }
 
 /** A bad value in any other field is no slip of the hand: no page of the shop sends one. */

@@ -5,6 +5,7 @@ import type { Sql } from "@/db/client";
 import { type Session, type StripeStandIn, stripeError } from "@/tests/support/stripe";
 import type { Visitor } from "@/tests/support/visitor";
 import { buy, post } from "./clients";
+import { OPEN_CODE, SCARCE_CODE } from "./discounts";
 import type { Fault, Faults } from "./faults";
 import { HANG_MS } from "./history";
 import type { Target } from "./target";
@@ -81,9 +82,9 @@ export function addCardBuyers(traffic: Traffic, { stack, stripe }: Target & With
   }
 
   let turn = 0;
-  for (const _ of [1, 2]) {
+  for (const code of [OPEN_CODE, SCARCE_CODE]) {
     traffic.repeat(100, async () => {
-      const order = await buy(traffic, stack.edgeUrl, "card");
+      const order = await buy(traffic, stack.edgeUrl, "card", code);
       if (!order) return;
       await ENDINGS[turn++ % ENDINGS.length]?.(buyerOf(order.visitor, order.id, stripe.sessionAt(order.paymentUrl)));
     });

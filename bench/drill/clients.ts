@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Sql } from "@/db/client";
 import { Visitor } from "@/tests/support/visitor";
 import { okJson, readPage, readPrices, runJob } from "../answers";
+import { SCARCE_CODE } from "./discounts";
 import { NEW_PRICE } from "./history";
 import type { Target } from "./target";
 import { PAGES, type Traffic } from "./traffic";
@@ -35,6 +36,16 @@ async function addToCart(cart: Cart, productId: number, signal?: AbortSignal): P
   return Object.assign(cart, { total });
 }
 
+/** A code that is used up leaves the cart as it was. */
+async function enterCode(cart: Cart, code: string, signal: AbortSignal): Promise<Cart> {
+  const answer = await (await post(cart.visitor, "/api/cart/discount", { code }, signal)).json();
+  if (answer.reason === "codeSpent") return cart;
+  assert.equal(answer.discountCode, code, answer.detail);
+  return Object.assign(cart, { total: answer.total });
+}
+
+const hasNewTotal = ({ reason }: { reason?: string }): boolean => reason === "total" || reason === "discount";
+
 export async function fillCart(edgeUrl: string, productIds: number[]): Promise<Cart> {
   const cart = emptyCart(edgeUrl);
   for (const productId of productIds) await addToCart(cart, productId);
@@ -62,18 +73,20 @@ export async function buy(
   traffic: Traffic,
   edgeUrl: string,
   payment?: "card",
+  code?: string,
 ): Promise<{ visitor: Visitor; id: string; paymentUrl?: string } | undefined> {
   const cart = emptyCart(edgeUrl);
   for (const productId of [randomInt(1, PAGES + 1), randomInt(1, PAGES + 1)]) {
     if (!(await traffic.record("cart", (signal) => addToCart(cart, productId, signal)))) return;
   }
+  if (code && !(await traffic.record("cart", (signal) => enterCode(cart, code, signal)))) return;
   for (let tries = 0; tries < 600; tries++) {
     const order = await traffic.record("checkout", async (signal) => {
       const answer = await checkOut(cart, signal, payment);
-      assert.ok(answer.status < 300 || answer.reason === "total", answer.detail);
+      assert.ok(answer.status < 300 || hasNewTotal(answer), answer.detail);
       return answer;
     });
-    if (order?.reason === "total") return;
+    if (order && hasNewTotal(order)) return;
     if (order) {
       traffic.history.orders.push(String(order.id));
       return { visitor: cart.visitor, id: String(order.id), paymentUrl: order.paymentUrl };
@@ -98,5 +111,5 @@ export function addClients(traffic: Traffic, { stack, sql, originUrls }: Target)
       runJob({ ...stack, edgeUrl: url }, { select: { ids: [id] }, change: { price: NEW_PRICE } }, signal),
     );
   }
-  for (const _ of [1, 2]) traffic.repeat(100, () => buy(traffic, edgeUrl));
+  for (const code of [undefined, SCARCE_CODE]) traffic.repeat(100, () => buy(traffic, edgeUrl, undefined, code));
 }

@@ -4,6 +4,7 @@ import { readPage, readPrices } from "../answers";
 import { readMetric } from "../metrics";
 import { addCardBuyers, auditMoney, type WithStripe } from "./cards";
 import { addClients } from "./clients";
+import { addDiscounts, auditDiscounts } from "./discounts";
 import type { DrillOptions } from "./drill";
 import { ALL_ORIGINS_DOWN, type Faults } from "./faults";
 import { check, type History, OLD_PRICE, type Verdict } from "./history";
@@ -60,6 +61,7 @@ async function audit(target: Target, history: History, rounds: Round[], total: V
       WHERE product_id = p.id AND cancelled_at IS NULL AND refunded = 0)`;
   const promises = {
     ...money,
+    ...(await auditDiscounts(sql)),
     "a stale price was served": total.stale === 0,
     "a request hung": total.hung === 0,
     "an order was lost or doubled": String(stored) === String(history.orders.toSorted()),
@@ -79,6 +81,7 @@ export async function endure<Extra>(
   const { stack, sql } = target;
   await sql`DELETE FROM sale_prices`;
   await sql`UPDATE products SET price = ${OLD_PRICE}, stock = ${STOCK}`;
+  await addDiscounts(sql);
   await sleep(TRUST_MS);
   for (let id = 1; id <= PAGES; id++) await readPage(stack.edgeUrl, id);
 

@@ -23,7 +23,12 @@ export function CheckoutFields(props: CheckoutPage & { path: string }): ReactNod
     <>
       <HiddenFields values={{ idempotencyKey: randomUUID(), next: "checkout" }} />
       <h2>{t.delivery}</h2>
-      <DeliveryFields locale={locale} draft={draft} zones={zones} subtotal={cart.total}>
+      <DeliveryFields
+        locale={locale}
+        draft={draft}
+        zones={zones}
+        goods={{ subtotal: cart.subtotal, saving: cart.saving }}
+      >
         <DeliveryMethods
           legend={method.label}
           error={draft.invalid.includes("shippingMethod") ? method.error : undefined}

@@ -1,19 +1,18 @@
 import type { ReactNode } from "react";
 import { entryUrl } from "@/lib/accounts/next-page";
 import { encodeLines } from "@/lib/checkout/cart/shown-lines";
-import { DELIVERY } from "@/lib/checkout/delivery/parts";
 import { CART } from "@/lib/platform/i18n/cart";
 import { pathTo } from "@/lib/routes";
 import { CheckoutFields, type CheckoutPage } from "./checkout-fields";
+import { CartTotals, CodeStatus } from "./discount";
 import { DraftForm } from "./draft-form";
 import { DraftLink } from "./draft-link";
 import { Notice } from "./form";
 import { LivePrices } from "./live-prices";
 import { ReceiptLines } from "./receipt";
-import { Total } from "./totals";
 
 export function CheckoutView(props: CheckoutPage): ReactNode {
-  const { locale, shopper, notice, cart, zones } = props;
+  const { locale, shopper, notice, cart } = props;
   const t = CART[locale];
   const send = { expectedLines: encodeLines(cart.lines) };
   return (
@@ -27,7 +26,8 @@ export function CheckoutView(props: CheckoutPage): ReactNode {
             <DraftLink href={pathTo("cart", locale)}>{t.editCart}</DraftLink>
           </div>
           <ReceiptLines locale={locale} lines={cart.lines} />
-          <Total locale={locale} total={cart.total} label={zones.length > 0 ? DELIVERY[locale].subtotal : t.total} />
+          {cart.code?.problem && <CodeStatus locale={locale} cart={cart} />}
+          <CartTotals {...props} />
         </section>
         <DraftForm className="panel stack" action="/api/checkout" draft="checkout" locale={locale} send={send}>
           <CheckoutFields {...props} path={pathTo("checkout", locale)} />

@@ -2,7 +2,7 @@
 
 import { createContext, type ReactNode, use, useEffect, useState } from "react";
 import { DELIVERY, formatCharge } from "@/lib/checkout/delivery/parts";
-import { type Choice, resolveChoice, type Zone } from "@/lib/checkout/delivery/quote";
+import { type Choice, type Goods, resolveChoice, type Zone } from "@/lib/checkout/delivery/quote";
 import { CART } from "@/lib/platform/i18n/cart";
 import type { Locale } from "@/lib/platform/i18n/locale";
 import { formatMoney } from "@/lib/pricing/money";
@@ -12,7 +12,7 @@ import { Totals } from "./totals";
 interface Props {
   locale: Locale;
   zones: Zone[];
-  subtotal: number;
+  goods: Goods;
   initial: Choice;
   children: ReactNode;
 }
@@ -23,7 +23,7 @@ const ChosenContext = createContext<Chosen | null>(null);
 const useChosen = (): Chosen => use(ChosenContext) as Chosen;
 
 /** Keeps the parts below in step with the form's country and method. Without scripts, a post of the draft does that. */
-export function DeliveryChoice({ locale, zones, subtotal, initial, children }: Props): ReactNode {
+export function DeliveryChoice({ locale, zones, goods, initial, children }: Props): ReactNode {
   const [choice, setChoice] = useState(initial);
   useEffect(() => {
     const form = document.getElementById(DRAFT_FORM) as HTMLFormElement;
@@ -36,7 +36,7 @@ export function DeliveryChoice({ locale, zones, subtotal, initial, children }: P
     form.addEventListener("change", read);
     return () => form.removeEventListener("change", read);
   }, []);
-  return <ChosenContext value={{ locale, zones, ...resolveChoice(zones, subtotal, choice) }}>{children}</ChosenContext>;
+  return <ChosenContext value={{ locale, zones, ...resolveChoice(zones, goods, choice) }}>{children}</ChosenContext>;
 }
 
 interface IfZoneProps {

@@ -3,6 +3,8 @@ import { EmptyState } from "@/components/empty-state";
 import { themed } from "@/components/frame/themed";
 import { entryUrl } from "@/lib/accounts/next-page";
 import type { Cart } from "@/lib/checkout/cart/read";
+import { isMendable } from "@/lib/checkout/cart/refusal";
+import { CODES, explainCode } from "@/lib/checkout/discounts/messages";
 import type { Order } from "@/lib/checkout/orders/read";
 import { ACCOUNT } from "@/lib/platform/i18n/account";
 import { CART, ORDERS } from "@/lib/platform/i18n/cart";
@@ -37,6 +39,11 @@ export function EmptyCart({ locale, notice, shopper, cart, lastOrder, timeZone }
   return (
     <>
       <Notice locale={locale} reason={notice} />
+      {cart.code && isMendable(cart.code.problem) && (
+        <p className="notice good" role="status">
+          {CODES[locale].kept(cart.code.text)} {cart.code.problem === "codeMinimum" && explainCode(cart.code, locale)}
+        </p>
+      )}
       {lastOrder && (
         <section className="panel stack">
           <div className="row spread">

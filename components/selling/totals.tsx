@@ -7,7 +7,7 @@ import { formatMoney } from "@/lib/pricing/money";
 
 // The checkout form renders these in the browser too, whose Intl may space an amount differently from the server's.
 
-export function Total({ locale, total, label }: { locale: Locale; total: number; label?: string }): ReactNode {
+function Total({ locale, total, label }: { locale: Locale; total: number; label?: string }): ReactNode {
   return (
     <p className="row spread receipt-total">
       {label ?? CART[locale].total}
@@ -19,18 +19,18 @@ export function Total({ locale, total, label }: { locale: Locale; total: number;
 }
 
 /** A total, under each of its parts. */
-export function Totals({ locale, quote }: { locale: Locale; quote: Quote }): ReactNode {
+export function Totals({ locale, quote, label }: { locale: Locale; quote: Quote; label?: string }): ReactNode {
   return (
     <div className="totals">
-      {totalParts(quote, locale).map(([label, amount]) => (
-        <p key={label} className="row spread">
-          {label}
+      {totalParts(quote, locale).map(([part, amount]) => (
+        <p key={part} className="row spread">
+          {part}
           <span className="number" suppressHydrationWarning>
             {amount}
           </span>
         </p>
       ))}
-      <Total locale={locale} total={quote.total} />
+      <Total locale={locale} total={quote.total} label={label} />
     </div>
   );
 }

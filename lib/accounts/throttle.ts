@@ -7,14 +7,16 @@ import { Problem } from "@/lib/platform/http/problem";
 import type { Realm } from "./realms";
 
 /** Failures for one account from one address. They lock neither other accounts there, nor that account elsewhere. */
-const PER_ACCOUNT: Record<Attempt["realm"], number> = { admin: 10, shopper: 20, reset: 10 };
+const PER_ACCOUNT: Record<Attempt["realm"], number> = { admin: 10, shopper: 20, reset: 10, discount: 20 };
 /** Failures for all accounts from one address. It stops a script, and leaves room for a whole office's typing. */
 const PER_ADDRESS = 500;
+/** A guest can start a new cart for every guess at a discount code, so only this limit holds them. */
+const CODES_PER_ADDRESS = 100;
 export const THROTTLE_MINUTES = 10;
 
 class TooManyFailures extends Problem {
   constructor(realm: Attempt["realm"]) {
-    const what = realm === "reset" ? "password resets" : "failed sign-ins";
+    const what = realm === "reset" ? "password resets" : realm === "discount" ? "wrong codes" : "failed sign-ins";
     super(429, `Too many ${what} from this address. Try again in ${THROTTLE_MINUTES} minutes.`, {
       reason: "throttled",
     });
@@ -27,7 +29,8 @@ class TooManyFailures extends Problem {
 
 interface Attempt {
   /** Every request for a password reset counts, since each one can send mail. */
-  realm: Realm | "reset";
+  realm: Realm | "reset" | "discount";
+  /** For a discount code, the cart's owner. */
   email: string;
   address: string;
 }
@@ -48,7 +51,7 @@ export async function countAttempt(sql: Sql, { realm, email, address }: Attempt)
   // The account comes first, so that tries at a locked account do not use up the address's allowance.
   const limits = [
     { counter: `${realm} ${hash("sha256", email.toLowerCase(), "base64url")}`, allowed: PER_ACCOUNT[realm] },
-    { counter: realm, allowed: PER_ADDRESS },
+    { counter: realm, allowed: realm === "discount" ? CODES_PER_ADDRESS : PER_ADDRESS },
   ];
   const { failures, resetsAt } = signInFailures;
   const expired = lte(resetsAt, NOW);

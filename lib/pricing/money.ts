@@ -7,6 +7,11 @@ export const MAX_PRICE = 10_000_000_000;
 /** The most that PostgreSQL's `integer` holds. */
 export const MAX_STOCK = 2 ** 31 - 1;
 
+/** `part / whole` of an amount, rounded half up. The product can be too large for a number. */
+export function shareOf(amount: number, part: number, whole: number): number {
+  return amount && Number((2n * BigInt(amount) * BigInt(part) + BigInt(whole)) / (2n * BigInt(whole)));
+}
+
 const formats = new Map<string, Intl.NumberFormat>();
 
 /** `₫199,000` or `$19.99` in English, `199.000 ₫` in Vietnamese. `short` leaves out decimals that are all zero. */

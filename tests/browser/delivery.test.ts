@@ -97,7 +97,11 @@ test("an order is refused until it has what its zone needs and the zone's total,
   expect(await refused({ country: "US", shippingMethod: "Post" })).toMatch(/^postcode: .*; shippingMethod: /);
 
   const air = { shippingMethod: "Air", shipping: 1500, tax: 488, taxRate: 88_750, taxIncluded: false, total: 5986 };
-  expect((await (await shopper.fetch("/api/quote?country=us")).json()).quotes[1]).toEqual(air);
+  expect((await (await shopper.fetch("/api/quote?country=us")).json()).quotes[1]).toEqual({
+    ...air,
+    discount: 0,
+    discountCode: "",
+  });
   const fields = { country: "US", postcode: "10001", email: "a@example.com", shippingMethod: "Air", locale: "vi" };
   expect(await problemOf(order(shopper, { ...fields, expectedTotal: 3998 }), 409)).toMatchObject({ quote: air });
 
@@ -186,4 +190,62 @@ test("the admin types a zone in dollars, and is told what is wrong with it", asy
   expect((await (await admin("delivery")).json()).zones).toMatchObject([
     { countries: ["GB"], taxPercent: 17.5, methods: [{ name: "Standard", charge: 499, freeFrom: null }] },
   ]);
+});
+
+const addDiscount = (terms: object) => admin("discounts", { method: "POST", body: JSON.stringify(terms) });
+
+test("without JavaScript, a code is typed in the cart, and checkout stops if it has ended", async () => {
+  const { id } = await (await addDiscount({ code: "Ten", percent: 10 })).json();
+  const page = await openCheckout({ javaScriptEnabled: false });
+  await press(page, "Edit cart");
+  await page.getByLabel("Discount code").fill("tn");
+  await press(page, "Apply");
+  await shows(page, "There is no such discount code");
+  expect(await page.inputValue("#code")).toBe("TN");
+  await page.getByLabel("Discount code").fill("ten");
+  await page.keyboard.press("Enter");
+  await shows(page, "−$2.00");
+  await press(page, "Checkout");
+  await admin(`discounts/${id}`, { method: "PATCH", body: '{"endsAt":"now"}' });
+  await press(page, "Place order · $25.03");
+  await shows(page, "This code has ended. It was $25.03, and is now $27.21.");
+  await press(page, "Remove code");
+  await addDiscount({ code: "SHIP", freeShipping: true });
+  await page.getByLabel("Discount code").fill("ship");
+  await press(page, "Apply");
+  await press(page, "Place order · $21.76");
+  await shows(page, "Your order is placed");
+  expect(await page.locator(".totals").innerText()).toMatch(/Discount \(SHIP\)\s+Free delivery.*Total\s+\$21\.76/s);
+});
+
+test("the admin adds a code, whose link carries it to an order, its slip and its takings", async () => {
+  const page = await openPage({ baseURL: url, extraHTTPHeaders: { authorization: "Bearer token" } });
+  await page.goto("/admin/discounts/new");
+  await page.getByLabel("Code", { exact: true }).fill("tết");
+  await page.getByLabel("It takes off").selectOption("An amount");
+  await page.getByLabel("Amount", { exact: true }).fill("$5");
+  await page.getByLabel("Once for each shopper").check();
+  await press(page, "Add discount");
+  await shows(page, "$5.00 off · once a shopper");
+  await expectAccessible(page);
+  const link = await page.getByLabel("Campaign link").first().inputValue();
+
+  const shopper = new Visitor(url);
+  await shopper.fetch(link);
+  expect(await (await shopper.fetch("/gio-hang")).text()).toContain("Mã TẾT đã được lưu");
+  const cart = await (await shopper.postJson("/api/cart", { productId: 2, quantity: 1 })).json();
+  expect(cart).toMatchObject({ subtotal: 1999, discount: 500, discountCode: "TẾT", total: 1499 });
+  const fields = { country: "IE", email: "e@example.com", expectedTotal: "2499" };
+  const { id } = await (await order(shopper, fields)).json();
+  expect(
+    await (await shopper.fetch(`/admin/orders/${id}/slip`, { headers: { authorization: "Bearer token" } })).text(),
+  ).toMatch(/Discount \(TẾT\): −\$5\.00.*To collect: \$24\.99/s);
+  await page.goto("/admin/discounts");
+  expect(await page.getByRole("row", { name: "TẾT" }).innerText()).toMatch(/Active\s+1\s+\$24\.99\s+\$5\.00/);
+
+  const again = await shopperWith([[2, 1]], url);
+  await again.postJson("/api/cart/discount", { code: "tết" });
+  const refused = await again.postForm("/api/checkout", { ...DELIVERY, ...fields, idempotencyKey: "again" });
+  expect(refused.headers.get("location")).toBe("/cart?notice=discountUsed");
+  expect((await (await again.fetch("/api/cart")).json()).total).toBe(1999);
 });

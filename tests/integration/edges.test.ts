@@ -63,6 +63,29 @@ describe.each(EDGES)("the shop behind the %s edge", (EDGE) => {
     expect((await visit("/products/43")).cache).toContain("edge; hit");
   });
 
+  test("sends a campaign's link on to everybody's copy of a page, and changes no public price", async () => {
+    await warm("/products/45");
+    const [page, price] = [await visit("/products/45"), await visit("/api/prices/45")];
+    await sql`INSERT INTO discounts (code, percent) VALUES ('TET', 50)`;
+    const [shopper, other] = [new Visitor(stack.edgeUrl), new Visitor(stack.edgeUrl)];
+    for (const visitor of [shopper, other]) {
+      const { status, headers } = await visit("/discount/tet?to=/products/45&utm_source=mail", visitor);
+      expect([status, headers.get("location")]).toEqual([303, "/products/45"]);
+      expect(headers.get("cache-control")).toContain("no-store");
+    }
+    expect(shopper.cookies.get("visitor")).not.toBe(other.cookies.get("visitor"));
+    expect(JSON.parse((await visit("/api/cart", shopper)).text).discountCode).toBe("TET");
+    const seen = await visit("/products/45", shopper);
+    expect([seen.cache, seen.text]).toEqual([expect.stringContaining("edge; hit"), page.text]);
+    expect(JSON.parse((await visit("/api/prices/45", shopper)).text).price).toBe(JSON.parse(price.text).price);
+    const atOrigin = await visit(`${stack.originUrls[0]}/products/45?discount=TET`, shopper);
+    expect(atOrigin.headers.get("etag")).toBe(page.headers.get("etag"));
+
+    const leadsTo = async (link: string) => (await visit(link)).headers.get("location");
+    expect(await leadsTo("/ma-giam-gia/TET?to=//example.com")).toBe("/gio-hang");
+    expect(await leadsTo("/discount/none?to=/sale")).toBe("/cart?notice=codeUnknown&code=NONE");
+  });
+
   test("gives hits to a shopper with a cart, and that cart to nobody else", async () => {
     await sql`UPDATE products SET stock = 5 WHERE id = 44`;
     await warm("/products/44");

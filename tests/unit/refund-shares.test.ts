@@ -1,17 +1,18 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readRefundForm } from "@/lib/admin/orders/refund-form";
-import { type Quote, quotesFor } from "@/lib/checkout/delivery/quote";
+import { NO_SAVING, type Quote, quotesFor } from "@/lib/checkout/delivery/quote";
+import { allot } from "@/lib/checkout/discounts/allot";
 import { paidFor } from "@/lib/checkout/orders/shares";
 
-function quote(subtotal: number, charge: number, taxRate: number, taxIncluded: boolean): Quote {
+function quote(subtotal: number, charge: number, taxRate: number, taxIncluded: boolean, discount = 0): Quote {
   const methods = [{ name: "Post", charge, freeFrom: null }];
   const zone = { name: "", countries: [], methods, taxRate, taxIncluded, needsPostcode: false, needsEmail: false };
-  return quotesFor(zone, subtotal)[0];
+  return quotesFor(zone, subtotal, { ...NO_SAVING, discount })[0];
 }
 
 test("a $15.00 line of a $161.14 order is worth $16.33", () => {
-  const order = { ...quote(14_800, 0, 88_750, false), lines: [{ productId: 1, price: 1500 }] };
+  const order = { ...quote(14_800, 0, 88_750, false), lines: [{ productId: 1, price: 1500, quantity: 1 }] };
   expect([order.total, paidFor(order, [], { 1: 1 })]).toEqual([16_114, 1633]);
 });
 
@@ -23,11 +24,18 @@ test("shares are fair and add up, however an order is split and whichever refund
     fc.oneof(fc.constant(0), fc.nat(50_000)),
     fc.nat(300_000),
     fc.boolean(),
-    (prices, units, charge, taxRate, taxIncluded) => {
+    fc.oneof(fc.constant(0), fc.nat(1000), fc.nat(2e9)),
+    (prices, units, charge, taxRate, taxIncluded, amount) => {
       const subtotal = units.reduce((sum, { productId }) => sum + prices[productId], 0);
-      const lines = prices.map((price, productId) => ({ productId, price }));
-      const order = { ...quote(subtotal, charge, taxRate, taxIncluded), lines };
-      const withTax = (value: number): number => (value * order.total) / (subtotal + charge);
+      const goods = prices.map((price, productId) => {
+        const quantity = units.filter((unit) => unit.productId === productId).length;
+        return { productId, categoryId: productId, price, quantity };
+      });
+      const shares = allot({ percent: null, amount, categoryIds: [0, 1, 2] }, goods);
+      const discount = shares.reduce((all, share) => all + share);
+      const lines = goods.map((line, at) => ({ ...line, discount: shares[at] }));
+      const order = { ...quote(subtotal, charge, taxRate, taxIncluded, discount), lines };
+      const withTax = (value: number): number => (value * order.total) / (subtotal - discount + charge || 1);
       const refunds: Parameters<typeof paidFor>[1] = [];
       function refund({ productId }: { productId: number }): void {
         const goods = { [productId]: 1 };
@@ -38,7 +46,9 @@ test("shares are fair and add up, however an order is split and whichever refund
       units.forEach(refund);
       const whole = sum();
       for (const [n, { productId, fails }] of units.entries()) {
-        expect(Math.abs(refunds[n].worth - withTax(prices[productId]))).toBeLessThan(1.001);
+        const paid = prices[productId] - shares[productId] / lines[productId].quantity;
+        // A unit's share of the discount is rounded before its share of the tax is.
+        expect(Math.abs(refunds[n].worth - withTax(paid))).toBeLessThan(1.001 + (discount && withTax(1)));
         if (fails) refunds[n].status = "failed";
       }
       units
@@ -47,7 +57,7 @@ test("shares are fair and add up, however an order is split and whichever refund
         .forEach(refund);
       expect(sum()).toBe(whole);
       if (charge === 0) expect(whole).toBe(order.total);
-      expect(Math.abs(whole - withTax(subtotal))).toBeLessThan(0.501);
+      expect(Math.abs(whole - withTax(subtotal - discount))).toBeLessThan(0.501);
     },
   );
   fc.assert(property, { seed: 1, numRuns: 500 });

@@ -5,6 +5,7 @@ import { countCookie } from "@/lib/checkout/cart/count";
 import { clearDraft } from "@/lib/checkout/cart/draft";
 import { ownerOf, ownersOf } from "@/lib/checkout/cart/shopper";
 import { applyTypedQuantities, markMovedPrices } from "@/lib/checkout/cart/shown-lines";
+import { applyTypedCode, enterCode } from "@/lib/checkout/discounts/enter";
 import { checkOut, checkoutRequest } from "@/lib/checkout/orders/checkout";
 import { replacingUnpaidOrders } from "@/lib/checkout/orders/withdraw";
 import { requireCards } from "@/lib/checkout/payments/session";
@@ -23,7 +24,10 @@ export const POST = shopperApi(
     submit(submission).catch(async (error) => {
       const { request, shopper, body } = submission;
       const isRefusal = error instanceof Problem && error.status < 500;
-      if (isRefusal && isForm(request)) await markMovedPrices(services().writer, ownerOf(shopper), body);
+      if (!isRefusal || !isForm(request)) throw error;
+      await markMovedPrices(services().writer, ownerOf(shopper), body);
+      // The cart's page knows no e-mail address or phone, and would go on showing the discount.
+      if (error.fields.reason === "discountUsed") await enterCode(services(), ownerOf(shopper), "");
       throw error;
     }),
 );
@@ -31,8 +35,9 @@ export const POST = shopperApi(
 async function submit({ request, body, locale, shopper }: Submission): Promise<Response> {
   // A form that was shown to an account must not order from the guest's cart once that session has ended.
   if (isForm(request) && body.userId) requireSession(shopper);
-  // A quantity typed beside Place order changes the cart, so the order stops for the shopper to see the new total.
+  // A quantity or a code typed beside Place order changes the cart, so the order stops for the shopper to see the new total.
   if (isForm(request)) await applyTypedQuantities(services().writer, ownerOf(shopper), body);
+  if (isForm(request)) await applyTypedCode(services(), ownerOf(shopper), body);
   const idempotencyKey = request.headers.get("idempotency-key") ?? body.idempotencyKey;
   // An empty address, as from a form whose field was cleared, asks for no mail.
   const email = body.email ?? shopper.session?.user.email;

@@ -16,7 +16,9 @@ export const GET = api(async (request) => {
     Object.fromEntries(new URL(request.url).searchParams),
   );
   const zone = requireZone(await readZones(sql), country);
-  const { total: subtotal } = await readCart(sql, ownerOf(await findShopper(accounts, request.headers)));
+  const { subtotal, saving } = await readCart(sql, ownerOf(await findShopper(accounts, request.headers)));
   const { needsEmail = false, needsPostcode = false } = zone ?? {};
-  return Response.json({ subtotal, needsEmail, needsPostcode, quotes: quotesFor(zone, subtotal) });
+  const { discount, discountCode } = saving;
+  const quotes = quotesFor(zone, subtotal, saving);
+  return Response.json({ subtotal, discount, discountCode, needsEmail, needsPostcode, quotes });
 });

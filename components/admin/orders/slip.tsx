@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { OrderAddress } from "@/components/selling/order-view";
 import { whyNotShip } from "@/lib/admin/orders/fulfil";
+import { discountPart } from "@/lib/checkout/delivery/parts";
 import { PROGRESS } from "@/lib/checkout/orders/messages";
 import type { Order } from "@/lib/checkout/orders/read";
 import { CART, ORDERS } from "@/lib/platform/i18n/cart";
@@ -57,6 +58,7 @@ export function PackingSlip({
             ))}
           </tbody>
         </table>
+        {order.discountCode && <p>{discountPart(order, locale).join(": ")}</p>}
         {!obstacle && <b>{paidAt ? t.nothingToCollect : `${t.toCollect}: ${formatMoney(total, locale)}`}</b>}
       </article>
     </div>

@@ -72,7 +72,7 @@ export async function updateCart(writer: Sql, owner: string, ...items: Item[]): 
   return cart;
 }
 
-/** Moves a guest's lines into an account's cart. It may pass the limit on lines, so that nothing is dropped. */
+/** Moves a guest's lines and code into an account's cart. It may pass the limit on lines, so that nothing is dropped. */
 export function mergeCarts(writer: Sql, guest: string, account: string): Promise<void> {
   return transaction(writer, async (tx) => {
     const [held] = await orm(tx).select().from(carts).where(eq(carts.owner, guest)).for("update");
@@ -82,6 +82,8 @@ export function mergeCarts(writer: Sql, guest: string, account: string): Promise
       INSERT INTO cart_lines AS kept (owner, product_id, quantity, name, seen_price, added_at)
       SELECT ${account}, product_id, quantity, name, seen_price, added_at FROM cart_lines WHERE owner = ${guest}
       ON CONFLICT (owner, product_id) DO UPDATE SET quantity = least(kept.quantity + excluded.quantity, ${MAX_QUANTITY})`;
+    const { discountCode } = held;
+    if (discountCode) await orm(tx).update(carts).set({ discountCode }).where(eq(carts.owner, account));
     await orm(tx).delete(carts).where(eq(carts.owner, guest));
   });
 }

@@ -2,6 +2,9 @@ import type { Queryable } from "@/db/client";
 import { picturedProducts } from "@/lib/catalog/cards";
 import { englishName } from "@/lib/catalog/variants";
 import type { Locale } from "@/lib/platform/i18n/locale";
+import { NO_SAVING, type Saving } from "../delivery/quote";
+import { type Buyer, withCode } from "../discounts/judge";
+import type { CodeProblem } from "./refusal";
 
 export interface CartLine {
   productId: number;
@@ -18,41 +21,60 @@ export interface CartLine {
   seenPrice: number;
   /** Null is stock that nobody counts. What the shopper's own unpaid order holds is theirs to order again. */
   stock: number | null;
+  categoryId: number;
+  /** Its share of the cart's discount. */
+  discount: number;
+}
+
+/** A discount code that a shopper has entered, whether or not it applies. */
+export interface CartCode {
+  text: string;
+  problem?: CodeProblem;
+  minTotal: number;
 }
 
 export interface Cart {
   lines: CartLine[];
   /** Products that have been archived or deleted since. They are neither charged nor ordered. */
   withdrawn: Pick<CartLine, "productId" | "name" | "options">[];
-  total: number;
+  /** The goods, before any discount. */
+  subtotal: number;
+  code?: CartCode;
+  saving: Saving;
   expiresAt: Date | undefined;
 }
 
-export const EMPTY_CART: Cart = { lines: [], withdrawn: [], total: 0, expiresAt: undefined };
+export const EMPTY_CART: Cart = { lines: [], withdrawn: [], subtotal: 0, saving: NO_SAVING, expiresAt: undefined };
 
 /** A cart, priced by PostgreSQL as of this statement. In a transaction, `now()` would be before any wait for locks. */
-export async function readCart(sql: Queryable, owner: string): Promise<Cart> {
-  const rows = await sql<(CartLine & { sold: boolean; expiresAt: Date })[]>`
+export async function readCart(sql: Queryable, owner: string, buyer?: Buyer): Promise<Cart> {
+  // A cart without lines gives one row, for its code.
+  const found = await sql<(CartLine & { sold: boolean; expiresAt: Date; discountCode: string })[]>`
     SELECT l.product_id, p.sku, coalesce(p.name, l.name) AS name, ${englishName(sql, "en")} AS name_en,
            picture.small AS picture, l.quantity, offer.price, l.seen_price, p.id IS NOT NULL AS sold, carts.expires_at,
+           p.category_id, 0 AS discount, carts.discount_code,
            CASE WHEN p.stock < l.quantity THEN p.stock + held_for(l.owner, p.id) ELSE p.stock END AS stock,
            (SELECT coalesce(string_agg(o.name || ': ' || o.value, ', ' ORDER BY o.place), '')
             FROM products variant JOIN product_groups g ON g.id = variant.group_id,
                  unnest(g.option_names, variant.options) WITH ORDINALITY AS o (name, value, place)
             WHERE variant.id = l.product_id AND o.value <> '') AS options
-    FROM cart_lines l
-    JOIN carts USING (owner)
+    FROM carts
+    LEFT JOIN cart_lines l USING (owner)
     LEFT JOIN (${picturedProducts(sql)}) ON p.id = l.product_id AND NOT p.archived
     CROSS JOIN price_at(p.id, p.price, statement_timestamp()) AS offer
-    WHERE l.owner = ${owner}
+    WHERE carts.owner = ${owner}
     ORDER BY l.added_at, l.product_id`;
+  const rows = found.filter(({ productId }) => productId !== null);
   const lines = rows.filter(({ sold }) => sold);
-  return {
+  const cart = {
     lines,
     withdrawn: rows.filter(({ sold }) => !sold).map(({ productId, name, options }) => ({ productId, name, options })),
-    total: lines.reduce((sum, { price, quantity }) => sum + price * quantity, 0),
+    subtotal: lines.reduce((sum, { price, quantity }) => sum + price * quantity, 0),
+    saving: NO_SAVING,
     expiresAt: rows[0]?.expiresAt,
   };
+  const code = found[0]?.discountCode;
+  return code ? withCode(sql, cart, code, owner, buyer) : cart;
 }
 
 export function isShort({ quantity, stock }: CartLine): boolean {
@@ -69,7 +91,7 @@ export function lineName(
 }
 
 /** The cart as the API gives it. `options` is for variants, and `stock` and `withdrawn` appear only when they stand in the shopper's way. */
-export function cartJson({ lines, withdrawn, total }: Cart): object {
+export function cartJson({ lines, withdrawn, subtotal, code, saving }: Cart): object {
   const named = ({ productId, name, options }: Cart["withdrawn"][number]): object => ({
     productId,
     name,
@@ -80,7 +102,8 @@ export function cartJson({ lines, withdrawn, total }: Cart): object {
       const { quantity, price, stock } = line;
       return { ...named(line), quantity, price, ...(isShort(line) && { stock }) };
     }),
-    total,
+    total: subtotal - saving.discount,
+    ...(code && { subtotal, ...saving, discountCode: code.text, discountProblem: code.problem }),
     ...(withdrawn.length > 0 && { withdrawn: withdrawn.map(named) }),
   };
 }

@@ -1,9 +1,10 @@
 // The checkout form runs this file in the browser too, so the total that it shows is the one that checkout will ask for.
+import { shareOf } from "@/lib/pricing/money";
 
 export interface Method {
   name: string;
   charge: number;
-  /** Goods worth this much or more go free. */
+  /** Goods worth this much or more go free. A discount does not count, so a code never raises a total. */
   freeFrom: number | null;
 }
 
@@ -20,8 +21,18 @@ export interface Zone {
   needsEmail: boolean;
 }
 
+/** What a cart's code gives. */
+export interface Saving {
+  /** What comes off the goods. */
+  discount: number;
+  discountCode: string;
+  freeShipping: boolean;
+}
+
+export const NO_SAVING: Saving = { discount: 0, discountCode: "", freeShipping: false };
+
 /** What an order costs beside its lines, under the names of its columns. */
-export interface Quote {
+export interface Quote extends Omit<Saving, "freeShipping"> {
   shippingMethod: string;
   shipping: number;
   tax: number;
@@ -39,22 +50,34 @@ export function zoneOf(zones: Zone[], country: string): Zone | undefined {
   );
 }
 
-/** A quote for each of the zone's methods. Tax is on goods and delivery together, and is rounded once, half up. */
-export function quotesFor(zone: Zone | undefined, subtotal: number): Quote[] {
-  if (!zone) return [{ shippingMethod: "", shipping: 0, tax: 0, taxRate: 0, taxIncluded: true, total: subtotal }];
+/** The quote for goods alone, with no delivery and no tax. */
+export function goodsQuote(subtotal: number, { discount, discountCode }: Saving): Quote {
+  const total = subtotal - discount;
+  return { discount, discountCode, shippingMethod: "", shipping: 0, tax: 0, taxRate: 0, taxIncluded: true, total };
+}
+
+/** A quote for each of the zone's methods. Tax is on discounted goods and delivery together, and is rounded once, half up. */
+export function quotesFor(zone: Zone | undefined, subtotal: number, saving = NO_SAVING): Quote[] {
+  const goods = goodsQuote(subtotal, saving);
+  if (!zone) return [goods];
   const { methods, taxRate, taxIncluded } = zone;
   return methods.map(({ name, charge, freeFrom }) => {
-    const shipping = subtotal >= (freeFrom ?? Infinity) ? 0 : charge;
-    const taxed = subtotal + shipping;
-    const whole = BigInt(100 * PERCENT + (taxIncluded ? taxRate : 0));
-    const tax = Number((2n * BigInt(taxed) * BigInt(taxRate) + whole) / (2n * whole));
-    return { shippingMethod: name, shipping, tax, taxRate, taxIncluded, total: taxIncluded ? taxed : taxed + tax };
+    const shipping = saving.freeShipping || subtotal >= (freeFrom ?? Infinity) ? 0 : charge;
+    const taxed = goods.total + shipping;
+    const tax = shareOf(taxed, taxRate, 100 * PERCENT + (taxIncluded ? taxRate : 0));
+    const total = taxIncluded ? taxed : taxed + tax;
+    return { ...goods, shippingMethod: name, shipping, tax, taxRate, taxIncluded, total };
   });
 }
 
 /** The first method is the default. */
 export function chosenQuote(quotes: Quote[], shippingMethod: string | undefined): Quote {
   return quotes.find((quote) => quote.shippingMethod === shippingMethod) ?? (quotes[0] as Quote);
+}
+
+export interface Goods {
+  subtotal: number;
+  saving?: Saving;
 }
 
 export interface Choice {
@@ -65,10 +88,10 @@ export interface Choice {
 /** What a form shows for a choice. A method of another zone gives way to this zone's first. */
 export function resolveChoice(
   zones: Zone[],
-  subtotal: number,
+  { subtotal, saving }: Goods,
   { country, shippingMethod }: Choice,
 ): { zone: Zone | undefined; quotes: Quote[]; quote: Quote } {
   const zone = country ? zoneOf(zones, country) : undefined;
-  const quotes = quotesFor(zone, subtotal);
+  const quotes = quotesFor(zone, subtotal, saving);
   return { zone, quotes, quote: chosenQuote(quotes, shippingMethod) };
 }

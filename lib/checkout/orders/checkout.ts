@@ -1,7 +1,7 @@
 import { and, eq, inArray } from "drizzle-orm";
 import { z } from "zod";
 import type { Transaction } from "@/db/client";
-import { onlyRow, orm } from "@/db/orm";
+import { NOW, onlyRow, orm } from "@/db/orm";
 import { orders } from "@/db/schema/checkout";
 import { lockProducts } from "@/db/transaction";
 import { typedText, wholeNumber } from "@/lib/platform/http/fields";
@@ -18,6 +18,7 @@ import { encodeLines, expectedLines } from "../cart/shown-lines";
 import { checkDestination } from "../delivery/destination";
 import { chosenQuote, type Quote, quotesFor } from "../delivery/quote";
 import { readZones } from "../delivery/zones";
+import { explainCode } from "../discounts/messages";
 import { listWaitingPayments } from "../payments/read";
 import { holdForCard, paymentMethod } from "../payments/session";
 import { saveAddress } from "./address";
@@ -70,9 +71,9 @@ export function checkOut(write: Write, log: Log, shopper: Shopper, request: Chec
     for (const { orderId, wantsCash } of unpaid)
       if (!wantsCash) await withdraw(tx, orderId, "A new order replaced it.");
     await lockProducts(tx, tx`SELECT product_id FROM cart_lines WHERE owner = ${owner}`);
-    const cart = await readCart(tx, owner);
+    const cart = await readCart(tx, owner, { ...request, owners: ownersOf(shopper) });
     if (cart.lines.length === 0 && shopper.sessionEnded) throw refusal(401, "signedOut", "The session has ended.");
-    const quote = chosenQuote(quotesFor(zone, cart.total), request.shippingMethod);
+    const quote = chosenQuote(quotesFor(zone, cart.subtotal, cart.saving), request.shippingMethod);
     refuseIfChanged(cart, quote, request);
     const order = await placeOrder(tx, owner, cart, quote, request);
     if (shopper.session && request.saveAddress) await saveAddress(tx, shopper.session, request);
@@ -95,6 +96,11 @@ function refuseIfChanged(cart: Cart, quote: Quote, { expectedTotal, expectedLine
     throw refusal(409, "stock", detail, fields);
   }
   if (cart.lines.length === 0) throw refusal(409, "empty", "The cart is empty.", fields);
+  // A total that leaves the discount out shows that the shopper has seen why, and the order goes on without it.
+  if (quote.total !== expectedTotal && cart.code?.problem) {
+    const reason = cart.code.problem === "codeUsed" ? "discountUsed" : "discount";
+    throw refusal(409, reason, `${explainCode(cart.code, "en")} The total is now ${quote.total}.`, fields);
+  }
   if (quote.total !== expectedTotal) {
     throw refusal(409, "total", `The total is now ${quote.total}, not ${expectedTotal}.`, fields);
   }
@@ -110,13 +116,15 @@ async function placeOrder(
   quote: Quote,
   request: CheckoutRequest,
 ): Promise<Placed> {
-  const { idempotencyKey, name, phone, address, email, country, postcode, locale, payment } = request;
+  const { idempotencyKey, name, phone, address, email, country, postcode, locale } = request;
+  // No card can be charged nothing, and no courier has anything to collect.
+  const payment = quote.total === 0 ? { payment: "cash" as const, paidAt: NOW } : { payment: request.payment };
   const order = await orm(tx)
     .insert(orders)
-    .values({ owner, idempotencyKey, name, phone, address, email, country, postcode, locale, payment, ...quote })
+    .values({ owner, idempotencyKey, name, phone, address, email, country, postcode, locale, ...payment, ...quote })
     .returning(PLACED)
     .then(onlyRow);
-  const lines = cart.lines.map(({ productId, sku, name, nameEn, options, quantity, price }, position) => {
+  const lines = cart.lines.map(({ productId, sku, name, nameEn, options, quantity, price, discount }, position) => {
     return {
       order_id: order.id,
       position,
@@ -127,13 +135,15 @@ async function placeOrder(
       options,
       quantity,
       price,
+      discount,
     };
   });
   await tx`
     WITH sold AS (INSERT INTO order_lines ${tx(lines)} RETURNING product_id, quantity),
-    emptied AS (DELETE FROM cart_lines WHERE owner = ${owner})
+    emptied AS (DELETE FROM cart_lines WHERE owner = ${owner}),
+    used AS (UPDATE carts SET discount_code = '' WHERE owner = ${owner} AND discount_code <> '')
     UPDATE products SET stock = stock - sold.quantity FROM sold WHERE id = sold.product_id AND stock IS NOT NULL`;
-  if (payment === "card") await holdForCard(tx, order);
+  if (order.payment === "card") await holdForCard(tx, order);
   await recordEvent(tx, order.id, { kind: "placed" });
   return order;
 }

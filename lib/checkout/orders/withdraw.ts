@@ -17,7 +17,7 @@ export async function withdraw(tx: Transaction, id: number, note: string): Promi
   return true;
 }
 
-/** Cancels an unpaid card order. With `cartOwner`, its goods go back in that cart, so that it can be changed. */
+/** Cancels an unpaid card order. With `cartOwner`, its goods and code go back in that cart, so that it can be changed. */
 export async function cancelUnpaidOrder(services: PaymentServices, id: number, cartOwner?: string): Promise<Order> {
   await afterClosingSession(services, id, async (tx) => {
     // Stripe's event for the expiry may have cancelled the order already.
@@ -38,6 +38,9 @@ async function refillCart(tx: Transaction, orderId: number, owner: string): Prom
     SELECT ${owner}, product_id, quantity, name, price, now() + position * interval '1 microsecond'
     FROM order_lines WHERE order_id = ${orderId}
     ON CONFLICT (owner, product_id) DO UPDATE SET quantity = greatest(kept.quantity, excluded.quantity)`;
+  await tx`
+    UPDATE carts c SET discount_code = o.discount_code FROM orders o
+    WHERE c.owner = ${owner} AND c.discount_code = '' AND o.id = ${orderId}`;
 }
 
 /**

@@ -7,6 +7,7 @@ import { orders } from "@/db/schema/checkout";
 import { ORDERS } from "@/lib/platform/i18n/cart";
 import { currency } from "@/lib/pricing/currency";
 import { refusal } from "../cart/refusal";
+import { totalParts } from "../delivery/parts";
 import { lockOrder } from "../orders/stock";
 import { isChargeable, toStripeAmount } from "./amounts";
 import { readCardPayment } from "./read";
@@ -81,16 +82,19 @@ function createSession({ stripe }: Cards, params: Stripe.Checkout.SessionCreateP
 
 function sessionFor(
   { publicUrl }: Cards,
-  { id, total, email, locale }: typeof orders.$inferSelect,
+  order: typeof orders.$inferSelect,
   { reference }: CardPayment,
 ): Stripe.Checkout.SessionCreateParams {
+  const { id, total, email, locale } = order;
   const name = ORDERS[locale].order(id);
+  const parts = totalParts(order, locale).map((part) => part.join(": "));
+  const description = parts.join(" · ") || undefined;
   const back = `${publicUrl}/api/orders/${id}/payment?locale=${locale}`;
   const price = { currency: currency().code.toLowerCase(), unit_amount: toStripeAmount(total, currency()) as number };
   return {
     mode: "payment",
     // One item for the whole order, in the shop's own currency, leaves Stripe nothing to add up or convert.
-    line_items: [{ quantity: 1, price_data: { ...price, product_data: { name } } }],
+    line_items: [{ quantity: 1, price_data: { ...price, product_data: { name, description } } }],
     adaptive_pricing: { enabled: false },
     // Some accounts have it on by default. It makes Stripe the seller, with its own tax and payment methods.
     managed_payments: { enabled: false },

@@ -17,3 +17,6 @@ export function typedText(max: number, min = 1): z.ZodString {
     .min(min, "must not be empty")
     .max(max, `must be at most ${max} characters long`);
 }
+
+/** Where to redirect to. A second slash or a backslash would make the path another site's address. */
+export const localPath: z.ZodString = z.string().regex(/^\/(?![/\\])[!-~]{0,2000}$/, "must be a path on this site");
