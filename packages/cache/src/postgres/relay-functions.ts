@@ -1,5 +1,6 @@
 import { EVERYTHING } from "../config.ts";
 import { MAX_TAGS } from "../invalidator.ts";
+import { PREFIX } from "../track/tags.ts";
 import { TRUST_MS } from "../trust.ts";
 import { FOLLOWER_LIFETIME } from "./configure.ts";
 import { BY_INDEX } from "./schema.ts";
@@ -134,7 +135,9 @@ BEGIN
   )
   SELECT array_agg(tag) INTO stale
   FROM (SELECT DISTINCT tag COLLATE "C" FROM removed, unnest(tags) AS tag WHERE purge OFFSET 0) AS found
-  WHERE cho_pho_cache.may_be_on_pages(tag);
+  WHERE (own_edges <> '{}' OR EXISTS (SELECT FROM cho_pho_cache.edges))
+    -- Every write announces derived tags, and a CDN limits purges. So it is spared those of a kind that no query has had.
+    AND (NOT starts_with(tag, '${PREFIX}') OR regexp_replace(tag, '=[0-9a-f]*', '') IN (SELECT kind FROM cho_pho_cache.read_kinds));
   RETURN cho_pho_cache.queue_purge(stale, own_edges, own_namespace);
 END $$;
 

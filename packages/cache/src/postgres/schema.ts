@@ -133,7 +133,7 @@ CREATE TABLE IF NOT EXISTS cho_pho_cache.revalidated_paths (
 /** All that a running app needs. It can change no rule, because rules are SQL that runs as the owner. */
 export const grantSql = (role: string): string => `
 GRANT USAGE ON SCHEMA cho_pho_cache TO ${role};
-GRANT SELECT ON cho_pho_cache.rule_sets, cho_pho_cache.exclusions, cho_pho_cache.queries TO ${role};
+GRANT SELECT ON cho_pho_cache.rule_sets, cho_pho_cache.exclusions, cho_pho_cache.queries, cho_pho_cache.read_kinds TO ${role};
 GRANT SELECT, INSERT, UPDATE, DELETE ON
   cho_pho_cache.outbox, cho_pho_cache.namespaces, cho_pho_cache.followers, cho_pho_cache.watches,
   cho_pho_cache.edges, cho_pho_cache.purge_queue, cho_pho_cache.revalidated_paths

@@ -1,4 +1,3 @@
-import { PREFIX } from "../track/tags.ts";
 import { AS_OWNER } from "./schema.ts";
 
 /** `explain` knows the texts of about this many queries. */
@@ -101,13 +100,6 @@ BEGIN
     DELETE FROM cho_pho_cache.queries
     WHERE tag IN (SELECT tag FROM cho_pho_cache.queries ORDER BY seen_at DESC OFFSET ${MAX_QUERIES});
   END IF;
-END $$;
-
--- Every write announces derived tags, and a CDN limits purges. So it is spared those of a kind that no query has had.
-CREATE OR REPLACE FUNCTION cho_pho_cache.may_be_on_pages(tag text) RETURNS boolean LANGUAGE plpgsql STABLE AS $$
-BEGIN
-  RETURN NOT starts_with(tag, '${PREFIX}')
-    OR EXISTS (SELECT FROM cho_pho_cache.read_kinds WHERE kind = regexp_replace(tag COLLATE "default", '=[0-9a-f]*', ''));
 END $$;
 
 -- The end of the write-ahead log. It writes something itself, so that the commit sends replicas the log up to there.

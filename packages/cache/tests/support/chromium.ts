@@ -20,7 +20,8 @@ export async function launchChromium(options: LaunchOptions = {}): Promise<Brows
   const { chromium } = await import("playwright-core");
   // The headless shell has no browser around its pages, and opens one in a fraction of the time.
   const CHROMIUM_PATH =
-    process.env.CHROMIUM_PATH || findProgram("chromium-headless-shell", "chromium", "google-chrome", "chromium-browser", "Google Chrome");
+    process.env.CHROMIUM_PATH ||
+    findProgram("chromium-headless-shell", "chromium", "google-chrome", "chromium-browser", "Google Chrome");
   return chromium.launch({
     executablePath: join(import.meta.dirname, "chromium.sh"),
     env: { ...process.env, CHROMIUM_PATH },

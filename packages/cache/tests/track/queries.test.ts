@@ -2,7 +2,7 @@
 import { LRUCache } from "lru-cache";
 import { beforeEach, describe, expect, test } from "vitest";
 import { edgeTag } from "../../src/http/tags.ts";
-import { checkTriggers, install } from "../../src/postgres/index.ts";
+import { checkTriggers, grant, install } from "../../src/postgres/index.ts";
 import { Queries } from "../../src/track/queries.ts";
 import { collect, shared } from "../../src/track/reads.ts";
 import { range } from "../harness.ts";
@@ -309,12 +309,17 @@ test("no value can be read or guessed from a tag", async () => {
   expect(await find()).not.toContain(key);
 });
 
-test("edges are purged only of the kinds of tag that some query has had", async () => {
+test("edges are purged only of the kinds of tag that some query has had, under a granted role too", async () => {
   await tagsOf("SELECT title FROM posts WHERE id = 1");
   const tags = ["sql#posts:id=abc/title", "sql#posts:slug=abc/views", "sql#visits", "own"];
-  const purged =
-    await database.sql`SELECT t FROM unnest(${tags}::text[]) t WHERE cho_pho_cache.may_be_on_pages(t)`.values();
-  expect(purged.flat()).toEqual(["sql#posts:id=abc/title", "own"]);
+  await grant(database.url, "reader");
+  const purged = await database.sql.begin(async (tx) => {
+    await tx`SET LOCAL ROLE reader`;
+    const [{ id }] = await tx`INSERT INTO cho_pho_cache.outbox (tags) VALUES (${tags}) RETURNING id`;
+    await tx`SELECT cho_pho_cache.retire('', ARRAY[pg_current_xact_id()], ARRAY[${id}::uuid], '{edge}')`;
+    return tx`DELETE FROM cho_pho_cache.purge_queue WHERE edge = 'edge' RETURNING tags`;
+  });
+  expect(purged.flatMap((row) => row.tags).sort()).toEqual(["own", "sql#posts:id=abc/title"]);
 });
 
 test("tags are bounded, whatever the number of keys or of queries", async () => {
