@@ -54,9 +54,9 @@ type AdminHandler<Given> = (request: Request, given: Services & Given, admin: Ad
 
 /** A route handler for the admin alone. Any other program gets a 401. */
 export function adminApi<Params = object>(handle: AdminHandler<Params>): RouteHandler<Params> {
-  return api<Params>(async (request, params) => {
+  return api<Params>(async (request, given) => {
     const admin = await currentAdmin();
-    return admin ? handle(request, { ...services(), ...params }, admin) : askToSignIn(request);
+    return admin ? handle(request, given, admin) : askToSignIn(request);
   });
 }
 

@@ -1,8 +1,7 @@
 import { api } from "@/app/_handlers/api";
-import { services } from "@/lib/origin/services";
 import { sitemapIndex } from "@/lib/seo/sitemaps";
 import { XML_HEADERS } from "@/lib/seo/xml";
 
 export const dynamic = "force-dynamic";
 
-export const GET = api(async () => new Response(await sitemapIndex(services().crawl), { headers: XML_HEADERS }));
+export const GET = api(async (_, { crawl }) => new Response(await sitemapIndex(crawl), { headers: XML_HEADERS }));

@@ -3,12 +3,10 @@ import { requireSession } from "@/app/api/account/entry";
 import { findShopper, ownerOf } from "@/lib/checkout/cart/shopper";
 import { readAddress } from "@/lib/checkout/orders/address";
 import { listOrders } from "@/lib/checkout/orders/read";
-import { services } from "@/lib/origin/services";
 import { beforeParam } from "@/lib/platform/http/query";
 
-export const GET = api(async ({ headers }) => {
-  const { sql } = services();
-  const shopper = await findShopper(services().accounts, headers);
+export const GET = api(async ({ headers }, { sql, accounts }) => {
+  const shopper = await findShopper(accounts, headers);
   const session = requireSession(shopper);
   const { name, email, emailVerified } = session.user;
   const address = (await readAddress(sql, session)) ?? null;

@@ -2,7 +2,6 @@ import { z } from "zod";
 import { api } from "@/app/_handlers/api";
 import { requireInspector } from "@/app/_handlers/inspector";
 import { askShop, surveyShop } from "@/learn/inspect/in-shop";
-import { services } from "@/lib/origin/services";
 import { parseInput } from "@/lib/platform/http/parse";
 
 const query = z.object({
@@ -15,10 +14,8 @@ const query = z.object({
 });
 
 /** The whole survey of a path, or with `side` one request to the edge or the origin. */
-export const GET = api(async (request) => {
+export const GET = api(async (request, { settings }) => {
   await requireInspector();
   const { path, side, etag } = parseInput(query, Object.fromEntries(new URL(request.url).searchParams));
-  return Response.json(
-    await (side ? askShop(services().settings, side, path, etag) : surveyShop(services().settings, path)),
-  );
+  return Response.json(await (side ? askShop(settings, side, path, etag) : surveyShop(settings, path)));
 });

@@ -1,8 +1,7 @@
 import { api } from "@/app/_handlers/api";
 import { parseSearchQuery } from "@/lib/catalog/search/query";
-import { services } from "@/lib/origin/services";
 
-export const GET = api(async (request) => {
+export const GET = api(async (request, { catalog }) => {
   const q = parseSearchQuery(new URL(request.url).searchParams.get("q"));
-  return Response.json({ suggestions: await services().catalog.suggest(q) });
+  return Response.json({ suggestions: await catalog.suggest(q) });
 });

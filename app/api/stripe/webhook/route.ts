@@ -1,11 +1,10 @@
 import { api } from "@/app/_handlers/api";
 import { receiveEvent } from "@/lib/checkout/payments/webhook";
-import { services } from "@/lib/origin/services";
 import { readBytes } from "@/lib/platform/http/api";
 
 const EVENT_LIMIT = 2 ** 20;
 
-export const POST = api(async (request) => {
-  await receiveEvent(services(), await readBytes(request, EVENT_LIMIT), request.headers.get("stripe-signature") ?? "");
+export const POST = api(async (request, services) => {
+  await receiveEvent(services, await readBytes(request, EVENT_LIMIT), request.headers.get("stripe-signature") ?? "");
   return Response.json({ received: true });
 });
