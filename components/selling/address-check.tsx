@@ -1,9 +1,7 @@
 import type { ReactNode } from "react";
 import type { Session } from "@/lib/accounts/sessions";
-import { ACCOUNT } from "@/lib/platform/i18n/account";
 import type { Locale } from "@/lib/platform/i18n/locale";
 import { RECOVERY } from "@/lib/platform/i18n/recovery";
-import { pathTo } from "@/lib/routes";
 import { PostForm } from "./form";
 
 export interface AddressCheckProps {
@@ -27,28 +25,5 @@ export function AddressCheck({ locale, user, claimable }: AddressCheckProps): Re
         {button}
       </button>
     </PostForm>
-  );
-}
-
-export function VerifyEmailView(props: AddressCheckProps & { isRefused: boolean; justSent: boolean }): ReactNode {
-  const { locale, user, isRefused, justSent } = props;
-  const t = RECOVERY[locale];
-  return (
-    <section className="narrow panel stack">
-      <h1>{t.verify}</h1>
-      {isRefused ? (
-        <p className="notice warn" role="alert">
-          {t.verifyRefused(user.email)}
-        </p>
-      ) : (
-        (user.emailVerified || justSent) && (
-          <p className="notice good" role="status">
-            {(user.emailVerified ? t.verified : t.verifySent)(user.email)}
-          </p>
-        )
-      )}
-      <AddressCheck {...props} />
-      <a href={pathTo("account", locale)}>{ACCOUNT[locale].account}</a>
-    </section>
   );
 }

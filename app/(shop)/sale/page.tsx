@@ -3,12 +3,6 @@ import type { ReactNode } from "react";
 import { viewProps } from "@/app/(shop)/view-props";
 import { SaleView, saleMetadata } from "@/components/storefront/sale-view";
 
-declare global {
-  interface PublicPages {
-    sale: true;
-  }
-}
-
 export function generateMetadata(): Metadata {
   return saleMetadata(viewProps("sale"));
 }

@@ -3,12 +3,6 @@ import type { ReactNode } from "react";
 import { viewProps } from "@/app/(shop)/view-props";
 import { SearchView, searchMetadata } from "@/components/storefront/search-view";
 
-declare global {
-  interface PublicPages {
-    search: true;
-  }
-}
-
 export function generateMetadata(): Metadata {
   return searchMetadata(viewProps("search"));
 }

@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { shopperPage } from "@/app/_handlers/shopper-page";
-import { VerifyEmailView } from "@/components/selling/address-check";
+import { AddressCheck } from "@/components/selling/address-check";
 import { PrivatePage, privateMetadata } from "@/components/selling/private-page";
 import { entryUrl, parseNextPage } from "@/lib/accounts/next-page";
 import { verifyAddress } from "@/lib/accounts/recovery";
@@ -10,7 +10,9 @@ import { countOrdersByEmail } from "@/lib/checkout/orders/guest";
 import { services } from "@/lib/origin/services";
 import { queryParam } from "@/lib/platform/http/query";
 import { requestContext } from "@/lib/platform/http/request-context";
+import { ACCOUNT } from "@/lib/platform/i18n/account";
 import { RECOVERY } from "@/lib/platform/i18n/recovery";
+import { pathTo } from "@/lib/routes";
 
 export const generateMetadata = (): Metadata => privateMetadata(RECOVERY[requestContext().locale].verify);
 
@@ -23,15 +25,25 @@ export default async function VerifyEmailPage(): Promise<ReactNode> {
   if (isRefused) requestContext().status = 400;
   const user = { ...shopper.session.user };
   user.emailVerified ||= Boolean(token) && !isRefused;
+  const t = RECOVERY[locale];
   return (
     <PrivatePage>
-      <VerifyEmailView
-        locale={locale}
-        user={user}
-        claimable={await countOrdersByEmail(sql, user)}
-        isRefused={isRefused}
-        justSent={queryParam("link") === "sent"}
-      />
+      <section className="narrow panel stack">
+        <h1>{t.verify}</h1>
+        {isRefused ? (
+          <p className="notice warn" role="alert">
+            {t.verifyRefused(user.email)}
+          </p>
+        ) : (
+          (user.emailVerified || queryParam("link") === "sent") && (
+            <p className="notice good" role="status">
+              {(user.emailVerified ? t.verified : t.verifySent)(user.email)}
+            </p>
+          )
+        )}
+        <AddressCheck locale={locale} user={user} claimable={await countOrdersByEmail(sql, user)} />
+        <a href={pathTo("account", locale)}>{ACCOUNT[locale].account}</a>
+      </section>
     </PrivatePage>
   );
 }

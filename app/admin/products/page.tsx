@@ -2,8 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
 import { ProductList } from "@/components/admin/products/list";
-import { productFilter } from "@/lib/admin/products/filter";
-import { findProducts } from "@/lib/admin/products/read";
+import { findProducts, productFilter } from "@/lib/admin/products/read";
 
 export const metadata: Metadata = { title: "Products" };
 

@@ -1,11 +1,15 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { currentShop } from "@/components/frame/current-shop";
-import { FilledPriceTag } from "@/components/storefront/filled-price-tag";
 import { services } from "@/lib/origin/services";
 import { parseId } from "@/lib/platform/http/parse";
 import { requestContext } from "@/lib/platform/http/request-context";
+import { LANGUAGE_TAGS } from "@/lib/platform/i18n/format";
+import { PRICES } from "@/lib/platform/i18n/prices";
+import { priceLines } from "@/lib/pricing/price-lines";
 import { getPrices } from "@/lib/pricing/prices";
+// The whole stylesheet, which the page around the frame has already loaded.
+import "@/components/frame/shop.css";
 
 export const metadata: Metadata = { robots: { index: false } };
 
@@ -13,5 +17,14 @@ export const metadata: Metadata = { robots: { index: false } };
 export default async function PriceTagPage(): Promise<ReactNode> {
   const { locale, param } = requestContext();
   const { prices } = await getPrices(services().prices, [parseId(param)]);
-  return <FilledPriceTag price={prices[0]} locale={locale} timeZone={currentShop().timeZone} />;
+  const linesOf = priceLines(PRICES[locale], LANGUAGE_TAGS[locale], currentShop().timeZone);
+  return (
+    <main className="price detailed">
+      {linesOf(prices[0], true).map(([Tag, className, text]) => (
+        <Tag key={text} className={className}>
+          {text}
+        </Tag>
+      ))}
+    </main>
+  );
 }

@@ -9,6 +9,9 @@ import type { Write } from "@/lib/platform/stores";
 import { foldSku } from "@/lib/spreadsheets/text";
 import { onlyCategoryId } from "../categories/edit";
 import { changedFields, conflict } from "../conflict";
+import { queueVariantPictures } from "../pictures/queue";
+import type { PictureFiles } from "../pictures/resizer";
+import { storePicture } from "../pictures/store";
 import type { NewProduct, ProductEdit } from "./fields";
 import { refuseBadOptions } from "./options";
 import { type Product, readProduct } from "./read";
@@ -56,7 +59,21 @@ export async function updateProduct(
   if (Object.keys(fields).length > 0) await orm(tx).update(products).set(fields).where(eq(products.id, id));
 }
 
-export async function lockProduct(tx: Transaction, id: number): Promise<Product> {
+/**
+ * Gives a product a picture under new URLs. The old files stay, since cached pages still name them.
+ * `was` is the large picture that the editor saw, if they care.
+ */
+export function setPicture(write: Write, id: number, files: PictureFiles, was: string): Promise<Product> {
+  return write(async (tx) => {
+    const product = await lockProduct(tx, id);
+    const { large } = await storePicture(tx, `product-${id}`, files);
+    if (was && ![was, large].includes(product.picture.large)) throw conflict(["picture"], { product });
+    await queueVariantPictures(tx, [{ productId: id, url: large }]);
+    return readProduct(tx, id);
+  });
+}
+
+async function lockProduct(tx: Transaction, id: number): Promise<Product> {
   await lockProducts(tx, tx`SELECT ${id}::integer`);
   return readProduct(tx, id);
 }

@@ -5,6 +5,7 @@ import { categories, pictures, products } from "@/db/schema/catalog";
 import { IS_PRODUCT_PICTURE, PICTURE } from "@/lib/catalog/cards";
 import { MAX_ID } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
+import { beforeParam, queryParam } from "@/lib/platform/http/query";
 import type { ProductFields } from "./fields";
 
 /** A product as the admin sees it: straight from PostgreSQL, archived or not. */
@@ -25,6 +26,11 @@ export interface ProductFilter {
   /** A category's slug. */
   category: string;
   before: number | undefined;
+}
+
+/** The filter in the request's query, for the page and the API alike. */
+export function productFilter(): ProductFilter {
+  return { q: queryParam("q").trim(), category: queryParam("category"), before: beforeParam() };
 }
 
 export interface ProductPage {

@@ -3,12 +3,6 @@ import type { ReactNode } from "react";
 import { viewProps } from "@/app/(shop)/view-props";
 import { CategoryView, categoryMetadata } from "@/components/storefront/category-view";
 
-declare global {
-  interface PublicPages {
-    category: true;
-  }
-}
-
 export function generateMetadata(): Metadata {
   return categoryMetadata(viewProps("category"));
 }

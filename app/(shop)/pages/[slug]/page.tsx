@@ -3,12 +3,6 @@ import type { ReactNode } from "react";
 import { viewProps } from "@/app/(shop)/view-props";
 import { TextView, textMetadata } from "@/components/storefront/text-view";
 
-declare global {
-  interface PublicPages {
-    text: true;
-  }
-}
-
 export function generateMetadata(): Metadata {
   return textMetadata(viewProps("text"));
 }

@@ -3,12 +3,6 @@ import type { ReactNode } from "react";
 import { viewProps } from "@/app/(shop)/view-props";
 import { ProductView, productMetadata } from "@/components/storefront/product-view";
 
-declare global {
-  interface PublicPages {
-    product: true;
-  }
-}
-
 export function generateMetadata(): Metadata {
   return productMetadata(viewProps("product"));
 }

@@ -1,9 +1,8 @@
 import { adminApi } from "@/app/_handlers/admin";
 import { createProduct } from "@/lib/admin/products/edit";
 import { newProduct } from "@/lib/admin/products/fields";
-import { productFilter } from "@/lib/admin/products/filter";
 import { PRODUCT_BODY_LIMIT } from "@/lib/admin/products/limits";
-import { findProducts } from "@/lib/admin/products/read";
+import { findProducts, productFilter } from "@/lib/admin/products/read";
 import { readBody } from "@/lib/platform/http/api";
 
 export const GET = adminApi(async (_, { sql }) => Response.json(await findProducts(sql, productFilter())));

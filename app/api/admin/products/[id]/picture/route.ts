@@ -1,6 +1,6 @@
 import { adminApiFor } from "@/app/_handlers/admin";
 import { MAX_PICTURE_BYTES } from "@/lib/admin/pictures/limits";
-import { setPicture } from "@/lib/admin/products/picture";
+import { setPicture } from "@/lib/admin/products/edit";
 import { readBytes } from "@/lib/platform/http/api";
 import { queryParam } from "@/lib/platform/http/query";
 

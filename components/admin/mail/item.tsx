@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { EmptyState } from "@/components/empty-state";
+import { currentShop } from "@/components/frame/current-shop";
 import type { Mail } from "@/db/schema/mail";
 import type { Letter } from "@/lib/mail/compose";
 import { canRetry } from "@/lib/mail/queue";
@@ -14,48 +14,8 @@ const STATUSES: Record<Mail["status"], { label: string; tone: string }> = {
   failed: { label: "Failed", tone: "bad" },
 };
 
-interface Options {
-  hasServer: boolean;
-  timeZone: string;
-}
-
-interface Props extends Options {
-  letters: (Mail & Letter)[];
-  filter: { order: string; show: string };
-  next: number | null;
-}
-
-export function MailList({ letters, filter, next, ...options }: Props): ReactNode {
-  return (
-    <div className="stack">
-      <div className="row spread">
-        <h1>{filter.order ? `Mail about order ${filter.order}` : filter.show ? "Failing mail" : "Mail"}</h1>
-        {filter.order || filter.show ? (
-          <a href="/admin/mail">All mail</a>
-        ) : (
-          <a href="/admin/mail?show=failing">Only failing mail</a>
-        )}
-      </div>
-      {!options.hasServer && (
-        <p className="notice info">
-          No mail is sent, because <code>SMTP_URL</code> and <code>MAIL_FROM</code> are not set. It is kept here
-          instead.
-        </p>
-      )}
-      {letters.length === 0 && (
-        <EmptyState title="No mail">
-          <p>Mail to shoppers and notices to the shop appear here.</p>
-        </EmptyState>
-      )}
-      {letters.map((letter) => (
-        <MailItem key={letter.id} letter={letter} {...options} />
-      ))}
-      {next && <a href={`/admin/mail?${new URLSearchParams({ ...filter, before: `${next}` })}`}>Older mail</a>}
-    </div>
-  );
-}
-
-function MailItem({ letter, hasServer, timeZone }: Options & { letter: Mail & Letter }): ReactNode {
+export function MailItem({ letter, hasServer }: { letter: Mail & Letter; hasServer: boolean }): ReactNode {
+  const { timeZone } = currentShop();
   const { id, status, subject, recipient, locale, queuedAt, dueAt, error, paragraphs, link } = letter;
   return (
     <details className="panel mail" open={error !== ""}>
