@@ -68,13 +68,7 @@ export class Rig {
   async #serveFile(name: "limit" | "lookup", contents: object): Promise<string> {
     const file = join(this.stack.dataDir, `${name}-${this.#parts.length}.json`);
     await writeFile(file, JSON.stringify(contents));
-    return this.#serve(name, (port) => [
-      "--import",
-      "tsx",
-      join(import.meta.dirname, `${name}-server.ts`),
-      file,
-      `${port}`,
-    ]);
+    return this.#serve(name, ["--import", "tsx", join(import.meta.dirname, `${name}-server.ts`), file]);
   }
 
   /** A shop on plain Next.js, on the same database and Redis. It replaces the one before, with its pages. */
@@ -91,17 +85,7 @@ export class Rig {
     if (build === "library")
       await runProgram(join(ROOT, "node_modules/.bin/tsc"), ["-p", join(ROOT, "packages/cache")]);
     await runProgram(NEXT, ["build", BASELINE], { env });
-    const args = (port: number): string[] => [
-      NEXT,
-      "start",
-      BASELINE,
-      "-H",
-      "127.0.0.1",
-      "-p",
-      String(port),
-      "--keepAliveTimeout",
-      "75000",
-    ];
+    const args = [NEXT, "start", BASELINE, "-H", "127.0.0.1", "--keepAliveTimeout", "75000", "-p"];
     const url = await this.#serve("baseline", args, env);
     this.#baseline = this.#parts.at(-1);
     return url;
@@ -114,14 +98,14 @@ export class Rig {
     await rm(join(BASELINE, ".next/server"), { recursive: true, force: true });
   }
 
-  async #serve(name: string, args: (port: number) => string[], env = cleanEnv()): Promise<string> {
+  /** Runs Node.js with these arguments, and then a port. */
+  async #serve(name: string, given: string[], env = cleanEnv()): Promise<string> {
     const port = await freePort();
     const url = `http://127.0.0.1:${port}`;
+    const args = [...given, String(port)];
     const logFile = join(this.stack.dataDir, `${name}.log`);
     const probe = (): Promise<void> => answers(`${url}/healthz`);
-    this.#parts.push(
-      await startPart({ name, command: process.execPath, args: args(port), options: { env }, logFile, probe }),
-    );
+    this.#parts.push(await startPart({ name, command: process.execPath, args, options: { env }, logFile, probe }));
     return url;
   }
 }

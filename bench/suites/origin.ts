@@ -64,19 +64,16 @@ export async function measureOrigin(rig: Rig): Promise<Row[]> {
   const lookup = await rig.lookup();
   const one = anyIds(size).map((id) => [`/api/prices/${id}`]);
   const many = Array.from({ length: 4000 }, () => [`/api/prices?ids=${anyIds(24)}`]);
+  const pricesVersusAll = (measure: string, target: string, visits: string[][]): Promise<Row> =>
+    versusLimit(
+      measure,
+      target,
+      { visits },
+      { "lookup server": { url: lookup, visits }, baseline: { url: baseline, visits } },
+    );
   const rows = [
-    await versusLimit(
-      "Price API, 1 id",
-      "0.85× the limit",
-      { visits: one },
-      { "lookup server": { url: lookup, visits: one }, baseline: { url: baseline, visits: one } },
-    ),
-    await versusLimit(
-      "Price API, 24 ids",
-      "0.7× the limit",
-      { visits: many },
-      { "lookup server": { url: lookup, visits: many }, baseline: { url: baseline, visits: many } },
-    ),
+    await pricesVersusAll("Price API, 1 id", "0.85× the limit", one),
+    await pricesVersusAll("Price API, 24 ids", "0.7× the limit", many),
     await versusLimit("Revalidating an unchanged page", "0.5× the limit", {
       visits: await revalidations(origin, pages),
     }),

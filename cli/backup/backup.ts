@@ -40,11 +40,8 @@ const DATED_NAME = /^cho-pho-\d{4}-\d\d-\d\dT\d{6}Z\.dump$/;
 async function removeOlder(file: string, keep: number): Promise<void> {
   const folder = dirname(file);
   const others = (await readdir(folder)).filter((name) => DATED_NAME.test(name) && join(folder, name) !== file);
-  for (const name of others
-    .sort()
-    .reverse()
-    .slice(keep - 1))
-    await rm(join(folder, name));
+  const newestFirst = others.sort().reverse();
+  for (const name of newestFirst.slice(keep - 1)) await rm(join(folder, name));
 }
 
 /** Writes one consistent snapshot of the database, whether or not the stack is running. */
