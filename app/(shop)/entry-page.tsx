@@ -1,6 +1,7 @@
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { shopperPage } from "@/app/_handlers/shopper-page";
+import { Outcome } from "@/components/outcome";
 import { DraftForm } from "@/components/selling/draft-form";
 import { DraftLink } from "@/components/selling/draft-link";
 import { Field, Notice } from "@/components/selling/form";
@@ -37,11 +38,7 @@ export async function EntryPage({ way }: { way: "signIn" | "register" }): Promis
       >
         <h1>{t[way]}</h1>
         <p className="muted">{next.startsWith("verify-") ? RECOVERY[locale].signInToVerify : t.why}</p>
-        {queryParam("reset") && (
-          <p className="notice good" role="status">
-            {RECOVERY[locale].passwordSet}
-          </p>
-        )}
+        {queryParam("reset") && <Outcome tone="good">{RECOVERY[locale].passwordSet}</Outcome>}
         <Notice locale={locale} reason={notice ?? (shopper.sessionEnded ? "signedOut" : undefined)} />
         {isNew && <Field {...state} name="name" autoComplete="name" />}
         <Field {...state} name="email" type="email" autoComplete="email" />

@@ -1,6 +1,7 @@
 "use client";
 
 import { type ReactNode, useEffect, useRef, useState } from "react";
+import { Outcome } from "@/components/outcome";
 import { usePoll } from "@/components/use-poll";
 import { ApiError, callAdmin } from "./call";
 
@@ -59,7 +60,7 @@ export function Scripted({ busy, children }: { busy: boolean; children: ReactNod
 export function ErrorNotice({ error }: { error: Error | null }): ReactNode {
   return (
     error && (
-      <p className="notice bad" role="alert">
+      <Outcome tone="bad">
         {error.message}
         {error instanceof ApiError && error.problem.status === 401 && (
           <>
@@ -70,7 +71,7 @@ export function ErrorNotice({ error }: { error: Error | null }): ReactNode {
             , and then carry on here. Nothing that you entered is lost.
           </>
         )}
-      </p>
+      </Outcome>
     )
   );
 }

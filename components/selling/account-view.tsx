@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { Outcome } from "@/components/outcome";
 import type { Zone } from "@/lib/checkout/delivery/quote";
 import type { OrderPage } from "@/lib/checkout/orders/read";
 import { ACCOUNT } from "@/lib/platform/i18n/account";
@@ -38,11 +39,7 @@ export function AccountView(props: Props): ReactNode {
         </PostForm>
       </div>
       <Notice locale={locale} reason={notice} />
-      {justSaved && (
-        <p className="notice good" role="status">
-          {t.saved}
-        </p>
-      )}
+      {justSaved && <Outcome tone="good">{t.saved}</Outcome>}
       <div className="with-side">
         <section className="panel stack">
           <h2>{t.orders}</h2>

@@ -1,4 +1,5 @@
 import type { ComponentProps, ReactNode } from "react";
+import { Outcome } from "@/components/outcome";
 import type { Draft } from "@/lib/checkout/cart/draft";
 import { MAX_LENGTH } from "@/lib/checkout/cart/limits";
 import type { Reason } from "@/lib/checkout/cart/refusal";
@@ -69,9 +70,9 @@ export function Field({ locale, draft, name, required = true, ...attributes }: F
 export function Notice({ locale, reason, more }: { locale: Locale; reason?: Reason; more?: string }): ReactNode {
   return (
     reason && (
-      <p className="notice warn" role="alert">
+      <Outcome tone="warn">
         {NOTICES[locale][reason]} {more}
-      </p>
+      </Outcome>
     )
   );
 }

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { Outcome } from "@/components/outcome";
 import { PASSWORD_LENGTH } from "@/lib/accounts/realms";
 import { FIELDS } from "@/lib/checkout/messages";
 import { ACCOUNT } from "@/lib/platform/i18n/account";
@@ -15,16 +16,8 @@ export function ForgotPasswordView({ locale, notice, draft, link }: ShopperPage 
       <h1>{t.reset}</h1>
       <p className="muted">{t.forgotText}</p>
       <Notice locale={locale} reason={notice} />
-      {link === "sent" && (
-        <p className="notice good" role="status">
-          {t.resetSent}
-        </p>
-      )}
-      {link === "expired" && (
-        <p className="notice warn" role="alert">
-          {t.resetExpired}
-        </p>
-      )}
+      {link === "sent" && <Outcome tone="good">{t.resetSent}</Outcome>}
+      {link === "expired" && <Outcome tone="warn">{t.resetExpired}</Outcome>}
       <Field locale={locale} draft={draft} name="email" type="email" autoComplete="email" />
       <button className="button primary" type="submit">
         {t.sendLink}

@@ -2,6 +2,7 @@ import type { Metadata } from "next";
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { shopperPage } from "@/app/_handlers/shopper-page";
+import { Outcome } from "@/components/outcome";
 import { AddressCheck } from "@/components/selling/address-check";
 import { PrivatePage, privateMetadata } from "@/components/selling/private-page";
 import { entryUrl, parseNextPage } from "@/lib/accounts/next-page";
@@ -31,14 +32,10 @@ export default async function VerifyEmailPage(): Promise<ReactNode> {
       <section className="narrow panel stack">
         <h1>{t.verify}</h1>
         {isRefused ? (
-          <p className="notice warn" role="alert">
-            {t.verifyRefused(user.email)}
-          </p>
+          <Outcome tone="warn">{t.verifyRefused(user.email)}</Outcome>
         ) : (
           (user.emailVerified || queryParam("link") === "sent") && (
-            <p className="notice good" role="status">
-              {(user.emailVerified ? t.verified : t.verifySent)(user.email)}
-            </p>
+            <Outcome tone="good">{(user.emailVerified ? t.verified : t.verifySent)(user.email)}</Outcome>
           )
         )}
         <AddressCheck locale={locale} user={user} claimable={await countOrdersByEmail(sql, user)} />

@@ -2,6 +2,7 @@ import type { Metadata } from "next";
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { currentAdmin } from "@/app/_handlers/admin";
+import { Outcome } from "@/components/outcome";
 import { THROTTLE_MINUTES } from "@/lib/accounts/throttle";
 import { services } from "@/lib/origin/services";
 import { queryParam } from "@/lib/platform/http/query";
@@ -16,11 +17,7 @@ export default async function AdminSignInPage(): Promise<ReactNode> {
       <h1>Admin sign-in</h1>
       {services().settings.ADMIN_PASSWORD ? (
         <>
-          {refused && (
-            <p className="notice bad" role="alert">
-              {explain(refused)}
-            </p>
-          )}
+          {refused && <Outcome tone="bad">{explain(refused)}</Outcome>}
           <input type="hidden" name="next" value={queryParam("next")} />
           <label className="field">
             <span>Password</span>

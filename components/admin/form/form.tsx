@@ -1,4 +1,5 @@
 import { type ComponentProps, createContext, type ReactNode, use, useEffect } from "react";
+import { Outcome } from "@/components/outcome";
 import { ErrorNotice, Scripted } from "../action";
 import type { FormState } from "./use-form";
 
@@ -50,11 +51,7 @@ export function Submit({ kind = "primary", label, children }: SubmitProps): Reac
   return (
     <>
       <ErrorNotice error={error} />
-      {notice && (
-        <p className="notice good" role="status">
-          {notice}
-        </p>
-      )}
+      {notice && <Outcome tone="good">{notice}</Outcome>}
       <div className="row">
         <button className={`button ${kind}`} type="submit">
           {label}

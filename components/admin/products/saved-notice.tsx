@@ -1,6 +1,7 @@
 "use client";
 
 import { type ReactNode, useEffect, useState } from "react";
+import { Outcome } from "@/components/outcome";
 
 /** Confirms the save that led to this page, until the admin does something else on it. */
 export function SavedNotice({ children }: { children: string }): ReactNode {
@@ -17,8 +18,8 @@ export function SavedNotice({ children }: { children: string }): ReactNode {
 
   // It keeps its room, so that the form does not move under the pointer.
   return (
-    <p className="notice good" role="status" style={isCurrent ? undefined : { visibility: "hidden" }}>
+    <Outcome tone="good" style={isCurrent ? undefined : { visibility: "hidden" }}>
       {children}
-    </p>
+    </Outcome>
   );
 }
