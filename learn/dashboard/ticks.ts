@@ -7,6 +7,9 @@ export interface Tick {
   origins: number;
   edgeRequests: number | null;
   edgeHitRatio: number | null;
+  /** Of the keys that origins read, the share found in either tier, and in each. */
+  originHitRatio: number | null;
+  memoryHitRatio: number | null;
   redisHitRatio: number | null;
   expiries: number | null;
   evictions: number | null;
@@ -50,13 +53,17 @@ function tickOf(at: number, spans: Span[]): Tick {
   // Every origin reads the same Redis and the same edges, so their readings are averaged.
   const shared = (name: keyof Counters): number | null => divide(summed(name), rates(name).length);
   const [edgeHits, edgeRequests] = [shared("edgeHits"), sum([shared("edgeHits"), shared("edgeMisses")])];
+  const [hits, memoryHits] = [summed("hits"), summed("memoryHits")];
+  const reads = sum([hits, summed("misses")]);
   const lags = spans.flatMap(([, { reading }]) => reading.lagMs ?? []);
   return {
     at,
     origins: spans.length,
     edgeRequests,
     edgeHitRatio: divide(edgeHits, edgeRequests, 100),
-    redisHitRatio: divide(summed("hits"), sum([summed("hits"), summed("misses")]), 100),
+    originHitRatio: divide(hits, reads, 100),
+    memoryHitRatio: divide(memoryHits, reads, 100),
+    redisHitRatio: hits === null || memoryHits === null ? null : divide(hits - memoryHits, reads, 100),
     expiries: shared("expired"),
     evictions: shared("evicted"),
     loads: summed("loads"),

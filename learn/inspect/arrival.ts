@@ -1,4 +1,4 @@
-import { type Outcome, parseCacheStatus } from "./cache-status";
+import { type Hop, type Outcome, parseCacheStatus } from "./cache-status";
 import { parseSeconds } from "./directives";
 import { lenientRule, type Rule } from "./storage";
 
@@ -39,4 +39,10 @@ function deliveryOf({ deliveryType, transferSize, activationStart }: Navigation)
   if (transferSize === 0) return "stored";
   if (activationStart) return "prerendered";
   return transferSize === 300 ? "confirmed" : "network";
+}
+
+/** Where the origin found a page's prices, by the hops of their Cache-Status. */
+export function priceSourceOf([nearest]: readonly Hop[]): "memory" | "redis" | "database" | "unknown" {
+  if (nearest?.cache !== "memory" && nearest?.cache !== "redis") return "unknown";
+  return nearest.outcome === "hit" ? nearest.cache : "database";
 }

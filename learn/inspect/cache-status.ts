@@ -16,11 +16,21 @@ export function parseCacheStatus(text = ""): Hop[] {
   try {
     return parseList(text).map(([cache, parameters]) => {
       const ttl = parameters.get("ttl");
-      return { cache: String(cache), outcome: outcomeOf(parameters), ...(typeof ttl === "number" && { ttl }) };
+      return {
+        cache: nameOf(String(cache), parameters),
+        outcome: outcomeOf(parameters),
+        ...(typeof ttl === "number" && { ttl }),
+      };
     });
   } catch {
     return [];
   }
+}
+
+/** The shop calls both tiers of an origin's cache "redis", and has a `detail` where Redis may have played no part. */
+function nameOf(cache: string, parameters: Parameters): string {
+  if (cache !== "redis" || !parameters.has("detail")) return cache;
+  return String(parameters.get("detail")) === "memory" ? "memory" : "origin";
 }
 
 function outcomeOf(parameters: Parameters): Outcome {

@@ -4,9 +4,10 @@ import { parseListingQuery } from "@/lib/catalog/listing-query";
 import { parseId } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
 import { workQueue } from "@/lib/platform/work-queue";
-import { getGroupPrices, getJoinedPrices, joinPrices } from "@/lib/pricing/prices";
+import { getGroupPrices, getJoinedPrices, joinPrices, type Provenance } from "@/lib/pricing/prices";
 import { type Exchange, send, sendAsciiJson } from "./exchange";
 
+const FROM_MEMORY = "redis; hit; detail=memory";
 const MAX_IDS = 200;
 /** No page asks for more. Larger requests are answered two at a time, so that a flood of them cannot hold up the rest. */
 const IDS_ON_A_PAGE = 48;
@@ -25,10 +26,8 @@ export function servePrices(exchange: Exchange): Promise<void> | void {
   const ids = single ? [parseId(single)] : parseIds(exchange.query);
   const { prices } = exchange.services;
   const timelines = ids.length <= IDS_ON_A_PAGE && prices.timelines.fromMemory(ids);
-  if (timelines) return sendPrices(exchange, joinPrices(timelines, prices.now()), "redis; hit; detail=memory");
-  return readPrices(exchange, ids).then(({ joined, source }) =>
-    sendPrices(exchange, joined, cacheStatusOf(source === "miss")),
-  );
+  if (timelines) return sendPrices(exchange, joinPrices(timelines, prices.now()), FROM_MEMORY);
+  return readPrices(exchange, ids).then((read) => sendPrices(exchange, read.joined, cacheStatusOf([read])));
 }
 
 function readPrices({ services, query }: Exchange, ids: number[]): ReturnType<typeof getJoinedPrices> {
@@ -36,7 +35,12 @@ function readPrices({ services, query }: Exchange, ids: number[]): ReturnType<ty
   return ids.length > IDS_ON_A_PAGE ? bulk(query, () => nextTurn().then(read)) : read();
 }
 
-const cacheStatusOf = (missed: boolean): string => (missed ? "redis; fwd=miss" : "redis; hit");
+/** Names the furthest that any of the reads had to go. */
+function cacheStatusOf(reads: Provenance[]): string {
+  if (reads.some(({ source }) => source === "miss")) return "redis; fwd=miss";
+  if (reads.some(({ source }) => source === "unconfirmed")) return "redis; hit; detail=unconfirmed";
+  return reads.every(({ isFromMemory }) => isFromMemory) ? FROM_MEMORY : "redis; hit";
+}
 
 /** For a page on which some cards stand for groups. It sends its listing's filters, which choose among their variants. */
 async function serveWithGroups(exchange: Exchange): Promise<void> {
@@ -50,12 +54,8 @@ async function serveWithGroups(exchange: Exchange): Promise<void> {
     readPrices(exchange, ids),
     getGroupPrices(exchange.services.prices, groupIds, filter),
   ]);
-  const missed = (ids.length > 0 && own.source === "miss") || groups.source === "miss";
-  sendAsciiJson(
-    exchange,
-    cacheStatusOf(missed),
-    `{"prices":[${own.joined}],"groups":${JSON.stringify(groups.prices)}}`,
-  );
+  const status = cacheStatusOf(ids.length > 0 ? [own, groups] : [groups]);
+  sendAsciiJson(exchange, status, `{"prices":[${own.joined}],"groups":${JSON.stringify(groups.prices)}}`);
 }
 
 function sendPrices(exchange: Exchange, joined: string, cacheStatus: string): void {

@@ -13,6 +13,17 @@ export interface PriceSource {
 
 type Source = Read<never>["source"];
 
+/** Where a read was answered. A hit that is not `isFromMemory` needed Redis. */
+export interface Provenance {
+  source: Source;
+  isFromMemory?: true;
+}
+
+async function read<Value>(family: Family<number, Value>, ids: number[]): Promise<Read<Value> & Provenance> {
+  const values = family.fromMemory(ids);
+  return values ? { values, source: "hit", isFromMemory: true } : family.getMany(ids);
+}
+
 /** The current prices, in the order asked, without the unknown ids. Future steps stay on the server. */
 export async function getPrices(from: PriceSource, ids: number[]): Promise<{ prices: Price[]; source: Source }> {
   const { joined, source } = await getJoinedPrices(from, ids);
@@ -23,10 +34,10 @@ export async function getPrices(from: PriceSource, ids: number[]): Promise<{ pri
 export async function getJoinedPrices(
   { timelines, now }: PriceSource,
   ids: number[],
-): Promise<{ joined: string; source: Source }> {
-  const { values, source } = await timelines.getMany(ids);
+): Promise<{ joined: string } & Provenance> {
+  const { values, source, isFromMemory } = await read(timelines, ids);
   const joined = joinPrices(values, now());
-  if (source !== "unconfirmed") return { joined, source };
+  if (source !== "unconfirmed") return { joined, source, isFromMemory };
   const prices: Price[] = JSON.parse(`[${joined}]`);
   return { joined: prices.map((price) => JSON.stringify({ ...price, unconfirmed: true })).join(), source };
 }
@@ -36,12 +47,12 @@ export async function getGroupPrices(
   { groups, now }: PriceSource,
   ids: number[],
   filter: VariantFilter,
-): Promise<{ prices: Price[]; source: Source }> {
-  const { values, source } = await groups.getMany(ids);
+): Promise<{ prices: Price[] } & Provenance> {
+  const { values, source, isFromMemory } = await read(groups, ids);
   const moment = now();
   const prices = ids.flatMap((id, at) => (values[at] ? groupPriceAt(id, values[at], filter, moment) : []));
   if (source === "unconfirmed") for (const price of prices) price.unconfirmed = true;
-  return { prices, source };
+  return { prices, source, isFromMemory };
 }
 
 /** The prices at a moment as JSON, with commas between them. */

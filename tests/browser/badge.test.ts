@@ -45,9 +45,10 @@ test("it shows a hit and the prices' source in Vietnamese", async () => {
   const page = await openPage({ viewport: { width: 375, height: 700 }, colorScheme: "dark" });
   const prices = page.waitForResponse(/\/api\/prices/);
   await page.goto("/san-pham/1601");
-  const source = (await prices).headers()["cache-status"]?.includes("redis; hit") ? "hit" : "miss";
+  const status = String((await prices).headers()["cache-status"]);
+  const source = status.includes("memory") ? "memory: hit" : `redis: ${status.includes("redis; hit") ? "hit" : "miss"}`;
   const panel = await openBadge(page, "Bộ đệm");
-  await expect.poll(() => panel.textContent()).toMatch(new RegExp(`edge: hit.*Tuổi \\d+ giây.*redis: ${source}`));
+  await expect.poll(() => panel.textContent()).toMatch(new RegExp(`edge: hit.*Tuổi \\d+ giây.*${source}`));
   await expectAccessible(page);
 });
 

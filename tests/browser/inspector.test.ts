@@ -160,7 +160,7 @@ test.each(["embedded", "varnish"])("on the %s edge: watch, purge, the badge and 
 
   const response = await page.goto("/products/42");
   await page.getByRole("button", { name: "Cache", exact: true }).click();
-  await expect.poll(textOf(page, "#cache-panel")).toMatch(/edge: (hit|stale|miss).*Age \d+ s.*redis: /s);
+  await expect.poll(textOf(page, "#cache-panel")).toMatch(/edge: (hit|stale|miss).*Age \d+ s.*(memory|redis): /s);
   expect(await textOf(page, "#cache-panel")()).toContain(response?.headers().etag?.slice(3, -1));
   await eventually(async () => {
     const { ticks } = await (await page.request.get("/api/admin/dashboard")).json();

@@ -46,6 +46,14 @@ test("the answer says where it came from, and both origins share one Redis", asy
   await eventually(async () => expect(await source(1)).toBe("redis; hit; detail=memory"));
 });
 
+test.each(["ids=42&groups=1", "groups=1", `ids=${Array.from({ length: 60 }, (_, at) => at + 1)}`])(
+  "a request with groups or many ids also says when memory answered it (%#)",
+  async (query) => {
+    const source = async () => (await viaOrigin(`/api/prices?${query}`)).headers.get("cache-status");
+    await eventually(async () => expect(await source()).toBe("redis; hit; detail=memory"));
+  },
+);
+
 test.each([
   ["/api/prices/abc", 400, '"abc"'],
   ["/api/prices/0", 400, "from 1"],

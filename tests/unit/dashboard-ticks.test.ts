@@ -14,11 +14,27 @@ function steady(origin: string, start: number, everyMs: number, rates: Record<st
 test("origins on different beats are summed, and what they all read is counted once", () => {
   const shared = { edgeHits: 30, edgeMisses: 10, expired: 4, evicted: 0 };
   const samples = [
-    ...steady("a", 0, 2000, { ...shared, hits: 80, misses: 5, loads: 5, queries: 1, waits: 5, waitedMs: 10 }),
-    ...steady("b", 500, 2500, { ...shared, hits: 0, misses: 15, loads: 5, queries: 2, waits: 15, waitedMs: 90 }, 700),
+    ...steady("a", 0, 2000, {
+      ...shared,
+      hits: 80,
+      memoryHits: 70,
+      misses: 5,
+      loads: 5,
+      queries: 1,
+      waits: 5,
+      waitedMs: 10,
+    }),
+    ...steady(
+      "b",
+      500,
+      2500,
+      { ...shared, hits: 0, memoryHits: 0, misses: 15, loads: 5, queries: 2, waits: 15, waitedMs: 90 },
+      700,
+    ),
   ].sort((one, other) => one.at - other.at);
   const expected = {
-    ...{ origins: 2, edgeRequests: 40, edgeHitRatio: 75, redisHitRatio: 80, expiries: 4, evictions: 0 },
+    ...{ origins: 2, edgeRequests: 40, edgeHitRatio: 75, expiries: 4, evictions: 0 },
+    ...{ originHitRatio: 80, memoryHitRatio: 70, redisHitRatio: 10 },
     ...{ loads: 10, queries: 3, loadsPerMiss: 0.5, fillWaitMs: 5, outboxLagMs: 700 },
   };
   expect(ticksOf(samples, 0, 12_000)).toMatchObject(Array(6).fill(expected));
@@ -40,5 +56,5 @@ test("a restart, a part that is away and a long silence are gaps", () => {
 
 test("an idle shop has no ratios", () => {
   const [tick] = ticksOf(steady("a", 0, 2000, { hits: 0, misses: 0, loads: 0, edgeHits: 0, edgeMisses: 0 }), 0, 2000);
-  expect(tick).toMatchObject({ loads: 0, redisHitRatio: null, edgeHitRatio: null, loadsPerMiss: null });
+  expect(tick).toMatchObject({ loads: 0, originHitRatio: null, edgeHitRatio: null, loadsPerMiss: null });
 });

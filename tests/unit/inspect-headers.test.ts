@@ -3,7 +3,7 @@ import { policyHeaders } from "@cho-pho/cache/policy";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { limitsOf } from "@/edge/lifetimes";
-import { arrivalOf } from "@/learn/inspect/arrival";
+import { arrivalOf, priceSourceOf } from "@/learn/inspect/arrival";
 import { hopsOf, STATUS_HEADERS } from "@/learn/inspect/cache-status";
 import type { Fields } from "@/learn/inspect/directives";
 import { explainStorage } from "@/learn/inspect/explain";
@@ -227,4 +227,15 @@ test("a watch ends only once it has shown the stale phase, or has said that ther
     done: true,
     note: expect.stringContaining("no stale window"),
   });
+});
+
+test.each([
+  ["redis; hit; detail=memory, edge; fwd=bypass", "memory", "memory"],
+  ["redis; hit, edge; fwd=bypass", "redis", "redis"],
+  ["redis; fwd=miss", "redis", "database"],
+  ["redis; hit; detail=unconfirmed", "origin", "unknown"],
+  ["edge; fwd=bypass", "edge", "unknown"],
+])("a price with %j is shown as %s, and its source is %s", (status, cache, source) => {
+  const { caches } = report({ "cache-status": status });
+  expect([caches[0]?.cache, priceSourceOf(caches)]).toEqual([cache, source]);
 });

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { getJoinedPrices, getPrices } from "@/lib/pricing/prices";
 
 const sourceOf = (source) => ({
-  timelines: { getMany: async () => ({ values: ['{"id":1}', null, '{"id":3}'], source }) },
+  timelines: { fromMemory: () => undefined, getMany: async () => ({ values: ['{"id":1}', null, '{"id":3}'], source }) },
   now: () => 0,
 });
 

@@ -23,10 +23,14 @@ export const PANELS: Panel[] = [
     about: "For pages and assets. Prices and private pages pass through uncounted.",
   },
   {
-    title: "Redis hit ratio",
-    lines: [["redisHitRatio", "Hits"]],
+    title: "Origin hit ratio",
+    lines: [
+      ["originHitRatio", "All hits"],
+      ["memoryHitRatio", "Memory"],
+      ["redisHitRatio", "Redis"],
+    ],
     y: { unit: "%", max: 100 },
-    about: "Prices and page data found in Redis. A price job makes it dip, and then recover.",
+    about: "Prices and page data found in an origin's memory, or else in Redis. A price job makes it dip.",
   },
   {
     title: "Keys lost by Redis a second",
@@ -62,6 +66,6 @@ export const PANELS: Panel[] = [
     title: "Outbox lag",
     lines: [["outboxLagMs", "Slowest origin"]],
     y: { unit: "ms", max: 200 },
-    about: "How far Redis may be behind PostgreSQL. Past 1 s it is not trusted.",
+    about: "How far an origin's cache may be behind PostgreSQL. Past 1 s it is not trusted.",
   },
 ];

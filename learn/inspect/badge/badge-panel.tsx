@@ -2,7 +2,7 @@ import { type ReactNode, useSyncExternalStore } from "react";
 import { createRoot } from "react-dom/client";
 import { BADGE } from "@/lib/platform/i18n/badge";
 import type { Locale } from "@/lib/platform/i18n/locale";
-import { arrivalOf } from "../arrival";
+import { arrivalOf, priceSourceOf } from "../arrival";
 import { parseCacheStatus } from "../cache-status";
 import { Freshness } from "../components/freshness";
 import { HopBadges, OutcomeBadge } from "../components/outcome-badge";
@@ -54,15 +54,13 @@ function Prices({ locale }: { locale: Locale }): ReactNode {
   const t = BADGE[locale];
   const answer = useSyncExternalStore(onPrices, () => window.lastPrices);
   const hops = parseCacheStatus(answer?.cacheStatus ?? "");
-  const redis = hops.find(({ cache }) => cache === "redis");
-  const told = redis?.outcome === "hit" ? t.redisHit : t.redisMiss;
   return (
     <>
       <p className="row">
         <strong>{t.prices}</strong>
         <HopBadges hops={hops} />
       </p>
-      <p>{answer ? (redis ? told : t.redisUnknown) : t.noPrices}</p>
+      <p>{answer ? t.sources[priceSourceOf(hops)] : t.noPrices}</p>
     </>
   );
 }

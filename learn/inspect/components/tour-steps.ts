@@ -38,8 +38,8 @@ export function tourSteps(
     {
       name: "Prices",
       title: "A price is asked for every time",
-      text: "Each page view fetches its prices in one small request that no browser or edge may store. The shop answers it from Redis, a cache that it can correct the moment a price changes.",
-      task: "Ask again. Cache-Status names both caches: Redis has a hit, and the edge stands aside.",
+      text: "Each page view fetches its prices in one small request that no browser or edge may store. The shop answers it from its own memory, or else from Redis: two caches that it can correct the moment a price changes.",
+      task: "Ask again. The edge stands aside, and the shop has a hit. In Cache-Status, detail=memory means that it did not even ask Redis.",
       path: pathTo("price", "en", id),
     },
     {
@@ -52,7 +52,7 @@ export function tourSteps(
     {
       name: "A price change",
       title: "Change the price, and keep the page",
-      text: `Here is the page for ${name} again, beside its live price. When the price changes, PostgreSQL announces it and the shop drops the old one from Redis. The page never held the price, so it is not purged.`,
+      text: `Here is the page for ${name} again, beside its live price. When the price changes, PostgreSQL announces it and the shop stops using the old one, in its memory and in Redis. The page never held the price, so it is not purged.`,
       task: "Change the price. The new one shows at once, while the page keeps its ETag, stays a hit, and its Age goes on rising.",
       path: page,
       changesPrice: true,
