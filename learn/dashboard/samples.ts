@@ -9,9 +9,12 @@ import type { Totals } from "@/lib/platform/metrics";
 import { readEdgeStats } from "./edge-stats";
 import { KEPT_MINUTES, SAMPLE_MS } from "./limits";
 import { dashboardSamples } from "./schema";
+import { delivered } from "./shoppers";
 
 /** Running totals. Those of a part that did not answer are absent. */
-export type Counters = Partial<Totals & Record<"edgeHits" | "edgeMisses" | "expired" | "evicted", number>>;
+export type Counters = Partial<
+  Totals & typeof delivered & Record<"edgeHits" | "edgeMisses" | "expired" | "evicted", number>
+>;
 
 export interface Sample {
   /** Epoch milliseconds on PostgreSQL's clock, which all origins share. */
@@ -29,7 +32,7 @@ export function startSampler(services: Services): Worker {
   return loop(services.log, "sampler", SAMPLE_MS, async () => {
     const [edge, removed] = await Promise.all([readEdgeStats(settings), readRemovals(cache.redis)]);
     const own = { ...metrics.totals, ...metrics.cache.totals, lagMs: Math.round(cache.status.lagMs) };
-    const reading = { ...own, ...removed, edgeHits: edge?.hits, edgeMisses: edge?.misses };
+    const reading = { ...own, ...delivered, ...removed, edgeHits: edge?.hits, edgeMisses: edge?.misses };
     await sql`
       WITH dropped AS (
         DELETE FROM dashboard_samples WHERE (taken_at, origin) IN (

@@ -8,6 +8,9 @@ import { claimSecond, countFailures } from "./traffic";
 
 const TIMEOUT_MS = 3000;
 
+/** The views that this origin's shoppers have had answered in full. The sampler reads it. */
+export const delivered = { shopperViews: 0 };
+
 /** Plays the dashboard's traffic. An origin finishes one second's views before it takes more, so a slow shop gets fewer. */
 export function startShoppers({ sql, settings, log }: Services): Worker {
   const edge = edgeUrl(settings);
@@ -25,6 +28,7 @@ export function startShoppers({ sql, settings, log }: Services): Worker {
 async function view(edge: string, path: string): Promise<void> {
   const prices = pricesPathIn(await get(edge + path));
   if (prices) await get(edge + prices);
+  delivered.shopperViews++;
 }
 
 async function get(url: string): Promise<string> {

@@ -5,6 +5,7 @@ import type { Counters, Sample } from "./samples";
 export interface Tick {
   at: number;
   origins: number;
+  shopperViews: number | null;
   edgeRequests: number | null;
   edgeHitRatio: number | null;
   /** Of the keys that origins read, the share found in either tier, and in each. */
@@ -59,6 +60,7 @@ function tickOf(at: number, spans: Span[]): Tick {
   return {
     at,
     origins: spans.length,
+    shopperViews: summed("shopperViews"),
     edgeRequests,
     edgeHitRatio: divide(edgeHits, edgeRequests, 100),
     originHitRatio: divide(hits, reads, 100),

@@ -141,8 +141,15 @@ test("the dashboard sends in shoppers, draws them and marks a price job", async 
   const { id } = await (await (await signInAsAdmin()).postJson("/api/admin/price-jobs", job)).json();
   await page.getByRole("img", { name: new RegExp(`^Edge hit ratio. Hits: between.*Marked: Job ${id}\\.`) }).waitFor();
   await expectAccessible(page);
+  await page.getByText(/4 a second asked for, \d+ delivered/).waitFor();
   await press(page, "Stop the shoppers");
   await page.getByText(/Last run: \d+ page views/).waitFor();
+
+  await press(page, "Pause");
+  await press(page, "Send in shoppers");
+  await page.getByText(/4 a second asked for/).waitFor();
+  await sql`UPDATE shopper_traffic SET ends_at = now()`;
+  await page.getByText(/Last run/).waitFor();
 });
 
 test.each(["embedded", "varnish"])("on the %s edge: watch, purge, the badge and the dashboard", async (EDGE) => {

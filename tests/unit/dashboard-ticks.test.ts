@@ -54,6 +54,11 @@ test("a restart, a part that is away and a long silence are gaps", () => {
   expect(ticksOf(samples, 0, 14_000).map((tick) => tick.expiries)).toEqual([2, null, null, null, 1, null, null]);
 });
 
+test("the shoppers' rate is what the origins delivered between them", () => {
+  const samples = [...steady("a", 0, 2000, { shopperViews: 9 }), ...steady("b", 0, 2000, { shopperViews: 4 })];
+  expect(ticksOf(samples, 0, 2000)).toMatchObject([{ shopperViews: 13 }]);
+});
+
 test("an idle shop has no ratios", () => {
   const [tick] = ticksOf(steady("a", 0, 2000, { hits: 0, misses: 0, loads: 0, edgeHits: 0, edgeMisses: 0 }), 0, 2000);
   expect(tick).toMatchObject({ loads: 0, originHitRatio: null, edgeHitRatio: null, loadsPerMiss: null });

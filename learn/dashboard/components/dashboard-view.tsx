@@ -16,7 +16,8 @@ const minutesOf = ({ from, to }: Dashboard): number => (to - from) / 60_000;
 export function DashboardView({ first }: { first: Dashboard }): ReactNode {
   const [dashboard, setDashboard] = useState(first);
   const [error, setError] = useState<Error | null>(null);
-  const [paused, setPaused] = useState(false);
+  // A pause holds the charts still. Polling goes on, so that the end of the traffic is seen.
+  const [paused, setPaused] = useState<Dashboard | null>(null);
   const [chosen, setChosen] = useState(minutesOf(first));
   // A request that is on its way must see a later choice.
   const minutes = useRef(chosen);
@@ -31,17 +32,20 @@ export function DashboardView({ first }: { first: Dashboard }): ReactNode {
       setError(thrown as Error);
     }
   }
-  usePoll(paused ? null : SAMPLE_MS, refresh);
+  usePoll(SAMPLE_MS, refresh);
 
   function show(span: number): void {
     minutes.current = span;
     setChosen(span);
+    setPaused(null);
     // Back and a reload then come to the same span.
     history.replaceState(null, "", `?minutes=${span}`);
     refresh();
   }
 
-  const origins = Math.max(0, ...dashboard.ticks.slice(-3).map((tick) => tick.origins));
+  const charted = paused ?? dashboard;
+  const delivered = dashboard.ticks.at(-1)?.shopperViews ?? null;
+  const origins = Math.max(0, ...charted.ticks.slice(-3).map((tick) => tick.origins));
   return (
     <div className="stack">
       <div className="row spread">
@@ -62,23 +66,23 @@ export function DashboardView({ first }: { first: Dashboard }): ReactNode {
               </option>
             ))}
           </select>
-          <button type="button" className="button" onClick={() => setPaused(!paused)}>
+          <button type="button" className="button" onClick={() => setPaused(paused ? null : dashboard)}>
             {paused ? "Resume" : "Pause"}
           </button>
         </div>
       </div>
       <ErrorNotice error={error} />
-      <TrafficControl traffic={dashboard.traffic} onChange={refresh} />
+      <TrafficControl traffic={dashboard.traffic} delivered={delivered} onChange={refresh} />
       <div className="columns dashboard-charts">
         {PANELS.map((panel) => (
-          <ChartPanel key={panel.title} panel={panel} dashboard={dashboard} />
+          <ChartPanel key={panel.title} panel={panel} dashboard={charted} />
         ))}
       </div>
-      {dashboard.jobs.length > 0 && (
+      {charted.jobs.length > 0 && (
         <section className="panel stack">
           <h2>Price jobs on the charts</h2>
           <ul className="plain">
-            {dashboard.jobs.toReversed().map(({ id, description }) => (
+            {charted.jobs.toReversed().map(({ id, description }) => (
               <li key={id}>
                 <a href={`/admin/jobs/${id}`}>Job {id}</a>: {description}
               </li>

@@ -10,12 +10,14 @@ import type { Traffic } from "../traffic";
 
 interface Props {
   traffic: Traffic | null;
+  /** Page views a second, as last measured. */
+  delivered: number | null;
   onChange(): Promise<unknown>;
 }
 
 const API = "/api/admin/traffic";
 
-export function TrafficControl({ traffic, onChange }: Props): ReactNode {
+export function TrafficControl({ traffic, delivered, onChange }: Props): ReactNode {
   const form = useForm({ rate: TRAFFIC.rate, seconds: TRAFFIC.seconds });
   const running = Boolean(traffic?.secondsLeft);
 
@@ -37,16 +39,18 @@ export function TrafficControl({ traffic, onChange }: Props): ReactNode {
         <Button kind="" disabled={!running} onClick={stop}>
           Stop the shoppers
         </Button>
-        <p className="small muted">{describe(traffic)}</p>
+        <p className="small muted">{describe(traffic, delivered)}</p>
       </div>
       <ErrorNotice error={form.error} />
     </Form>
   );
 }
 
-function describe(traffic: Traffic | null): string {
+function describe(traffic: Traffic | null, delivered: number | null): string {
   if (!traffic) return "They read real pages and prices through the edge, and buy nothing.";
   const { rate, secondsLeft, views, failures } = traffic;
-  const counts = `${views.toLocaleString("en")} page views, ${failures.toLocaleString("en")} failed.`;
-  return secondsLeft > 0 ? `Browsing at ${rate} a second, for ${secondsLeft} s more: ${counts}` : `Last run: ${counts}`;
+  const counts = `${views.toLocaleString("en")} page views sent, ${failures.toLocaleString("en")} failed.`;
+  if (secondsLeft === 0) return `Last run: ${counts}`;
+  const pace = delivered ? `${Math.round(delivered)} delivered` : "none seen delivered";
+  return `${rate} a second asked for, ${pace}. ${secondsLeft} s to go: ${counts}`;
 }
