@@ -6,7 +6,7 @@ import type { Report } from "@/learn/inspect/report";
 import { type Expectation, namedPaths, unmet } from "./expectations";
 import { Frontier } from "./frontier";
 import { type Group, groupsOf } from "./groups";
-import { linksIn, readSitemaps } from "./links";
+import { linksIn, personalLinksIn, readSitemaps } from "./links";
 import { redirectOf, Site } from "./site";
 
 export const MAX_URLS = 200;
@@ -47,7 +47,7 @@ export interface Audit {
 export async function audit(url: string, options: AuditOptions = {}): Promise<Audit> {
   const { rate = RATE, timeoutMs, personal = {}, expectations = [], onProgress } = options;
   const site = new Site(new URL(url).origin, { rate, timeoutMs });
-  const { reports, failures, skipped } = await crawl(site, url, options);
+  const { reports, failures, leaks, skipped } = await crawl(site, url, options);
   const groups = groupsOf(reports);
   const samples = new Set(groups.flatMap(({ urls }) => urls.slice(0, SAMPLES)));
 
@@ -56,11 +56,8 @@ export async function audit(url: string, options: AuditOptions = {}): Promise<Au
     onProgress?.({ stage: "Probing", done, total: reports.length, requests: site.requests });
     const sampled = samples.has(report.url);
     const found = sampled ? (await followUp(report, site.get)).findings : report.findings;
-    // One personal page can hide among others of its pattern, so every page is probed. Of assets, only each group's
-    // samples are.
-    const probed = sampled || !ASSET.test(report.headers["content-type"] ?? "");
-    const leaks = probed ? await personalFindings(report, personal, site.get) : [];
-    findings.push(...[...found, ...leaks].map((each) => ({ url: report.url, ...each })));
+    const leaked = leaks.get(report) ?? (sampled ? await personalFindings(report, personal, site.get) : []);
+    findings.push(...[...found, ...leaked].map((each) => ({ url: report.url, ...each })));
     if (site.refusal) throw site.refusal;
   }
   if (!reports.some(({ status }) => status < 300) && !findings.some(({ level }) => level === "danger")) {
@@ -70,9 +67,11 @@ export async function audit(url: string, options: AuditOptions = {}): Promise<Au
   return { url, urls: reports.length, requests: site.requests, skipped, groups, findings: dangersFirst(findings) };
 }
 
-async function crawl(site: Site, start: string, { maxUrls = MAX_URLS, expectations = [], onProgress }: AuditOptions) {
+async function crawl(site: Site, start: string, options: AuditOptions) {
+  const { maxUrls = MAX_URLS, personal = {}, expectations = [], onProgress } = options;
   const reports: Report[] = [];
   const failures: Located[] = [];
+  const leaks = new Map<Report, Finding[]>();
   const frontier = new Frontier(site);
   const showProgress = (done: number): void => {
     const total = Math.min(maxUrls, done + 1 + frontier.skipped.overLimit);
@@ -95,12 +94,19 @@ async function crawl(site: Site, start: string, { maxUrls = MAX_URLS, expectatio
       for (const link of linksIn(url, answer)) frontier.add(link);
       const report = examine(url, answer);
       const isFollowed = site.allows(redirectOf(url, answer) ?? "");
-      reports.push({ ...report, findings: report.findings.filter(({ code }) => code !== "redirect" || !isFollowed) });
+      if (isFollowed) report.findings = report.findings.filter(({ code }) => code !== "redirect");
+      reports.push(report);
       failedInARow = 0;
+      // One personal page can hide among others of its pattern, so every page is probed. Of assets, only samples are.
+      if (ASSET.test(answer.fields["content-type"] ?? "")) continue;
+      const leaked = await personalFindings(report, personal, site.get, (own) => {
+        for (const link of personalLinksIn(url, own, personal)) frontier.add(link);
+      });
+      leaks.set(report, leaked);
     } catch (error) {
       if (url === start || site.refusal || ++failedInARow === MAX_FAILURES) throw error;
       failures.push({ url, ...finding("warning", "no-answer", `It could not be audited: ${causeOf(error)}.`) });
     }
   }
-  return { reports, failures, skipped: frontier.skipped };
+  return { reports, failures, leaks, skipped: frontier.skipped };
 }

@@ -1,7 +1,9 @@
 import { constants, gunzipSync } from "node:zlib";
 import { DomUtils, Parser, parseDocument } from "htmlparser2";
 import { parseSrcset } from "srcset";
+import type { Fields } from "@/learn/inspect/directives";
 import { isHtml } from "@/learn/inspect/findings";
+import type { Sample } from "@/learn/inspect/personal";
 import type { Answer } from "@/learn/inspect/probe";
 import { redirectOf, resolve, type Site } from "./site";
 
@@ -25,6 +27,12 @@ export function linksIn(url: string, answer: Answer): string[] {
   if (!answer.fields["content-type"]?.startsWith("text/css")) return [];
   const references = Array.from(answer.body.toString().matchAll(CSS_URL), ([, used, imported]) => used ?? imported);
   return resolveAll(references, url);
+}
+
+/** Where a signed-in visitor's answer leads. The report prints URLs, so one that holds a secret is left out. */
+export function personalLinksIn(url: string, answer: Sample, personal: Fields): string[] {
+  const secrets = Object.values(personal).flatMap((value) => value?.match(/[\w-]{12,}(?![\w-]|=[^=;])/g) ?? []);
+  return linksIn(url, answer).filter((link) => ![answer.secret, ...secrets].some((secret) => link.includes(secret)));
 }
 
 function linksInHtml(html: string, url: string): string[] {

@@ -1,7 +1,7 @@
 import { type CacheControl, parseCacheControl } from "@/lib/platform/http/cache-control";
 import { type Fields, parseNames, parseTargeted } from "./directives";
 import { duration } from "./explain";
-import { type Code, FIXES } from "./fixes";
+import { type Code, fixFor } from "./fixes";
 import { lenientRule, type Rule, type Storage, storageOf } from "./storage";
 
 export interface Finding {
@@ -11,8 +11,9 @@ export interface Finding {
   fix: string;
 }
 
-export function finding(level: Finding["level"], code: Code, message: string): Finding {
-  return { level, code, message, fix: FIXES[code] };
+/** `fields` are the headers of the response at fault, where they bear on the fix. */
+export function finding(level: Finding["level"], code: Code, message: string, fields?: Fields): Finding {
+  return { level, code, message, fix: fixFor(code, fields) };
 }
 
 interface Evidence {
@@ -167,7 +168,7 @@ export function findingsOf(evidence: Evidence): Finding[] {
   const run = (level: Finding["level"], checks: Checks): Finding[] =>
     Object.entries(checks).flatMap(([code, check]) => {
       const message = check(facts);
-      return message ? [finding(level, code as Code, message)] : [];
+      return message ? [finding(level, code as Code, message, evidence.fields)] : [];
     });
   return [...run("danger", DANGERS), ...run("warning", WARNINGS)];
 }

@@ -1,10 +1,12 @@
+import type { Fields } from "./directives";
+
 const PRIVATE = 'headers: { "Cache-Control": "private, no-store" }';
 const inConfig = (key: string, value: string): string =>
   `In next.config.ts, have headers() return { source: "/the/path", headers: [{ key: "${key}", value: "${value}" }] }.`;
 
 /** Every finding's code, and what to do about it. */
-export const FIXES = {
-  "personal-shared": `Keep it out of shared caches, and purge it. In a route handler, answer with ${PRIVATE}. A page that calls await cookies() is private already, so remove the Cache-Control that next.config.ts or proxy.ts gives it.`,
+const FIXES = {
+  "personal-shared": `Keep it out of shared caches, and purge it. In a route handler, answer with ${PRIVATE}. In a page, call await connection(), and see that nothing gives the path a Cache-Control of its own.`,
   "public-cookie": `Set the cookie in a Server Action or a route of its own, or answer with ${PRIVATE}.`,
   "cacheable-error": `Give a lifetime to successes only: new Response(body, { status, ${PRIVATE} }).`,
   "rsc-payload": "Keep the _rsc parameter in the cache's key, pass the rsc header on to Next.js, and purge this URL.",
@@ -34,3 +36,22 @@ export const FIXES = {
 } as const;
 
 export type Code = keyof typeof FIXES;
+
+/** What to do in place of the usual fix when the header is Next.js's own, and so is in no file of the app. */
+const PRERENDERED_FIXES: Partial<Record<Code, string>> = {
+  "personal-shared":
+    "A check or a rewrite in proxy.ts does not change that. Call await connection() in the page, which makes it private, and purge it.",
+  "public-cookie": "Set the cookie in a Server Action or a route of its own, or call await connection() in the page.",
+  "cacheable-error": "Call await connection() before notFound(), or shorten the page's life with cacheLife().",
+  "s-maxage-defeats-swr": FIXES["s-maxage-defeats-swr"],
+  "unpurgeable-html": FIXES["unpurgeable-html"],
+};
+
+/** All that Next.js ever writes on a route that it has prerendered. */
+const PRERENDERED = /^s-maxage=\d+(?:, stale-while-revalidate=\d+)?$/;
+
+export function fixFor(code: Code, fields: Fields = {}): string {
+  const isNextJs = fields["x-nextjs-cache"] ?? fields["x-nextjs-prerender"];
+  const fix = isNextJs && PRERENDERED.test(fields["cache-control"] ?? "") && PRERENDERED_FIXES[code];
+  return fix ? `Next.js sets this Cache-Control itself on a route that it prerenders. ${fix}` : FIXES[code];
+}

@@ -6,27 +6,37 @@ import { type Answer, causeOf, type Get } from "./probe";
 import { type Report, reportOn } from "./report";
 
 /** An answer at a URL that nobody else knows. The report never names one, as a personal page may be stored there. */
-interface Sample extends Answer {
+export interface Sample extends Answer {
   url: string;
   secret: string;
 }
 
 const UNPROVEN = "the cache did not show that it keeps the probe's URL apart from the visitors'";
-const SIGN_OUT = /(?:log|sign)[-_]?(?:out|off)/i;
+/** A link that a signed-in visitor sees may act on a plain GET. */
+const ACTS = /(?:log|sign)[-_]?(?:out|off)|[/=](?:delete|destroy|remove|cancel|revoke|unsubscribe)(?:[/?&.]|$)/i;
 
 /**
  * Finds a response that shared caches may store, and that changes with the given headers.
  *
  * The headers go only to URLs with a random parameter. A cache that leaves the parameter out of its key would store
  * the answer for all visitors, so a cache has to show, on requests without the headers, that it tells such URLs apart.
+ * `onPersonal` is given the answer to the headers, even where Vary leaves nothing to find.
  */
-export async function personalFindings(report: Report, personal: Fields, get: Get): Promise<Finding[]> {
-  const names = unvaried(Object.keys(personal), report.headers);
+export async function personalFindings(
+  report: Report,
+  personal: Fields,
+  get: Get,
+  onPersonal?: (answer: Sample) => void,
+): Promise<Finding[]> {
+  const suspects = unvaried(Object.keys(personal), report.headers);
+  const names = suspects.length === 0 && onPersonal ? Object.keys(personal) : suspects;
   if (names.length === 0) return [];
-  const notSent = (why: string): Finding[] => [
-    finding("warning", "header-not-sent", `It was not checked with ${names.join(" and ")}: ${why}.`),
-  ];
-  if (SIGN_OUT.test(new URL(report.url).pathname)) return notSent("that could end the session");
+  const notSent = (why: string): Finding[] =>
+    suspects.length > 0
+      ? [finding("warning", "header-not-sent", `It was not checked with ${names.join(" and ")}: ${why}.`)]
+      : [];
+  const { pathname, search } = new URL(report.url);
+  if (ACTS.test(pathname + search)) return notSent("that could end the session or change something");
 
   let isDirect: boolean | undefined;
   async function sample(headers?: Fields): Promise<Sample> {
@@ -49,13 +59,14 @@ export async function personalFindings(report: Report, personal: Fields, get: Ge
     if (wasStored(second) || (!cached && showsCache(second))) return notSent(UNPROVEN);
 
     const own = await sample(sent);
-    if (textOf(own) === textOf(second) || unvaried(names, own.fields).length === 0) return [];
+    onPersonal?.(own);
+    if (textOf(own) === textOf(second) || unvaried(suspects, own.fields).length === 0) return [];
     const mayBeShared = sharingOf(own).some((rule) => rule.fresh === null || usableFor(rule) > 0);
     // A cache may store what it then tells browsers not to, so see whether a stranger is given this very copy.
     if (!mayBeShared && !(cached && textOf({ ...own, ...(await get(own.url)) }) === textOf(own))) return [];
     if (!differ([first, second, own, await sample(), await sample(sent)])) return [];
     const message = `It changes with ${names.join(" or ")}, yet shared caches may give one visitor's copy to all.`;
-    return [finding("danger", "personal-shared", message)];
+    return [finding("danger", "personal-shared", message, own.fields)];
   } catch (error) {
     return notSent(causeOf(error));
   }

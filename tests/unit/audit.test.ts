@@ -201,6 +201,43 @@ describe("--header", () => {
     ["a greeting under Vary", (request) => page(name(request), SHARED, { vary: "Cookie" }), ["warning vary-cookie"]],
   ])("%s", async (_name, route, expected) => expect(await inspected(route, cookie)).toEqual(expected));
 
+  test.each([{}, { vary: "Cookie" }])("the crawl follows a signed-in visitor's links, under %j", async (vary) => {
+    const session = "0123456789abcdef";
+    const gated = (reply: (who: string) => Reply): Route => {
+      return (request) => (name(request) ? reply(name(request)) : redirect("/"));
+    };
+    const menu = ["/account", "/session?action=logout", "/cards/7/delete", `/feed?key=${session}`, "#top"];
+    const site = await siteOf({
+      "/": (request) =>
+        page(
+          String(links(...(name(request) ? menu : []), `/?from=${request.url?.split("=")[1] ?? ""}`).body),
+          "private",
+          vary,
+        ),
+      "/account": gated(() => page('<a href="/orders"></a>', "private")),
+      "/orders": gated((who) => page(`The orders of ${who}`)),
+    });
+    const result = await run(site, { personal: { cookie: `name=${session}` } });
+    expect(codes(result).sort()).toEqual([
+      "/cards/7/delete header-not-sent",
+      "/orders personal-shared",
+      "/session header-not-sent",
+    ]);
+    expect(site.requests.filter((request) => name(request) && /logout|delete/.test(String(request.url)))).toEqual([]);
+    expect(JSON.stringify(result)).not.toMatch(new RegExp(`${session}|[\\da-f-]{36}`));
+  });
+
+  test.each([
+    [YEAR, /^Next\.js sets this Cache-Control itself.*await connection/],
+    [SHARED, /^Keep it out of shared caches/],
+  ])("the fix for a gated page under %s says whose header that is", async (policy, fix) => {
+    const prerendered = page("Orders", policy, { "x-nextjs-cache": "HIT" });
+    const site = await siteOf({ "*": (request) => (name(request) ? prerendered : redirect("/login")) });
+    const [found] = (await inspect(site.url, { personal: cookie })).findings;
+    expect(found).toMatchObject({ code: "personal-shared", fix: expect.stringMatching(fix) });
+    expect(found?.fix).not.toContain("next.config.ts");
+  });
+
   test("a cache that ignores the query and says nothing is filled by a stranger's request first", async () => {
     let copy: Reply | undefined;
     await inspected((request) => (copy ??= page(`Hello ${name(request)}`)), cookie);
