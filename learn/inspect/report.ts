@@ -53,12 +53,16 @@ export function conditionOf({ status, headers: { etag, "last-modified": modified
   return modified ? { "If-Modified-Since": modified } : null;
 }
 
-/** "replaced" is a new version, where "revalidated" is the same one with its age reset. */
-export type Phase = Outcome | "replaced";
+/** A hit on another copy than before: "replaced" has a new ETag, and "renewed" has the same one and is younger. */
+export type Phase = Outcome | "renewed" | "replaced";
 
-/** A cache that refreshes in the background reports only hits. The answer before shows what happened between them. */
-export function phaseOf(report: Report, before?: Report): Phase {
+/**
+ * A refresh in the background, or a miss that another request took, shows only as a hit on a younger copy. Nothing says
+ * which it was. The same copy would have aged by the `seconds` that are known to lie between the two answers.
+ */
+export function phaseOf(report: Report, before?: Report, seconds = 0): Phase {
   if (!before || report.outcome !== "hit") return report.outcome;
   if (report.headers.etag !== before.headers.etag) return "replaced";
-  return before.outcome === "stale" || (report.age ?? 0) < (before.age ?? 0) ? "revalidated" : "hit";
+  const isYounger = report.age !== null && before.age !== null && report.age < before.age + Math.floor(seconds);
+  return before.outcome === "stale" || isYounger ? "renewed" : "hit";
 }

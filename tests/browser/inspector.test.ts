@@ -86,9 +86,11 @@ test("a double tap cuts once, the cut outlives a reload, and a put-back that res
 });
 
 test("the tour's commands run as pasted, in a shell that holds no secret", async () => {
-  const page = await openPage();
+  const page = await openPage({ viewport: { width: 375, height: 667 } });
   await page.goto("/inspect/tour?step=5");
   await untilLive(page);
+  const bar = await page.locator(".freshness").boundingBox();
+  expect(Number(bar?.y) + Number(bar?.height)).toBeLessThanOrEqual(667);
   const before = await livePrice(page);
   const id = Number(
     await page
@@ -102,8 +104,15 @@ test("the tour's commands run as pasted, in a shell that holds no secret", async
 
   await paste("psql");
   await expect.poll(() => livePrice(page)).toBe(before + 1000);
+  await page.getByText(/The edge kept its copy|The page kept its ETag/).waitFor();
   await paste("Authorization");
   await expect.poll(() => livePrice(page)).toBeLessThan(before);
+
+  // The step goes on asking the edge, so it sees a change to the page itself.
+  const [{ name }] = await sql`SELECT name_en AS name FROM products WHERE id = ${id}`;
+  onTestFinished(async () => void (await sql`UPDATE products SET name_en = ${name} WHERE id = ${id}`));
+  await sql`UPDATE products SET name_en = 'Renamed' WHERE id = ${id}`;
+  await page.getByText("The page changed: the edge has a new copy").waitFor();
   expect(await page.content()).not.toContain(sharedStack().adminToken);
 
   const stranger = await page.request.get("/inspect/tour?step=5", { headers: { "x-forwarded-for": "192.0.2.1" } });
@@ -160,10 +169,15 @@ test.each(["embedded", "varnish"])("on the %s edge: watch, purge, the badge and 
   await page.goto("/inspect?path=/products/42");
   await untilLive(page);
   await press(page, "Watch it go stale");
-  await expect.poll(textOf(page, "tbody"), { timeout: 60_000 }).toMatch(/revalidated.*stale/s);
+  await expect.poll(textOf(page, "tbody"), { timeout: 60_000 }).toMatch(/renewed.*stale/s);
   await page.getByRole("button", { name: "Watch it go stale" }).waitFor();
   await press(page, "Purge product-42");
-  await expect.poll(textOf(page, "tbody")).toMatch(/^After the purge\s+miss/);
+  await page.getByText(/^The edge dropped its copy[,.]/).waitFor();
+
+  // A stale answer is followed up unasked, because it has set off a renewal.
+  await page.locator(".freshness p", { hasText: /Age ([5-9]|\d\d+) s.*usable/ }).waitFor();
+  await press(page, "Repeat");
+  await expect.poll(textOf(page, "tbody")).toMatch(/^After the stale answer\s+renewed/);
 
   const response = await page.goto("/products/42");
   await page.getByRole("button", { name: "Cache", exact: true }).click();
@@ -202,6 +216,6 @@ test("the tour's last step shows a rising Age, however old the copy is when the 
   await expectRisingAge("Cut the price by 10%");
 
   await page.getByText("the edge renewed it").waitFor();
-  await page.locator(".freshness p", { hasText: /Age [67] s/ }).waitFor();
+  await page.locator(".freshness p", { hasText: /Age [5-7] s/ }).waitFor();
   await expectRisingAge("Put the price back");
 });

@@ -57,7 +57,7 @@ test.each([[[]], [["--json"]]])("header text sends no control code to the termin
   expect(output.replaceAll("\n", "")).not.toMatch(/\p{Cc}/u);
 });
 
-test("--watch follows a copy from hit to stale to revalidated, and outlives a failed request", async () => {
+test("--watch follows a copy from hit to stale to renewed, and outlives a failed request", async () => {
   const ages = [58, 58, 59, null, 61, 0];
   const site = await startMockSite((_request, response) => {
     const age = ages.length > 1 ? ages.shift() : 0;
@@ -68,7 +68,7 @@ test("--watch follows a copy from hit to stale to revalidated, and outlives a fa
       .end();
   });
   const watching = launch(["inspect", site.url, "--watch"]);
-  await eventually(() => expect(watching.output()).toMatch(/hit +age 59.*No answer.*stale +age 61.*revalidated/s));
+  await eventually(() => expect(watching.output()).toMatch(/hit +age 59.*No answer.*stale +age 61.*renewed/s));
   watching.child.kill("SIGINT");
   expect(await watching.exited).toBe(0);
 });

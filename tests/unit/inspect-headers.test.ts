@@ -7,8 +7,7 @@ import { arrivalOf, priceSourceOf } from "@/learn/inspect/arrival";
 import { hopsOf, STATUS_HEADERS } from "@/learn/inspect/cache-status";
 import type { Fields } from "@/learn/inspect/directives";
 import { explainStorage } from "@/learn/inspect/explain";
-import { phaseOf, reportOn } from "@/learn/inspect/report";
-import { watchStep } from "@/learn/inspect/watch-step";
+import { reportOn } from "@/learn/inspect/report";
 import { shellQuote } from "@/lib/platform/shell-quote";
 
 const seeded = { seed: 6, numRuns: 300 };
@@ -180,15 +179,6 @@ test("the shop's page policy is clean, and is put in words", () => {
   );
 });
 
-test("a background refresh shows as revalidated, or as replaced if the page changed", () => {
-  const hit = (age: number, etag: string) =>
-    report({ "cache-status": `edge; hit; ttl=${60 - age}`, age: `${age}`, etag });
-  expect(phaseOf(hit(9, "a"), hit(8, "a"))).toBe("hit");
-  expect(phaseOf(hit(61, "a"), hit(59, "a"))).toBe("stale");
-  expect(phaseOf(hit(0, "a"), hit(61, "a"))).toBe("revalidated");
-  expect(phaseOf(hit(0, "b"), hit(61, "a"))).toBe("replaced");
-});
-
 test("under s-maxage a strict cache serves nothing stale, and the badge still shows the edge's stale window", () => {
   const header = "max-age=0, s-maxage=60, stale-while-revalidate=30, stale-if-error=9";
   const { storage, notes } = report(cc(header));
@@ -213,20 +203,6 @@ test.each(["private, no-store", "public, max-age=60, no-store"])("%s is never ex
   const meanings = report(cc(header)).notes.map(({ meaning }) => meaning);
   expect(meanings).toContain("Caches may not store it.");
   expect(meanings.join(" ")).not.toMatch(/may (store|use)/);
-});
-
-test("a watch ends only once it has shown the stale phase, or has said that there is none", () => {
-  const page = report({ "cdn-cache-control": "max-age=60, stale-while-revalidate=30" });
-  expect(watchStep(page, "stale", false)).toEqual({ done: false });
-  expect(watchStep(page, "revalidated", true)).toEqual({ done: true });
-  for (const phase of ["revalidated", "replaced", "miss"] as const) {
-    expect(watchStep(page, phase, false)).toEqual({ done: false, note: expect.stringContaining("next copy") });
-  }
-  const strict = report({ "cdn-cache-control": "max-age=60" });
-  expect(watchStep(strict, "revalidated", false)).toEqual({
-    done: true,
-    note: expect.stringContaining("no stale window"),
-  });
 });
 
 test.each([

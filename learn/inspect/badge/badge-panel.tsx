@@ -33,7 +33,7 @@ function BadgePanel({ locale }: { locale: Locale }): ReactNode {
           ? `${t.deliveries.stored} ${t.outcomes[outcome]}`
           : `${t.outcomes[outcome]} ${t.deliveries[delivery]}`}
       </p>
-      {age !== null && <Freshness age={age + since} rule={rule} locale={locale} />}
+      {age !== null && <Freshness age={age} outcome={outcome} since={since} rule={rule} locale={locale} />}
       {etag && (
         <p>
           ETag <code>{etag}</code>

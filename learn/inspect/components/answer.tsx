@@ -57,9 +57,10 @@ function Details({ report: { headers, findings, curl } }: { report: Report }): R
   );
 }
 
-/** Counts on from the `Age` of an answer. Give it a new `key` with each new one. */
-export function RisingAge({ result }: { result: Result }): ReactNode {
+/** Counts on from the `Age` of an answer, unless the caller `isPolling`. Give it a new `key` with each new one. */
+export function RisingAge({ result, isPolling }: { result: Result; isPolling: boolean }): ReactNode {
   const since = useSeconds();
   if ("error" in result || result.age === null) return null;
-  return <Freshness age={result.age + since} rule={edgeRule(result.storage)} />;
+  const { age, outcome, storage } = result;
+  return <Freshness age={age} outcome={outcome} since={isPolling ? undefined : since} rule={edgeRule(storage)} />;
 }

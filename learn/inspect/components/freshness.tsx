@@ -1,28 +1,38 @@
 import type { ReactNode } from "react";
 import { BADGE } from "@/lib/platform/i18n/badge";
 import type { Locale } from "@/lib/platform/i18n/locale";
+import type { Outcome } from "../cache-status";
 import { duration } from "../explain";
 import type { Rule } from "../storage";
 import "./freshness.css";
 
 interface Props {
+  /** As the answer gave it. */
   age: number;
+  outcome: Outcome;
+  /** Seconds that the browser has counted since the answer, where nothing is asking again. */
+  since?: number;
   rule: Rule;
   locale?: Locale;
 }
 
 /** A copy's age on its way through the fresh and the stale window. */
-export function Freshness({ age, rule: { fresh, staleWhileRevalidate: stale }, locale = "en" }: Props): ReactNode {
+export function Freshness({ age: given, outcome, since, rule, locale = "en" }: Props): ReactNode {
+  const { fresh, staleWhileRevalidate: stale } = rule;
   if (fresh === null || fresh + stale === 0) return null;
   const t = BADGE[locale];
   const time = (seconds: number): string => (locale === "en" ? duration(seconds) : t.seconds(seconds));
   const expired = (fresh + stale) / 4;
   const whole = fresh + stale + expired;
+  // A stale answer sets off a renewal, so there is nothing left to count down.
+  const isCounted = since !== undefined && outcome !== "stale";
+  const age = isCounted ? given + since : given;
   const [now, left] = age < fresh ? [t.freshFor, fresh - age] : [t.staleFor, fresh + stale - age];
+  const state = left > 0 ? now(time(left)) : t.expiredNow;
   return (
     <div className="freshness">
       <p>
-        <strong className="number">{t.age(time(age))}</strong> · {left > 0 ? now(time(left)) : t.expiredNow}
+        <strong className="number">{t.age(time(age))}</strong> · {outcome === "stale" ? t.servedStale : state}
       </p>
       <div className="freshness-track" aria-hidden="true">
         {fresh > 0 && (
@@ -45,6 +55,7 @@ export function Freshness({ age, rule: { fresh, staleWhileRevalidate: stale }, l
           </span>
         ))}
       </div>
+      {isCounted && <p className="small muted">{t.counted(time(given))}</p>}
     </div>
   );
 }

@@ -10,12 +10,11 @@ import type { Controls } from "../controls";
 import { curlAdminLine } from "../curl";
 import type { Survey } from "../in-shop";
 import { inspectorUrl } from "../links";
-import { watchStep } from "../watch-step";
+import { purgeVerdict, type Sighting, showsPurge, watchStep } from "../sightings";
 import { Answer, RisingAge } from "./answer";
-import { ask } from "./ask";
 import { HistoryTable } from "./history-table";
 import { PriceChange, SignInHint } from "./price-change";
-import { useHistory } from "./use-history";
+import { ask, useHistory } from "./use-history";
 
 export interface InspectorProps {
   survey: Survey;
@@ -23,39 +22,49 @@ export interface InspectorProps {
 }
 
 const PURGE_API = "/api/admin/purge";
-/** A purge is queued, so the edge is asked a few times until it has landed. */
-const PURGE_CHECKS = 15;
+/** How long a purge, which is queued, is waited for, and then how long the second one that some edges get. */
+const PURGE_MS = 10_000;
+const SECOND_PURGE_MS = 2500;
 
 /** The edge's and the origin's answers, and the buttons that ask again. */
 export function Inspector({ survey, controls }: InspectorProps): ReactNode {
   const { path, policy, productId, purgeTag } = survey;
   const { isAdmin, publicUrl, terminal } = controls;
-  const { entries, add } = useHistory(survey.edge);
   const [origin, setOrigin] = useState(survey.origin);
   const [watching, setWatching] = useState(false);
-  const [watchNote, setWatchNote] = useState("");
-  const { run, error } = useAction();
+  const { run, busy, error } = useAction();
+  const { entries, askEdge } = useHistory(path, survey.edge, watching || busy);
+  const [note, setNote] = useState("");
   const [edge] = entries;
   const etag = "headers" in edge.result ? edge.result.headers.etag : undefined;
 
   async function askBoth(cause: string, held?: string): Promise<void> {
-    add(cause, await ask("edge", path, held));
+    await askEdge(cause, held);
     setOrigin(await ask("origin", path, held));
   }
 
   async function purge(): Promise<void> {
+    // Age counts whole seconds, so a copy under a second old could not be told from the one that follows it.
+    const { result, phase } = await askEdge("Before the purge");
+    if (phase === "stale" || ("age" in result && result.age === 0))
+      await pause(1000).then(() => askEdge("Before the purge"));
     await callAdmin(PURGE_API, { body: { tags: [purgeTag] } });
-    for (let check = 0; check < PURGE_CHECKS; check++) {
+    setNote("Purging, and asking the edge what it has…");
+    const seen: Sighting[] = [];
+    for (let until = Date.now() + PURGE_MS; Date.now() < until; ) {
       await pause(200);
-      if (add("After the purge", await ask("edge", path)).phase === "miss") return;
+      const sighting = await askEdge("After the purge");
+      if (showsPurge(sighting) && !seen.some(showsPurge)) until = Date.now() + SECOND_PURGE_MS;
+      seen.push(sighting);
     }
+    setNote(purgeVerdict(seen));
   }
 
-  usePoll(watching ? 1000 : null, async () => {
-    const { result, phase } = add("Watching", await ask("edge", path));
-    const { done, note } = watchStep(result, phase, edge.phase === "stale");
-    if (note || done) setWatchNote(note ?? "");
-    if (done) setWatching(false);
+  // A watch would take the answers that a purge is waiting for.
+  usePoll(watching && !busy ? 1000 : null, async () => {
+    const step = watchStep(await askEdge("Watching"), edge.phase === "stale");
+    if (step.note) setNote(step.note);
+    if (step.done) setWatching(false);
   });
 
   return (
@@ -86,14 +95,14 @@ export function Inspector({ survey, controls }: InspectorProps): ReactNode {
       <div className="columns inspect-pair">
         <section className="panel stack">
           <h2 className="inspect-heading">The edge's copy</h2>
-          <RisingAge key={edge.id} result={edge.result} />
+          <RisingAge key={edge.id} result={edge.result} isPolling={watching} />
           <p className="visually-hidden" role="status">
             {edge.cause}: {edge.phase}
           </p>
           <HistoryTable entries={entries} />
-          {watchNote && (
+          {note && (
             <p className="notice info" role="status">
-              {watchNote}
+              {note}
             </p>
           )}
           {watching && (
@@ -116,7 +125,9 @@ export function Inspector({ survey, controls }: InspectorProps): ReactNode {
             )}
             {purgeTag && (
               <>
-                <p className="small muted">A purge drops every page tagged {purgeTag}. The next request is a miss.</p>
+                <p className="small muted">
+                  A purge drops every page tagged {purgeTag}. The next request for each is a miss.
+                </p>
                 {terminal && (
                   <pre className="inspect-curl">
                     {curlAdminLine(terminal.token, publicUrl + PURGE_API, { tags: [purgeTag] })}

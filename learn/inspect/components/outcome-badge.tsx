@@ -7,6 +7,7 @@ const TONES: Record<Phase, string> = {
   stale: "warn",
   miss: "bad",
   revalidated: "info",
+  renewed: "info",
   replaced: "info",
   bypass: "",
   unknown: "",

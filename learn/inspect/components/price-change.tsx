@@ -17,6 +17,10 @@ export interface Pricing extends Controls {
 interface Props extends Pricing {
   /** Runs a change of the price, with whatever the page does before and after one. */
   around(change: () => Promise<void>): Promise<unknown>;
+  /** Hears each second's reading of the price, except during a change that is made here. */
+  onPrice?(price: Price): Promise<void>;
+  /** Goes under the buttons. */
+  children?: ReactNode;
 }
 
 interface Job {
@@ -38,7 +42,8 @@ async function runJob(path: string, body: object): Promise<Job> {
 }
 
 /** A product's live price, and for the admin a real change to it that can be undone. */
-export function PriceChange({ productId, isAdmin, publicUrl, terminal, cut: earlier, around }: Props): ReactNode {
+export function PriceChange(props: Props): ReactNode {
+  const { productId, isAdmin, publicUrl, terminal, cut: earlier, around, onPrice, children } = props;
   const [live, setLive] = useState<Price | null>(null);
   const [cut, setCut] = useState(earlier);
   const { run, busy, error } = useAction();
@@ -49,10 +54,10 @@ export function PriceChange({ productId, isAdmin, publicUrl, terminal, cut: earl
     setLive(price);
     return price;
   }
-  const refresh = (): Promise<unknown> => readPrice().catch(() => setLive(null));
+  const refresh = (): Promise<unknown> => readPrice().then(onPrice, () => setLive(null));
   const first = useEffectEvent(refresh);
   useEffect(() => void first(), []);
-  usePoll(2000, refresh);
+  usePoll(busy ? null : 1000, refresh);
 
   async function cutPrice(): Promise<void> {
     const { listPrice: from } = await readPrice();
@@ -92,6 +97,7 @@ export function PriceChange({ productId, isAdmin, publicUrl, terminal, cut: earl
         </div>
       )}
       <ErrorNotice error={error} />
+      {children}
       {terminal && <pre className="inspect-curl">{curlAdminLine(terminal.token, publicUrl + JOBS_API, job)}</pre>}
     </>
   );

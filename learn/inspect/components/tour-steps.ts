@@ -53,7 +53,7 @@ export function tourSteps(
       name: "A price change",
       title: "Change the price, and keep the page",
       text: `Here is the page for ${name} again, beside its live price. When the price changes, PostgreSQL announces it and the shop stops using the old one, in its memory and in Redis. The page never held the price, so it is not purged.`,
-      task: "Change the price. The new one shows at once, while the page keeps its ETag, stays a hit, and its Age goes on rising.",
+      task: "Change the price. The new one shows at once, while the page keeps its ETag, stays a hit, and its Age goes on rising. This step asks the edge every second.",
       path: page,
       changesPrice: true,
     },

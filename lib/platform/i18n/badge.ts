@@ -39,6 +39,8 @@ export const BADGE = defineMessages({
     freshFor: (time: string) => `fresh for ${time} more`,
     staleFor: (time: string) => `stale, but usable for ${time} more`,
     expiredNow: "too old to serve unchecked",
+    servedStale: "served stale, which sent the edge for a newer copy",
+    counted: (time: string) => `The answer said ${time}. This browser counts on from there, and has not asked again.`,
   },
   vi: {
     label: "Bộ đệm",
@@ -78,5 +80,7 @@ export const BADGE = defineMessages({
     freshFor: (time: string) => `còn mới thêm ${time}`,
     staleFor: (time: string) => `đã cũ, còn dùng được ${time}`,
     expiredNow: "phải hỏi lại mới được dùng",
+    servedStale: "đã cũ khi được gửi, nên máy chủ biên đã đi hỏi bản mới",
+    counted: (time: string) => `Câu trả lời ghi ${time}. Trình duyệt tự đếm tiếp từ đó, chưa hỏi lại.`,
   },
 });

@@ -22,8 +22,8 @@ export default async function TourPage(): Promise<ReactNode> {
   const steps = tourSteps(product, settings, offeredLocale(currentShop(), "en"));
   const step = steps[Number(queryParam("step") || 1) - 1];
   if (!step) throw new Problem(404, `The tour has steps 1 to ${steps.length}.`);
-  const [first, controls] = await Promise.all([
-    askForFreshCopy(() => askShop(services().settings, "edge", step.path)),
+  const [{ result: first }, controls] = await Promise.all([
+    askForFreshCopy(async () => ({ result: await askShop(settings, "edge", step.path) })),
     controlsFor(product.id),
   ]);
   return <TourView steps={steps} step={step} first={first} pricing={{ ...controls, productId: product.id }} />;
