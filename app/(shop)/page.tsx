@@ -3,7 +3,8 @@ import type { ReactNode } from "react";
 import { viewProps } from "@/app/(shop)/view-props";
 import { currentShop } from "@/components/frame/current-shop";
 import { HomeView, homeMetadata } from "@/components/storefront/home-view";
-import { TourLink } from "@/learn/inspect/components/tour-link";
+import { TOUR_PATH } from "@/learn/inspect/links";
+import { BADGE } from "@/lib/platform/i18n/badge";
 
 declare global {
   interface PublicPages {
@@ -17,5 +18,13 @@ export function generateMetadata(): Metadata {
 
 export default function HomePage(): ReactNode {
   const props = viewProps("home");
-  return <HomeView {...props}>{currentShop().showCaching && <TourLink locale={props.locale} />}</HomeView>;
+  return (
+    <HomeView {...props}>
+      {currentShop().showCaching && (
+        <a className="button" href={TOUR_PATH} hrefLang="en">
+          {BADGE[props.locale].tour}
+        </a>
+      )}
+    </HomeView>
+  );
 }

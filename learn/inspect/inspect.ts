@@ -1,11 +1,10 @@
-import { curlLine } from "./curl";
 import type { Fields } from "./directives";
 import { type Finding, finding } from "./findings";
 import { hitFindings } from "./hits";
 import { personalFindings } from "./personal";
 import { priceFindings } from "./price";
 import { type Answer, type Get, probe } from "./probe";
-import { conditionOf, type Report, reportOn } from "./report";
+import { conditionOf, curlLine, type Report, reportOn } from "./report";
 
 export interface Inspection extends Report {
   /** Null if the response has no validator. `status` is null if the second request got no answer. */

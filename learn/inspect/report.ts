@@ -1,5 +1,5 @@
+import { shellQuote } from "@/lib/platform/shell-quote";
 import { type Hop, hopsOf, type Outcome } from "./cache-status";
-import { curlLine } from "./curl";
 import { type Fields, parseSeconds } from "./directives";
 import { explain, type Note } from "./explain";
 import { type Finding, findingsOf } from "./findings";
@@ -44,6 +44,13 @@ export function reportOn(url: string, { status, fields, body, complete, ms }: An
     notes: explain(fields),
     findings: findingsOf({ url: new URL(url), status, fields, storage }),
   };
+}
+
+/** The same GET from a terminal. `curl -I` would send HEAD, which some caches treat differently. */
+export function curlLine(url: string, sent: Fields = {}): string {
+  const headers = Object.entries(sent).flatMap(([name, value]) => ["-H", `${name}: ${value}`]);
+  const literal = /[[\]{}]/.test(url) ? ["--globoff"] : [];
+  return ["curl", "-sS", "-o", "/dev/null", "-D", "-", ...literal, ...headers, url].map(shellQuote).join(" ");
 }
 
 /** The header that asks "has it changed?", if the response gave the means. */

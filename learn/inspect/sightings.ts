@@ -79,3 +79,22 @@ export function purgeVerdict(sightings: readonly Sighting[]): string {
     " It then dropped the new copy too. Varnish and CDNs are sent each purge twice, about a second apart, because a page that was on its way during the first could be stored after it.";
   return second ? seen + again : seen;
 }
+
+/** How long the edge gets to renew a copy that has expired. */
+const RENEWAL_SECONDS = 3;
+
+/**
+ * Asks until the edge has a copy with `seconds` of freshness left, or half of a shorter lifetime. A request for a stale
+ * copy makes the edge renew it, which resets its Age. A demonstration that began with one would seem to cause that.
+ */
+export async function askForFreshCopy<T extends { result: Result }>(ask: () => Promise<T>, seconds = 0): Promise<T> {
+  const deadline = Date.now() + (seconds + RENEWAL_SECONDS) * 1000;
+  for (;;) {
+    const asked = await ask();
+    const { result } = asked;
+    if ("error" in result || result.age === null || Date.now() > deadline) return asked;
+    const { fresh } = edgeRule(result.storage);
+    if (!fresh || result.age + Math.min(seconds, fresh / 2) < fresh) return asked;
+    await new Promise((resolve) => setTimeout(resolve, 250));
+  }
+}

@@ -2,6 +2,7 @@ import type { Queryable } from "@/db/client";
 import { picturedProducts } from "@/lib/catalog/cards";
 import { Problem } from "@/lib/platform/http/problem";
 import { getJob } from "@/lib/price-jobs/queries";
+import type { Terminal } from "./terminal";
 
 export interface TourProduct {
   id: number;
@@ -21,7 +22,17 @@ export async function findTourProduct(sql: Queryable): Promise<TourProduct> {
   return product;
 }
 
-export interface PriceCut {
+/** What the inspector and the tour may offer to this visitor. */
+export interface Controls {
+  isAdmin: boolean;
+  publicUrl: string;
+  terminal: Terminal | null;
+  productId: number | null;
+  /** A cut of the product's price that can still be put back. */
+  cut: PriceCut | null;
+}
+
+interface PriceCut {
   jobId: number;
   /** The list price before it. */
   from: number;

@@ -1,7 +1,6 @@
 import { currentAdmin } from "@/app/_handlers/admin";
-import type { Controls } from "@/learn/inspect/controls";
 import { terminalFor } from "@/learn/inspect/terminal";
-import { findPriceCut } from "@/learn/inspect/tour";
+import { type Controls, findPriceCut } from "@/learn/inspect/tour";
 import { services } from "@/lib/origin/services";
 import { requestContext } from "@/lib/platform/http/request-context";
 
@@ -11,5 +10,5 @@ export async function controlsFor(productId: number | null): Promise<Controls> {
   const isAdmin = (await currentAdmin().catch(() => null)) !== null;
   const terminal = await terminalFor(settings, { isAdmin, clientAddress: requestContext().clientAddress });
   const cut = isAdmin && productId ? await findPriceCut(sql, productId).catch(() => null) : null;
-  return { isAdmin, publicUrl: settings.PUBLIC_URL, terminal, cut };
+  return { isAdmin, publicUrl: settings.PUBLIC_URL, terminal, productId, cut };
 }

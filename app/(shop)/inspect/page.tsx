@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireInspector } from "@/app/_handlers/inspector";
 import { currentShop } from "@/components/frame/current-shop";
-import { InspectView, RefusedView } from "@/learn/inspect/components/inspect-view";
+import { InspectView, SurveyView } from "@/learn/inspect/components/inspect-view";
 import { surveyShop } from "@/learn/inspect/in-shop";
 import { services } from "@/lib/origin/services";
 import { Problem } from "@/lib/platform/http/problem";
@@ -19,10 +19,16 @@ export default async function InspectPage(): Promise<ReactNode> {
   const typed = queryParam("path") || pathTo("home", offeredLocale(currentShop(), "en"));
   try {
     const survey = await surveyShop(services().settings, typed);
-    return <InspectView survey={survey} controls={await controlsFor(survey.productId)} />;
+    return <SurveyView survey={survey} controls={await controlsFor(survey.productId)} />;
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     requestContext().status = error.status;
-    return <RefusedView typed={typed} reason={error.message} />;
+    return (
+      <InspectView path={typed}>
+        <p className="notice bad" role="alert">
+          {error.message}
+        </p>
+      </InspectView>
+    );
   }
 }

@@ -6,7 +6,6 @@ import { arrivalOf, priceSourceOf } from "../arrival";
 import { parseCacheStatus } from "../cache-status";
 import { Freshness } from "../components/freshness";
 import { HopBadges, OutcomeBadge } from "../components/outcome-badge";
-import { useSeconds } from "../components/use-seconds";
 import { inspectorUrl } from "../links";
 
 export function mountPanel(popover: HTMLElement): void {
@@ -18,7 +17,7 @@ function BadgePanel({ locale }: { locale: Locale }): ReactNode {
   const t = BADGE[locale];
   const navigation = performance.getEntriesByType("navigation")[0] as PerformanceNavigationTiming;
   const { outcome, delivery, age, etag, rule } = arrivalOf(navigation);
-  const since = useSeconds(navigation.responseStart);
+  const since = performance.timeOrigin + navigation.responseStart;
   const { pathname, search } = location;
   return (
     <section className="stack small" aria-label={t.title}>
@@ -33,7 +32,7 @@ function BadgePanel({ locale }: { locale: Locale }): ReactNode {
           ? `${t.deliveries.stored} ${t.outcomes[outcome]}`
           : `${t.outcomes[outcome]} ${t.deliveries[delivery]}`}
       </p>
-      {age !== null && <Freshness age={age} outcome={outcome} since={since} rule={rule} locale={locale} />}
+      <Freshness age={age} outcome={outcome} since={since} rule={rule} locale={locale} />
       {etag && (
         <p>
           ETag <code>{etag}</code>

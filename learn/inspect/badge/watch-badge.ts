@@ -1,10 +1,8 @@
-import { PANEL_ID } from "./panel-id";
-
 /** All the code that a closed badge costs. The panel's code, styles and words are fetched when it is first opened. */
 export function watchBadge(): void {
   let mounted = false;
   async function fill(): Promise<void> {
-    const panel = document.getElementById(PANEL_ID);
+    const panel = document.getElementById("cache-panel");
     if (!panel?.matches(":popover-open")) return;
     const { mountPanel } = await import("./badge-panel");
     if (!mounted) mountPanel(panel);

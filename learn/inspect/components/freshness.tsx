@@ -1,4 +1,5 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
+import { usePoll } from "@/components/use-poll";
 import { BADGE } from "@/lib/platform/i18n/badge";
 import type { Locale } from "@/lib/platform/i18n/locale";
 import type { Outcome } from "../cache-status";
@@ -8,9 +9,9 @@ import "./freshness.css";
 
 interface Props {
   /** As the answer gave it. */
-  age: number;
+  age: number | null;
   outcome: Outcome;
-  /** Seconds that the browser has counted since the answer, where nothing is asking again. */
+  /** When the answer came, in epoch milliseconds, if the browser is to count on from it. */
   since?: number;
   rule: Rule;
   locale?: Locale;
@@ -19,14 +20,16 @@ interface Props {
 /** A copy's age on its way through the fresh and the stale window. */
 export function Freshness({ age: given, outcome, since, rule, locale = "en" }: Props): ReactNode {
   const { fresh, staleWhileRevalidate: stale } = rule;
-  if (fresh === null || fresh + stale === 0) return null;
+  const [clock, setClock] = useState(Date.now);
+  usePoll(250, async () => setClock(Date.now()));
+  if (given === null || fresh === null || fresh + stale === 0) return null;
   const t = BADGE[locale];
   const time = (seconds: number): string => (locale === "en" ? duration(seconds) : t.seconds(seconds));
   const expired = (fresh + stale) / 4;
   const whole = fresh + stale + expired;
   // A stale answer sets off a renewal, so there is nothing left to count down.
   const isCounted = since !== undefined && outcome !== "stale";
-  const age = isCounted ? given + since : given;
+  const age = isCounted ? given + Math.max(0, Math.floor((clock - since) / 1000)) : given;
   const [now, left] = age < fresh ? [t.freshFor, fresh - age] : [t.staleFor, fresh + stale - age];
   const state = left > 0 ? now(time(left)) : t.expiredNow;
   return (

@@ -1,10 +1,13 @@
-import type { ReactNode } from "react";
+import type { PropsWithChildren, ReactNode } from "react";
 import { currentShop } from "@/components/frame/current-shop";
 import { offeredLocale } from "@/lib/platform/shop";
 import { pathTo } from "@/lib/routes";
+import { explainStorage } from "../explain";
+import type { Survey } from "../in-shop";
 import { inspectorUrl, TOUR_PATH } from "../links";
-import { Inspector, type InspectorProps } from "./inspector";
-import { PlainWords, WhoMayStore } from "./plain-words";
+import type { Controls } from "../tour";
+import { Inspector } from "./inspector";
+import { PlainWords } from "./plain-words";
 import { ResourceList } from "./resource-list";
 import "./inspect.css";
 
@@ -16,9 +19,13 @@ function examples(): string[] {
   return [...ofProduct, pathTo("sale", locale), pathTo("cart", locale), pathTo("robots", locale)];
 }
 
-function PathForm({ path, policy }: { path: string; policy?: string }): ReactNode {
+export function InspectView({
+  path,
+  policy,
+  children,
+}: PropsWithChildren<{ path: string; policy?: string }>): ReactNode {
   return (
-    <>
+    <div className="stack inspect">
       <h1>Header inspector</h1>
       <p className="muted">
         Real requests to this shop, made as a stranger with no cookies. New to caching?{" "}
@@ -50,42 +57,31 @@ function PathForm({ path, policy }: { path: string; policy?: string }): ReactNod
           </a>
         ))}
       </p>
-    </>
-  );
-}
-
-/** Keeps what was typed in the form, to be corrected. */
-export function RefusedView({ typed, reason }: { typed: string; reason: string }): ReactNode {
-  return (
-    <div className="stack inspect">
-      <PathForm path={typed} />
-      <p className="notice bad" role="alert">
-        {reason}
-      </p>
+      {children}
     </div>
   );
 }
 
-export function InspectView(props: InspectorProps): ReactNode {
-  const { path, policy, edge, origin, resources } = props.survey;
+export function SurveyView({ survey, controls }: { survey: Survey; controls: Controls }): ReactNode {
+  const { path, policy, edge, origin, resources } = survey;
   const answered = [edge, origin].find((result) => "notes" in result);
   return (
-    <div className="stack inspect">
-      <PathForm path={path} policy={policy} />
-      <Inspector {...props} />
+    <InspectView path={path} policy={policy}>
+      <Inspector survey={survey} controls={controls} />
       {answered && (
         <section className="panel stack">
-          <h2 className="inspect-heading">The first answer, in plain words</h2>
-          <WhoMayStore storage={answered.storage} />
+          <h2>The first answer, in plain words</h2>
+          <ul className="plain">
+            {explainStorage(answered.storage).map(([who, what]) => (
+              <li key={who}>
+                <strong>{who}</strong> {what}.
+              </li>
+            ))}
+          </ul>
           <PlainWords notes={answered.notes} />
         </section>
       )}
-      {resources.length > 0 && (
-        <section className="panel stack">
-          <h2 className="inspect-heading">What the page goes on to request</h2>
-          <ResourceList resources={resources} />
-        </section>
-      )}
-    </div>
+      {resources.length > 0 && <ResourceList resources={resources} />}
+    </InspectView>
   );
 }

@@ -6,20 +6,14 @@ import { callAdmin } from "@/components/admin/call";
 import { Button } from "@/components/admin/controls";
 import { pause, usePoll } from "@/components/use-poll";
 import { shellQuote } from "@/lib/platform/shell-quote";
-import type { Controls } from "../controls";
-import { curlAdminLine } from "../curl";
 import type { Survey } from "../in-shop";
 import { inspectorUrl } from "../links";
 import { purgeVerdict, type Sighting, showsPurge, watchStep } from "../sightings";
+import type { Controls } from "../tour";
 import { Answer, RisingAge } from "./answer";
 import { HistoryTable } from "./history-table";
-import { PriceChange, SignInHint } from "./price-change";
+import { AdminCurl, PriceChange, SignInHint } from "./price-change";
 import { ask, useHistory } from "./use-history";
-
-export interface InspectorProps {
-  survey: Survey;
-  controls: Controls;
-}
 
 const PURGE_API = "/api/admin/purge";
 /** How long a purge, which is queued, is waited for, and then how long the second one that some edges get. */
@@ -27,9 +21,9 @@ const PURGE_MS = 10_000;
 const SECOND_PURGE_MS = 2500;
 
 /** The edge's and the origin's answers, and the buttons that ask again. */
-export function Inspector({ survey, controls }: InspectorProps): ReactNode {
+export function Inspector({ survey, controls }: { survey: Survey; controls: Controls }): ReactNode {
   const { path, policy, productId, purgeTag } = survey;
-  const { isAdmin, publicUrl, terminal } = controls;
+  const { isAdmin, publicUrl } = controls;
   const [origin, setOrigin] = useState(survey.origin);
   const [watching, setWatching] = useState(false);
   const { run, busy, error } = useAction();
@@ -94,8 +88,8 @@ export function Inspector({ survey, controls }: InspectorProps): ReactNode {
       </div>
       <div className="columns inspect-pair">
         <section className="panel stack">
-          <h2 className="inspect-heading">The edge's copy</h2>
-          <RisingAge key={edge.id} result={edge.result} isPolling={watching} />
+          <h2>The edge's copy</h2>
+          <RisingAge of={edge} isPolling={watching} />
           <p className="visually-hidden" role="status">
             {edge.cause}: {edge.phase}
           </p>
@@ -108,18 +102,17 @@ export function Inspector({ survey, controls }: InspectorProps): ReactNode {
           {watching && (
             <>
               <p className="small muted">The same from a terminal, in the shop's folder:</p>
-              <pre className="inspect-curl">npx cho-pho inspect --watch {shellQuote(publicUrl + path)}</pre>
+              <pre>npx cho-pho inspect --watch {shellQuote(publicUrl + path)}</pre>
             </>
           )}
         </section>
         {(productId || purgeTag) && (
           <section className="panel stack">
-            <h2 className="inspect-heading">Change something</h2>
+            <h2>Change something</h2>
             {!isAdmin && <SignInHint next={inspectorUrl(path)}>to purge this page or change a price.</SignInHint>}
             {productId && (
               <PriceChange
-                {...controls}
-                productId={productId}
+                controls={controls}
                 around={(change) => change().then(() => askBoth("After the price change"))}
               />
             )}
@@ -128,11 +121,7 @@ export function Inspector({ survey, controls }: InspectorProps): ReactNode {
                 <p className="small muted">
                   A purge drops every page tagged {purgeTag}. The next request for each is a miss.
                 </p>
-                {terminal && (
-                  <pre className="inspect-curl">
-                    {curlAdminLine(terminal.token, publicUrl + PURGE_API, { tags: [purgeTag] })}
-                  </pre>
-                )}
+                <AdminCurl controls={controls} path={PURGE_API} body={{ tags: [purgeTag] }} />
               </>
             )}
           </section>

@@ -1,18 +1,5 @@
 import type { ReactNode } from "react";
-import { explainStorage, type Note } from "../explain";
-import type { Storage } from "../storage";
-
-export function WhoMayStore({ storage }: { storage: Storage }): ReactNode {
-  return (
-    <ul className="plain">
-      {explainStorage(storage).map(([who, what]) => (
-        <li key={who}>
-          <strong>{who}</strong> {what}.
-        </li>
-      ))}
-    </ul>
-  );
-}
+import type { Note } from "../explain";
 
 export function PlainWords({ notes }: { notes: readonly Note[] }): ReactNode {
   return (

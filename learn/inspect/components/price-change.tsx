@@ -5,16 +5,13 @@ import { ErrorNotice, useAction } from "@/components/admin/action";
 import { ApiError, callAdmin } from "@/components/admin/call";
 import { Button } from "@/components/admin/controls";
 import { pause, usePoll } from "@/components/use-poll";
+import { shellQuote } from "@/lib/platform/shell-quote";
 import { formatMoney } from "@/lib/pricing/money";
 import type { Price } from "@/lib/pricing/prices";
-import type { Controls } from "../controls";
-import { curlAdminLine } from "../curl";
+import type { Controls } from "../tour";
 
-export interface Pricing extends Controls {
-  productId: number;
-}
-
-interface Props extends Pricing {
+interface Props {
+  controls: Controls;
   /** Runs a change of the price, with whatever the page does before and after one. */
   around(change: () => Promise<void>): Promise<unknown>;
   /** Hears each second's reading of the price, except during a change that is made here. */
@@ -42,10 +39,10 @@ async function runJob(path: string, body: object): Promise<Job> {
 }
 
 /** A product's live price, and for the admin a real change to it that can be undone. */
-export function PriceChange(props: Props): ReactNode {
-  const { productId, isAdmin, publicUrl, terminal, cut: earlier, around, onPrice, children } = props;
+export function PriceChange({ controls, around, onPrice, children }: Props): ReactNode {
+  const { productId, isAdmin } = controls;
   const [live, setLive] = useState<Price | null>(null);
-  const [cut, setCut] = useState(earlier);
+  const [cut, setCut] = useState(controls.cut);
   const { run, busy, error } = useAction();
   const job = { select: { ids: [productId] }, change: { percent: -10 } };
 
@@ -98,9 +95,16 @@ export function PriceChange(props: Props): ReactNode {
       )}
       <ErrorNotice error={error} />
       {children}
-      {terminal && <pre className="inspect-curl">{curlAdminLine(terminal.token, publicUrl + JOBS_API, job)}</pre>}
+      <AdminCurl controls={controls} path={JOBS_API} body={job} />
     </>
   );
+}
+
+/** The same call of the admin API from a terminal. */
+export function AdminCurl({ controls, path, body }: { controls: Controls; path: string; body: object }): ReactNode {
+  const { terminal, publicUrl } = controls;
+  const data = `-H 'Content-Type: application/json' -d ${shellQuote(JSON.stringify(body))} ${shellQuote(publicUrl + path)}`;
+  return terminal && <pre>{`curl -H "Authorization: Bearer ${terminal.token}" ${data}`}</pre>;
 }
 
 export function SignInHint({ next, children }: { next: string; children: ReactNode }): ReactNode {

@@ -6,7 +6,8 @@ import { HopBadges } from "./outcome-badge";
 /** What a page goes on to request, by kind, with the edge's answer for the first of each. */
 export function ResourceList({ resources }: Pick<Survey, "resources">): ReactNode {
   return (
-    <div>
+    <section className="panel">
+      <h2>What the page goes on to request</h2>
       {resources.map(({ kind, policy, paths, sample }) => (
         <details key={kind} className="inspect-resource">
           <summary>
@@ -27,9 +28,9 @@ export function ResourceList({ resources }: Pick<Survey, "resources">): ReactNod
               </li>
             ))}
           </ul>
-          {"curl" in sample && <pre className="inspect-curl">{sample.curl}</pre>}
+          {"curl" in sample && <pre>{sample.curl}</pre>}
         </details>
       ))}
-    </div>
+    </section>
   );
 }

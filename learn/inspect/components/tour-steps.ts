@@ -10,7 +10,6 @@ export interface Step {
   /** What to do, and what to look for. */
   task: string;
   path: string;
-  changesPrice?: true;
 }
 
 /** The four policies, each on a real URL of one product, and then a change to its price. */
@@ -55,7 +54,6 @@ export function tourSteps(
       text: `Here is the page for ${name} again, beside its live price. When the price changes, PostgreSQL announces it and the shop stops using the old one, in its memory and in Redis. The page never held the price, so it is not purged.`,
       task: "Change the price. The new one shows at once, while the page keeps its ETag, stays a hit, and its Age goes on rising. This step asks the edge every second.",
       path: page,
-      changesPrice: true,
     },
   ];
 }

@@ -2,9 +2,10 @@ import type { ReactNode } from "react";
 import { scaleFromDong } from "@/lib/pricing/currency";
 import type { Result } from "../in-shop";
 import { inspectorUrl, TOUR_PATH } from "../links";
+import type { Controls } from "../tour";
 import { PlainWords } from "./plain-words";
-import { type Pricing, SignInHint } from "./price-change";
-import { TourDemo } from "./tour-demo";
+import { SignInHint } from "./price-change";
+import { PolicyDemo, PriceDemo } from "./tour-demo";
 import type { Step } from "./tour-steps";
 import "./inspect.css";
 
@@ -12,14 +13,15 @@ interface Props {
   steps: Step[];
   step: Step;
   first: Result;
-  pricing: Pricing;
+  controls: Controls;
 }
 
 const stepUrl = (index: number): string => `${TOUR_PATH}?step=${index + 1}`;
 
-export function TourView({ steps, step, first, pricing }: Props): ReactNode {
+export function TourView({ steps, step, first, controls }: Props): ReactNode {
   const index = steps.indexOf(step);
   const next = steps[index + 1];
+  const Demo = next ? PolicyDemo : PriceDemo;
   const directives = "notes" in first ? first.notes.filter(({ header }) => header === "cache-control") : [];
   return (
     <div className="stack inspect">
@@ -39,17 +41,17 @@ export function TourView({ steps, step, first, pricing }: Props): ReactNode {
           <h1>{step.title}</h1>
           <p>{step.text}</p>
           <p className="notice warn">{step.task}</p>
-          {!step.changesPrice && <PlainWords notes={directives} />}
-          {step.changesPrice && !pricing.isAdmin && (
+          {next && <PlainWords notes={directives} />}
+          {!next && !controls.isAdmin && (
             <SignInHint next={stepUrl(index)}>
               with the password that <code>npm start</code> printed, and a button appears here.
             </SignInHint>
           )}
-          {step.changesPrice && pricing.terminal && (
+          {!next && controls.terminal && (
             <>
               <p>Plain SQL does it too. Run this in a terminal in the shop's folder, and watch the price follow:</p>
-              <pre className="inspect-curl">
-                {`${pricing.terminal.psql} -c 'UPDATE products SET price = price + ${scaleFromDong(1000)} WHERE id = ${pricing.productId}'`}
+              <pre>
+                {`${controls.terminal.psql} -c 'UPDATE products SET price = price + ${scaleFromDong(1000)} WHERE id = ${controls.productId}'`}
               </pre>
             </>
           )}
@@ -60,7 +62,7 @@ export function TourView({ steps, step, first, pricing }: Props): ReactNode {
             </p>
           )}
         </div>
-        <TourDemo path={step.path} first={first} pricing={step.changesPrice && pricing} />
+        <Demo path={step.path} first={first} controls={controls} />
         <div className="row">
           <a className="button primary" href={next ? stepUrl(index + 1) : inspectorUrl(step.path)}>
             {next ? `Next: ${next.name}` : "Finish in the inspector"}

@@ -13,7 +13,7 @@ export interface Entry extends Sighting {
   times: number;
 }
 
-export interface History {
+interface History {
   /** Newest first. */
   entries: [Entry, ...Entry[]];
   askEdge(cause: string, etag?: string): Promise<Entry>;

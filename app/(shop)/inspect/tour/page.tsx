@@ -4,8 +4,8 @@ import { requireInspector } from "@/app/_handlers/inspector";
 import { currentShop } from "@/components/frame/current-shop";
 import { tourSteps } from "@/learn/inspect/components/tour-steps";
 import { TourView } from "@/learn/inspect/components/tour-view";
-import { askForFreshCopy } from "@/learn/inspect/fresh-copy";
 import { askShop } from "@/learn/inspect/in-shop";
+import { askForFreshCopy } from "@/learn/inspect/sightings";
 import { findTourProduct } from "@/learn/inspect/tour";
 import { services } from "@/lib/origin/services";
 import { Problem } from "@/lib/platform/http/problem";
@@ -26,5 +26,5 @@ export default async function TourPage(): Promise<ReactNode> {
     askForFreshCopy(async () => ({ result: await askShop(settings, "edge", step.path) })),
     controlsFor(product.id),
   ]);
-  return <TourView steps={steps} step={step} first={first} pricing={{ ...controls, productId: product.id }} />;
+  return <TourView steps={steps} step={step} first={first} controls={controls} />;
 }
