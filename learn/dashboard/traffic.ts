@@ -44,9 +44,7 @@ export async function startTraffic(sql: Queryable, { rate, seconds }: z.output<t
 }
 
 export async function stopTraffic(sql: Queryable): Promise<void> {
-  await orm(sql)
-    .update(shopperTraffic)
-    .set({ endsAt: expr`least(${shopperTraffic.endsAt}, now())` });
+  await sql`UPDATE shopper_traffic SET ends_at = least(ends_at, now())`;
 }
 
 /** The latest run, if there has been one. */
@@ -68,8 +66,5 @@ export async function claimSecond(sql: Queryable): Promise<string[]> {
 }
 
 export async function countFailures(sql: Queryable, failures: number): Promise<void> {
-  if (failures > 0)
-    await orm(sql)
-      .update(shopperTraffic)
-      .set({ failures: expr`${shopperTraffic.failures} + ${failures}` });
+  if (failures > 0) await sql`UPDATE shopper_traffic SET failures = failures + ${failures}`;
 }

@@ -25,18 +25,12 @@ interface Evidence {
 
 interface Facts extends Evidence {
   general: CacheControl;
-  /**
-   * The rule that findings judge by. Real caches serve stale answers where RFC 9111 forbids it, so it allows for that.
-   */
-  lenient: Rule;
   /** The rules of the shared caches that may store the response. */
   sharing: Rule[];
 }
 
-/** Returns its message if it finds the fault. */
-type Check = (facts: Facts) => string | false | null | undefined;
-
-type Checks = Partial<Record<Code, Check>>;
+/** Each returns its message if it finds the fault. */
+type Checks = Partial<Record<Code, (facts: Facts) => string | false | null | undefined>>;
 
 /** Seconds from which HTML counts as long-lived. */
 const LONG_LIVED = 3600;
@@ -73,7 +67,7 @@ export function usableFor({ fresh, staleWhileRevalidate }: Rule): number {
 export const isHtml = (fields: Fields): boolean => /^text\/html/i.test(fields["content-type"] ?? "");
 export const hasTags = (fields: Fields): boolean => TAG_HEADERS.some((name) => fields[name]);
 
-/** The rules of the shared caches that may store a response. */
+/** The rules of the shared caches that may store a response. Real ones serve stale where RFC 9111 forbids it. */
 export function sharingOf({ status, fields }: Pick<Evidence, "status" | "fields">): Rule[] {
   const { browser: _browser, shared, ...others } = storageOf(status, fields);
   const lenient = shared.stores ? lenientRule(status, fields) : shared;
@@ -132,9 +126,10 @@ const WARNINGS: Checks = {
     general.immutable &&
     !VERSIONED.some((pattern) => pattern.test(url.pathname + url.search)) &&
     "It is immutable, but its name seems to hold no hash. Browsers will not notice when it changes.",
-  "s-maxage-defeats-swr": ({ general, storage, lenient }) =>
+  "s-maxage-defeats-swr": ({ status, fields, general, storage }) =>
     general.sharedMaxAge !== null &&
-    lenient.staleWhileRevalidate > 0 &&
+    storage.shared.stores &&
+    lenientRule(status, fields).staleWhileRevalidate > 0 &&
     !storage.cdn?.staleWhileRevalidate &&
     "Strict caches serve nothing stale under s-maxage (RFC 9111 §5.2.2.10). Put stale-while-revalidate in CDN-Cache-Control too.",
   "private-overridden": ({ general, sharing }) =>
@@ -162,9 +157,7 @@ const WARNINGS: Checks = {
 /** Dangers first. */
 export function findingsOf(evidence: Evidence): Finding[] {
   const general = parseCacheControl(evidence.fields["cache-control"]);
-  const { shared } = evidence.storage;
-  const lenient = shared.stores ? lenientRule(evidence.status, evidence.fields) : shared;
-  const facts = { ...evidence, general, lenient, sharing: sharingOf(evidence) };
+  const facts = { ...evidence, general, sharing: sharingOf(evidence) };
   const run = (level: Finding["level"], checks: Checks): Finding[] =>
     Object.entries(checks).flatMap(([code, check]) => {
       const message = check(facts);

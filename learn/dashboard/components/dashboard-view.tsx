@@ -1,6 +1,6 @@
 "use client";
 
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { ErrorNotice } from "@/components/admin/action";
 import { callAdmin } from "@/components/admin/call";
 import { usePoll } from "@/components/use-poll";
@@ -11,36 +11,28 @@ import { PANELS } from "./panels";
 import { TrafficControl } from "./traffic-control";
 import "./dashboard.css";
 
-const minutesOf = ({ from, to }: Dashboard): number => (to - from) / 60_000;
-
 export function DashboardView({ first }: { first: Dashboard }): ReactNode {
   const [dashboard, setDashboard] = useState(first);
   const [error, setError] = useState<Error | null>(null);
   // A pause holds the charts still. Polling goes on, so that the end of the traffic is seen.
   const [paused, setPaused] = useState<Dashboard | null>(null);
-  const [chosen, setChosen] = useState(minutesOf(first));
-  // A request that is on its way must see a later choice.
-  const minutes = useRef(chosen);
+  const [minutes, setMinutes] = useState((first.to - first.from) / 60_000);
 
-  async function refresh(): Promise<void> {
-    try {
-      const next = await callAdmin<Dashboard>(`/api/admin/dashboard?minutes=${minutes.current}`);
+  async function refresh(span = minutes): Promise<void> {
+    await callAdmin<Dashboard>(`/api/admin/dashboard?minutes=${span}`).then((next) => {
       // A poll can cross with the refresh after a click.
-      setDashboard((shown) => (minutesOf(next) === minutes.current && next.to >= shown.to ? next : shown));
+      setDashboard((shown) => (next.to >= shown.to ? next : shown));
       setError(null);
-    } catch (thrown) {
-      setError(thrown as Error);
-    }
+    }, setError);
   }
   usePoll(SAMPLE_MS, refresh);
 
   function show(span: number): void {
-    minutes.current = span;
-    setChosen(span);
+    setMinutes(span);
     setPaused(null);
     // Back and a reload then come to the same span.
     history.replaceState(null, "", `?minutes=${span}`);
-    refresh();
+    refresh(span);
   }
 
   const charted = paused ?? dashboard;
@@ -57,7 +49,7 @@ export function DashboardView({ first }: { first: Dashboard }): ReactNode {
           <select
             aria-label="Time shown"
             autoComplete="off"
-            value={chosen}
+            value={minutes}
             onChange={({ target }) => show(Number(target.value))}
           >
             {WINDOW_MINUTES.map((span) => (
@@ -72,7 +64,7 @@ export function DashboardView({ first }: { first: Dashboard }): ReactNode {
         </div>
       </div>
       <ErrorNotice error={error} />
-      <TrafficControl traffic={dashboard.traffic} delivered={delivered} onChange={refresh} />
+      <TrafficControl traffic={dashboard.traffic} delivered={delivered} onChange={() => refresh()} />
       <div className="columns dashboard-charts">
         {PANELS.map((panel) => (
           <ChartPanel key={panel.title} panel={panel} dashboard={charted} />
