@@ -20,7 +20,7 @@ interface Props {
 /** A copy's age on its way through the fresh and the stale window. */
 export function Freshness({ age: given, outcome, since, rule, locale = "en" }: Props): ReactNode {
   const { fresh, staleWhileRevalidate: stale } = rule;
-  const [clock, setClock] = useState(Date.now);
+  const [clock, setClock] = useState(0);
   usePoll(250, async () => setClock(Date.now()));
   if (given === null || fresh === null || fresh + stale === 0) return null;
   const t = BADGE[locale];
