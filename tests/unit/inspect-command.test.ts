@@ -1,6 +1,7 @@
 import { exec } from "node:child_process";
 import { promisify } from "node:util";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { run } from "@/cli/commands/inspect";
 import { inspect } from "@/learn/inspect/inspect";
 import { freePort } from "@/lib/system/ports";
 import { startMockSite } from "@/packages/cache/tests/support/mock-site";
@@ -40,12 +41,24 @@ test("it exits 2 when it cannot ask", async () => {
     [[`http://127.0.0.1:${await freePort()}`], /ECONNREFUSED/],
     [[silent.url, "--timeout", "0.2", "--json"], /^{"error":"no answer within 0.2 s"}/],
     [["/products/42"], /must start with http/],
-    [[silent.url, "--jsno"], /--jsno/],
     [[], /missing required argument .url/],
     [[silent.url, "--json", "--timeout=601"], /^{"error":".*at most 600/],
   ];
+  expect(await runCli(["inspect", silent.url, "--jsno"])).toEqual({ code: 2, output: expect.stringMatching(/--jsno/) });
+
+  // A process is slow to start, so the other cases run in this one.
+  const printed: string[] = [];
+  for (const stream of ["log", "error"] as const)
+    vi.spyOn(console, stream).mockImplementation((line) => printed.push(line));
+  vi.spyOn(process, "exit").mockImplementation(() => {
+    throw new Error("exited");
+  });
+  onTestFinished(() => void vi.restoreAllMocks());
   for (const [args, cause] of cases) {
-    expect(await runCli(["inspect", ...args])).toEqual({ code: 2, output: expect.stringMatching(cause) });
+    await run(args);
+    const code = process.exitCode;
+    process.exitCode = undefined;
+    expect([code, printed.splice(0)[0]]).toEqual([2, expect.stringMatching(cause)]);
   }
 });
 
