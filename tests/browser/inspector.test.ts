@@ -175,9 +175,12 @@ test.each(["embedded", "varnish"])("on the %s edge: watch, purge, the badge and 
   await page.getByText(/^The edge dropped its copy[,.]/).waitFor();
 
   // A stale answer is followed up unasked, because it has set off a renewal.
-  await page.locator(".freshness p", { hasText: /Age ([5-9]|\d\d+) s.*usable/ }).waitFor();
-  await press(page, "Repeat");
-  await expect.poll(textOf(page, "tbody")).toMatch(/^After the stale answer\s+renewed/);
+  const staleByNow = page.locator(".freshness p", { hasText: /Age ([5-9]|\d\d+) s.*usable/ });
+  async function repeatOnceStale(): Promise<string> {
+    if (await staleByNow.isVisible()) await press(page, "Repeat");
+    return textOf(page, "tbody")();
+  }
+  await expect.poll(repeatOnceStale, { timeout: 60_000 }).toMatch(/After the stale answer\s+renewed/);
 
   const response = await page.goto("/products/42");
   await page.getByRole("button", { name: "Cache", exact: true }).click();

@@ -82,6 +82,11 @@ export function Inspector({ survey, controls }: { survey: Survey; controls: Cont
         </div>
       </Scripted>
       <ErrorNotice error={error} />
+      {note && (
+        <p className="notice info" role="status">
+          {note}
+        </p>
+      )}
       <div className="columns inspect-pair">
         <Answer title="From the edge" result={edge.result} />
         <Answer title="From the origin" result={origin} />
@@ -94,11 +99,6 @@ export function Inspector({ survey, controls }: { survey: Survey; controls: Cont
             {edge.cause}: {edge.phase}
           </p>
           <HistoryTable entries={entries} />
-          {note && (
-            <p className="notice info" role="status">
-              {note}
-            </p>
-          )}
           {watching && (
             <>
               <p className="small muted">The same from a terminal, in the shop's folder:</p>

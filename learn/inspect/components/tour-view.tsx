@@ -57,8 +57,8 @@ export function TourView({ steps, step, first, controls }: Props): ReactNode {
           )}
           {!next && (
             <p>
-              To learn how it works, take the course: short lessons, in the repository's <code>docs/learn</code> folder.
-              To see the usual ways of caching fail, run the experiments in <a href="/admin/lab">the lab</a>.
+              To learn how it works, take the course in the repository's <code>docs/learn</code> folder. To see the
+              usual ways of caching fail, run the experiments in <a href="/admin/lab">the lab</a>.
             </p>
           )}
         </div>
