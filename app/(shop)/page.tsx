@@ -6,12 +6,6 @@ import { HomeView, homeMetadata } from "@/components/storefront/home-view";
 import { TOUR_PATH } from "@/learn/inspect/links";
 import { BADGE } from "@/lib/platform/i18n/badge";
 
-declare global {
-  interface PublicPages {
-    home: true;
-  }
-}
-
 export function generateMetadata(): Metadata {
   return homeMetadata(viewProps("home"));
 }
