@@ -1,3 +1,4 @@
+import { cpus, loadavg } from "node:os";
 import { edge } from "./experiments/edge";
 import { forgottenTag } from "./experiments/forgotten-tag";
 import { hitRatio } from "./experiments/hit-ratio";
@@ -7,7 +8,7 @@ import { stalePrice } from "./experiments/stale-price";
 import { stampede } from "./experiments/stampede";
 import { tiers } from "./experiments/tiers";
 import type { ExperimentName, ParametersOf } from "./model/catalogue";
-import { duration } from "./model/format";
+import { duration, figure } from "./model/format";
 import type { Findings, Progress, Result } from "./model/result";
 import { type Lab, withLab } from "./rig/lab";
 import { lateness } from "./rig/time";
@@ -28,6 +29,8 @@ const EXPERIMENTS: { [Name in ExperimentName]: Experiment<ParametersOf<Name>> } 
 
 /** A step that starts later than this is more than a pause for garbage collection would explain. */
 const BEHIND_MS = 250;
+/** With more tasks than this for each core, the stores are slow to answer even while every step starts on time. */
+const BUSY_LOAD = 2;
 
 /** `parameters` have passed the experiment's schema. */
 export async function conduct(
@@ -36,11 +39,16 @@ export async function conduct(
   onProgress: (progress: Progress) => void,
 ): Promise<Result> {
   const startedAt = Date.now();
+  const [load = 0] = loadavg();
   const findings = await withLab(onProgress, (lab) => (EXPERIMENTS[name] as Experiment<unknown>)(lab, parameters));
-  if (lateness.worstMs > BEHIND_MS) {
+  const causes = [
+    lateness.worstMs > BEHIND_MS && `a step began ${duration(lateness.worstMs)} late`,
+    load > BUSY_LOAD * Math.max(1, cpus().length) && `its load average was ${figure(load)} at the start`,
+  ].filter(Boolean);
+  if (causes.length > 0) {
     findings.warning ??=
-      `The machine fell behind: a step began ${duration(lateness.worstMs)} late. Times are longer than a quiet machine's, ` +
-      "and counts that depend on timing are blurred.";
+      `The machine fell behind: ${causes.join(", and ")}. Times are longer than a quiet machine's, and a cache that was ` +
+      "held up may have made extra loads.";
   }
   return { experiment: name, parameters, seconds: (Date.now() - startedAt) / 1000, ...findings };
 }

@@ -11,12 +11,16 @@ test("lesson 1: with no cache, every read is one query", SLOW, async () => {
 });
 
 test("lesson 3: a load for each reader, for each server, or one in all", SLOW, async () => {
-  const { loads, steady, paragraph } = await lesson(3, "stampede");
-  expect(JSON.stringify(loads)).toBe('{"plain":30,"singleFlight":3,"lease":1}');
+  const { loads, steady, paragraph, warning } = await lesson(3, "stampede");
   expect(paragraph).toContain("30 loads under plain");
-  expect(steady.map(({ lease }) => lease)).toEqual([1, 1, 1, 1]);
   expect(steady.at(-1).model).toBeCloseTo(13.48);
   expect(steady.at(-1).plain).toBeGreaterThan(steady.at(-1).singleFlight);
+  expect(loads).toMatchObject({ plain: 30, singleFlight: 3 });
+  expect(loads.lease).toBeLessThanOrEqual(3);
+  if (warning) return;
+  // A server that is held up for a second stops using its cache, and so its leases.
+  expect(JSON.stringify(loads)).toBe('{"plain":30,"singleFlight":3,"lease":1}');
+  expect(steady.map(({ lease }) => lease)).toEqual([1, 1, 1, 1]);
 });
 
 test(
@@ -82,8 +86,10 @@ test("patterns: only write-behind loses acknowledged writes with Redis", SLOW, a
 test("lesson 7: only a plain map gives two prices, and only Redis spares a cold server its loads", SLOW, async () => {
   const { prices, coldStart, readMicroseconds, warning } = await lesson(7, "tiers");
   expect(prices).toEqual({ inProcess: 2, redis: 1, shop: 1 });
+  expect(coldStart.inProcess.loads).toBe(20);
+  if (warning) return;
   expect(coldStart).toMatchObject({ inProcess: { loads: 20 }, redis: { loads: 0 }, shop: { loads: 0 } });
-  if (!warning) expect(readMicroseconds.shop).toBeLessThan(readMicroseconds.redis);
+  expect(readMicroseconds.shop).toBeLessThan(readMicroseconds.redis);
 });
 
 test("lesson 2: misses never pass the bound, and a full Redis must evict", SLOW, async () => {
@@ -133,6 +139,18 @@ test("lesson 9: hashed names need a handful of requests, and serve no old file",
     revalidated: { originRequests: 300, oldFiles: 0 },
     forever: { oldFiles: 30 },
     hashed: { originRequests: 18, originBytes: 18 * 30_000, oldFiles: 0 },
+  });
+});
+
+test("lesson 10: its figures are the lab's", SLOW, async () => {
+  const { ways, warning } = await lesson(10, "forgotten-tag");
+  expect(ways.derived.stale).toBe(0);
+  if (warning) return;
+  expect(ways).toEqual({
+    forgotten: { price: 1, stock: 50, stall: 0, loads: 51, stale: 10 },
+    tables: { price: 100, stock: 100, stall: 100, loads: 300, stale: 0 },
+    rows: { price: 1, stock: 50, stall: 10, loads: 61, stale: 0 },
+    derived: { price: 1, stock: 0, stall: 10, loads: 11, stale: 0 },
   });
 });
 

@@ -1,4 +1,5 @@
-// The other lessons are in experiments.release.test.ts.
+// These claims hold however slow the machine is. The exact figures, and the other lessons, are in
+// experiments.release.test.ts.
 import { expect, test } from "vitest";
 import { lesson, SLOW } from "./course";
 
@@ -7,11 +8,10 @@ test(
   SLOW,
   async () => {
     const { ways } = await lesson(10, "forgotten-tag");
-    expect(ways).toEqual({
-      forgotten: { price: 1, stock: 50, stall: 0, loads: 51, stale: 10 },
-      tables: { price: 100, stock: 100, stall: 100, loads: 300, stale: 0 },
-      rows: { price: 1, stock: 50, stall: 10, loads: 61, stale: 0 },
-      derived: { price: 1, stock: 0, stall: 10, loads: 11, stale: 0 },
-    });
+    const { forgotten, tables, rows, derived } = ways;
+    expect(forgotten.stale).toBeGreaterThan(0);
+    expect([tables.stale, rows.stale, derived.stale]).toEqual([0, 0, 0]);
+    expect(derived.loads).toBeLessThan(rows.loads);
+    expect(rows.loads).toBeLessThan(tables.loads);
   },
 );
