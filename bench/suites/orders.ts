@@ -9,9 +9,13 @@ import type { Rig } from "../rig";
 const BATCH = 50_000;
 const FILTERS = ["", "placed", "shipped", "cancelled", "unpaid", "paid", "refunded"];
 
+const daysAgo = (days: number): string => new Date(Date.now() - days * 86_400_000).toISOString().slice(0, 10);
+
 const searches = (count: number): Record<string, string[]> => ({
   "the list, first and deep pages": ["", `before=${Math.ceil(count / 2)}`, "after=1"],
+  "a month's totals, chart and list": [30, 180, 365].map((first) => `from=${daysAgo(first)}&to=${daysAgo(first - 30)}`),
   "rare terms": ["q=7", "q=khach7@gmail.com", "q=khach7", "q=090 005 5433", "q=5433"],
+  "the middle digits of a phone number": ["q=0055", "q=00 554", "q=005543", "q=77777777"],
   "common terms": ["q=nguyen", "q=Nguyễn Văn An", "q=gmail", "q=kha", "q=0900"],
   "absent terms": [
     "q=zzyzx",
@@ -23,17 +27,18 @@ const searches = (count: number): Record<string, string[]> => ({
   ],
 });
 
-/** Two names in five are Nguyễn. The newest orders are open, one in 50 is cancelled, and one in 5,000 is refunded. */
+/** They span a year, and two names in five are Nguyễn. The newest orders are open, one in 50 is cancelled, and one in 5,000 is refunded. */
 export async function seedOrders(sql: Sql, count: number): Promise<void> {
   for (let done = 0; done < count; done += BATCH) {
     await sql`
       WITH placed AS (
-        INSERT INTO orders (owner, idempotency_key, name, phone, email, address, total, cancelled_at, shipped_at, paid_at, refunded)
+        INSERT INTO orders (owner, idempotency_key, name, phone, email, address, total, cancelled_at, shipped_at, paid_at, refunded, placed_at)
         SELECT 'guest:' || n, n,
           concat_ws(' ', ('{Nguyễn,Nguyễn,Trần,Lê,Phạm}'::text[])[n % 5 + 1], ('{Văn,Thị,Minh}'::text[])[n % 3 + 1],
             ('{An,Bình,Chi,Dũng,Hà,Lan,Nam}'::text[])[n % 7 + 1]),
           '09' || lpad((n::bigint * 7919 % 100000000)::text, 8, '0'), 'khach' || n || '@gmail.com', n || ' Hàng Bạc, Hà Nội',
-          100000, CASE WHEN n % 50 = 1 THEN now() END, closed, closed, CASE WHEN n % 5000 = 2 THEN 100000 ELSE 0 END
+          100000, CASE WHEN n % 50 = 1 THEN now() END, closed, closed, CASE WHEN n % 5000 = 2 THEN 100000 ELSE 0 END,
+          now() - interval '365 days' * (1 - n / ${count}::float)
         FROM generate_series(${done + 1}::integer, ${Math.min(done + BATCH, count)}::integer) AS n,
           LATERAL (SELECT CASE WHEN n % 50 <> 1 AND n < ${count * 0.99}::float THEN now() END AS closed) AS state
         RETURNING id

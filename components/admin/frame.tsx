@@ -3,22 +3,31 @@ import { Brand } from "@/components/frame/brand";
 import { pathTo } from "@/lib/routes";
 import "./frame.css";
 
-/** The admin's sections, in the order shown. */
-const ADMIN_NAV = [
-  { href: "/admin", label: "Dashboard" },
-  { href: "/admin/jobs", label: "Price jobs" },
-  { href: "/admin/products", label: "Products" },
-  { href: "/admin/categories", label: "Categories" },
-  { href: "/admin/imports", label: "Import" },
-  { href: "/admin/orders", label: "Orders" },
-  { href: "/admin/refunds", label: "Refunds" },
-  { href: "/admin/delivery", label: "Delivery" },
-  { href: "/admin/mail", label: "Mail" },
-  { href: "/admin/pages", label: "Pages" },
-  { href: "/admin/settings", label: "Settings" },
-  { href: "/admin/purge", label: "Purge" },
-  { href: "/admin/lab", label: "Lab" },
-] as const;
+type Link = [href: string, label: string];
+
+/** The bar shows each section's first page. The others are listed under the bar while the section is open. */
+const SECTIONS: [Link, ...Link[]][] = [
+  [["/admin", "Dashboard"]],
+  [["/admin/jobs", "Price jobs"]],
+  [["/admin/purge", "Purge"]],
+  [["/admin/lab", "Lab"]],
+  [
+    ["/admin/products", "Products"],
+    ["/admin/categories", "Categories"],
+    ["/admin/imports", "Import"],
+  ],
+  [
+    ["/admin/orders", "Orders"],
+    ["/admin/refunds", "Refunds"],
+    ["/admin/discounts", "Discounts"],
+    ["/admin/mail", "Mail"],
+  ],
+  [
+    ["/admin/settings", "Settings"],
+    ["/admin/delivery", "Delivery"],
+    ["/admin/pages", "Pages"],
+  ],
+];
 
 interface Props {
   signedIn: boolean;
@@ -27,7 +36,13 @@ interface Props {
 }
 
 export function AdminFrame({ signedIn, path, children }: Props): ReactNode {
-  const current = ADMIN_NAV.findLast(({ href }) => `${path}/`.startsWith(`${href}/`));
+  const isOpen = ([href]: Link): boolean => `${path}/`.startsWith(`${href}/`);
+  const section = SECTIONS.findLast((links) => links.some(isOpen)) ?? [];
+  const anchor = (link: Link, isCurrent: boolean): ReactNode => (
+    <a key={link[0]} href={link[0]} aria-current={isCurrent ? (isOpen(link) ? "page" : true) : undefined}>
+      {link[1]}
+    </a>
+  );
   return (
     <>
       <header className="admin-bar">
@@ -37,13 +52,7 @@ export function AdminFrame({ signedIn, path, children }: Props): ReactNode {
           </a>
           {signedIn && (
             <>
-              <nav aria-label="Admin">
-                {ADMIN_NAV.map((entry) => (
-                  <a key={entry.href} href={entry.href} aria-current={entry === current ? "page" : undefined}>
-                    {entry.label}
-                  </a>
-                ))}
-              </nav>
+              <nav aria-label="Admin">{SECTIONS.map((links) => anchor(links[0], links === section))} </nav>
               <form method="post" action="/api/admin/sign-out">
                 <button type="submit">Sign out</button>
                 <button type="submit" name="sessions" value="all">
@@ -54,6 +63,11 @@ export function AdminFrame({ signedIn, path, children }: Props): ReactNode {
           )}
         </div>
       </header>
+      {signedIn && section.length > 1 && (
+        <nav className="container row admin-section" aria-label="Section">
+          {section.map((link) => anchor(link, isOpen(link)))}
+        </nav>
+      )}
       <main className="container admin-main">{children}</main>
     </>
   );

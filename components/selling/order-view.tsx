@@ -24,11 +24,12 @@ const TONES = {
   disputed: "bad",
 };
 
-export function OrderStatus({ locale, order: { status, paymentStatus, refunded } }: Props): ReactNode {
+export function OrderStatus({ locale, order: { status, paymentStatus, refunded, shippedAt } }: Props): ReactNode {
   const t = PROGRESS[locale];
+  const label = status === "cancelled" && shippedAt ? t.returned : ORDERS[locale].status[status];
   return (
     <>
-      <span className={`badge ${TONES[status]}`}>{ORDERS[locale].status[status]}</span>{" "}
+      <span className={`badge ${TONES[status]}`}>{label}</span>{" "}
       {(status !== "cancelled" || paymentStatus !== "unpaid") && (
         <span className={`badge ${TONES[paymentStatus]}`}>
           {paymentStatus === "paid" && refunded > 0 ? t.partlyRefunded : t.paymentStatus[paymentStatus]}

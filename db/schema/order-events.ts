@@ -15,7 +15,7 @@ export const orderEvents = pgTable("order_events", {
   orderId: integer().notNull(),
   id: int8().notNull().generatedAlwaysAsIdentity(),
   kind: text({
-    enum: ["placed", "switchedToCash", "paid", "shipped", "cancelled", "refunded", ...CARD_NOTICES],
+    enum: ["placed", "switchedToCash", "paid", "corrected", "shipped", "cancelled", "refunded", ...CARD_NOTICES],
   }).notNull(),
   at: timestamptz().notNull().defaultNow(),
   amount: int8(),

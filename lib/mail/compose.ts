@@ -33,9 +33,13 @@ export async function composeMail({ sql, settings, accounts }: MailSource, mail:
   const { kind, locale, orderId, token } = mail;
   const shop = await readShopSettings(sql);
   const order = orderId === null ? undefined : await readOrder(sql, "everyone", orderId);
-  const byCard = order?.payment === "card";
-  const facts = { id: orderId, amount: formatMoney(mail.amount ?? 0, locale), byCard, note: mail.note ?? "" };
-  const [subject, opening] = MAIL[locale][kind](facts);
+  const [subject, opening] = MAIL[locale][kind]({
+    id: orderId,
+    amount: formatMoney(mail.amount ?? 0, locale),
+    byCard: order?.payment === "card",
+    isRefunded: order?.paymentStatus === "refunded",
+    note: mail.note ?? "",
+  });
 
   function path(): string {
     const page = offeredLocale(shop, locale);

@@ -8,6 +8,8 @@ interface Facts {
   /** The money that moved, formatted. */
   amount: string;
   byCard: boolean;
+  /** All that was paid has been refunded, or is being. A disputed payment is not: the bank decides on that. */
+  isRefunded: boolean;
   note: string;
 }
 
@@ -29,7 +31,10 @@ const NOTICES = {
     `The payment of order ${id} is disputed`,
     "The order cannot be shipped or refunded meanwhile. Answer in Stripe's Dashboard before its deadline.",
   ],
-  disputeWon: ({ id }) => [`The dispute of order ${id} has ended`, "The payment stands, and the order is paid again."],
+  disputeWon: ({ id }) => [
+    `The dispute of order ${id} has ended`,
+    "The payment stands, and the order is paid again. Refund it if you cancelled it meanwhile.",
+  ],
   disputeLost: ({ id }) => [
     `The dispute of order ${id} is lost`,
     "The bank has returned the payment. Cancel or restock the order if you have its goods.",
@@ -40,9 +45,9 @@ export const MAIL = defineMessages<Record<Mail["kind"], Message>>({
   en: {
     confirmation: ({ id }) => [`Order ${id} is confirmed`, "Thank you for your order. We will write when it ships."],
     shipped: ({ id }) => [`Order ${id} has shipped`, "Your order is on its way."],
-    cancelled: ({ id, byCard }) => [
+    cancelled: ({ id, byCard, isRefunded }) => [
       `Order ${id} is cancelled`,
-      `Your order is cancelled, and will not be delivered.${byCard ? " What you paid goes back to your card." : ""}`,
+      `Your order is cancelled, and will not be delivered.${byCard && isRefunded ? " What you paid goes back to your card." : ""}`,
     ],
     refunded: ({ id, amount, byCard }) => [
       `A refund for order ${id}`,
@@ -64,9 +69,9 @@ export const MAIL = defineMessages<Record<Mail["kind"], Message>>({
       "Cảm ơn bạn đã đặt hàng. Chúng tôi sẽ báo cho bạn khi hàng được gửi đi.",
     ],
     shipped: ({ id }) => [`Đơn hàng ${id} đã được gửi đi`, "Đơn hàng đang trên đường đến với bạn."],
-    cancelled: ({ id, byCard }) => [
+    cancelled: ({ id, byCard, isRefunded }) => [
       `Đơn hàng ${id} đã bị hủy`,
-      `Đơn hàng của bạn đã bị hủy và sẽ không được giao.${byCard ? " Số tiền đã trả sẽ được hoàn về thẻ của bạn." : ""}`,
+      `Đơn hàng của bạn đã bị hủy và sẽ không được giao.${byCard && isRefunded ? " Số tiền đã trả sẽ được hoàn về thẻ của bạn." : ""}`,
     ],
     refunded: ({ id, amount, byCard }) => [
       `Hoàn tiền cho đơn hàng ${id}`,

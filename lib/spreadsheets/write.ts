@@ -8,11 +8,16 @@ export function amountCell(amount: number | null): Cell {
   return amount === null ? null : Number(toDecimal(amount));
 }
 
+function delimitedCell(cell: Cell): string | number | null {
+  if (typeof cell === "string") return guardCell(cell);
+  return cell && typeof cell === "object" ? cell.time : cell;
+}
+
 async function* writeDelimited(delimiter: string, slices: AsyncIterable<Cell[][]>): AsyncGenerator<Uint8Array> {
   // Without a byte-order mark, Excel garbles Vietnamese.
   yield Buffer.from("\uFEFF");
   for await (const rows of slices) {
-    const guarded = rows.map((cells) => cells.map((cell) => (typeof cell === "string" ? guardCell(cell) : cell)));
+    const guarded = rows.map((cells) => cells.map(delimitedCell));
     yield Buffer.from(`${Papa.unparse(guarded, { delimiter })}\r\n`);
   }
 }

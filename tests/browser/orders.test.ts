@@ -68,6 +68,57 @@ test("the admin finds, ships, collects and refunds an order, and its mailed link
   await problemOf(stranger.postJson(`/api/admin/orders/${id}/ship`, {}), 401);
 });
 
+test("on a phone, the admin corrects a bounced address in two tabs, and closes a parcel that came back", async () => {
+  const [productId, { email }] = [await addProduct(), newAccount()];
+  const id = await orderAsGuest(productId, `typo.${email}`);
+  const stock = await stockOf(productId);
+  await sql`UPDATE mail SET status = 'failed', error = '550 No such user.' WHERE order_id = ${id} AND recipient <> ''`;
+  const path = `/admin/orders/${id}`;
+  const page = await openAdminPage(path, { viewport: { width: 360, height: 740 }, allowErrors: [/status of 409/] });
+  const other = await page.context().newPage();
+  await other.goto(path);
+  await shows(page, "was not delivered: 550 No such user.");
+  await page.getByRole("link", { name: "Correct the address" }).click();
+  await page.getByLabel("E-mail").fill(email);
+  await expectAccessible(page);
+  await page.getByRole("button", { name: "Save correction" }).dblclick();
+  await shows(page, `email was “typo.${email}”`);
+  expect(await page.getByText("was not delivered").count()).toBe(0);
+  await other.getByText("Correct the address or e-mail").click();
+  await other.getByLabel("E-mail").fill("other@example.com");
+  await press(other, "Save correction");
+  await shows(other, `Changed meanwhile to: ${email}`);
+
+  await page.getByLabel("Tracking number").fill("VN 1");
+  await press(page, "Mark as shipped");
+  await shows(page, "Tracking: VN 1");
+  await page.getByLabel("Tracking number").fill("");
+  await press(page, "Update tracking");
+  await shows(page, "tracking was “VN 1”");
+
+  await page.goto(`/admin/orders?q=${email}`);
+  await page.getByRole("link", { name: "Last month" }).click();
+  await shows(page, "No order matches");
+  await page.getByLabel("To", { exact: true }).fill("");
+  await press(page, "Find");
+  await page.getByRole("img", { name: /^Takings by day.*400K/ }).waitFor();
+  await expectAccessible(page);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  const { search } = new URL(page.url());
+  const takings = async () => (await viaEdge(`/api/admin/orders${search}`, { headers: adminHeaders })).json();
+  expect(await takings()).toMatchObject({ totals: { count: 1, total: 400_000, refunded: 0 } });
+
+  await page.goto(path);
+  await page.getByText("The parcel came back").click();
+  await press(page, "Close and restock");
+  await shows(page, /^Returned$/);
+  expect(await stockOf(productId)).toBe((stock as number) + 2);
+  expect(await takings()).toMatchObject({ orders: [{ status: "cancelled" }], totals: { count: 0, total: 0 } });
+  await problemOf(viaEdge("/api/admin/orders?from=2027-02-30", { headers: adminHeaders }), 400);
+  await page.getByRole("navigation", { name: "Section" }).getByRole("link", { name: "Mail" }).click();
+  await page.waitForURL("/admin/mail");
+});
+
 test("without JavaScript, a shopper confirms their address in another browser, and claims a guest order", async () => {
   const account = newAccount();
   const id = await orderAsGuest(await addProduct(), account.email);

@@ -143,6 +143,15 @@ test("each mail keeps the tracking number that it was queued with", async () => 
   expect(smtp.received.map(({ text }) => text.match(/VN\d/)?.[0])).toEqual([undefined, "VN1", "VN2"]);
 });
 
+test("a cancellation promises money back only to a card that is being refunded", async () => {
+  for (const values of [{ refunded: 100_000 }, { dispute: "open" }, { dispute: "lost" }] as const) {
+    await orderWith([{ kind: "cancelled" }], { payment: "card", paidAt: new Date(), ...values });
+  }
+  startWorker();
+  await drained();
+  expect(smtp.received.map(({ text }) => text.includes("back to your card")).sort()).toEqual([false, false, true]);
+});
+
 test("a server that hangs holds no transaction and no order", async () => {
   let answer: (() => void) | undefined;
   smtp.onRecipient = () => new Promise<void>((resolve) => (answer ??= resolve));

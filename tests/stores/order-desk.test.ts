@@ -1,13 +1,20 @@
+import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { strFromU8, unzipSync } from "fflate";
 import Papa from "papaparse";
 import { afterAll, beforeEach, describe, expect, test } from "vitest";
 import { seedOrders } from "@/bench/suites/orders";
+import { transaction } from "@/db/transaction";
+import { correction, correctOrder } from "@/lib/admin/orders/correct";
 import { writeOrders } from "@/lib/admin/orders/export";
-import { linesToPack, markPaid, shipOrder } from "@/lib/admin/orders/fulfil";
-import { allOrders, findOrders, type OrderQuery } from "@/lib/admin/orders/search";
+import { linesToPack, markPaid, markReturned, shipOrder } from "@/lib/admin/orders/fulfil";
+import { type OrderQuery, periodOf } from "@/lib/admin/orders/query";
+import { allOrders, findOrders } from "@/lib/admin/orders/search";
+import { readTakings } from "@/lib/admin/orders/takings";
 import { claimOrdersByEmail, countOrdersByEmail } from "@/lib/checkout/orders/guest";
-import { readHistory } from "@/lib/checkout/orders/history";
+import { readHistory, recordEvent } from "@/lib/checkout/orders/history";
+import type { Write } from "@/lib/platform/stores";
+import { writeWorkbook } from "@/lib/spreadsheets/xlsx/write";
 import { insertOrder } from "../support/orders";
 import { startStores } from "../support/stores";
 
@@ -33,8 +40,10 @@ describe("search", () => {
         "0084 98 765 4321",
         "4321",
         "0987 65",
+        "8765",
+        "76.54.3",
       ],
-      3: ["田中", "(212) 555-0100", "+1 212 555 0100 ext. 12", "５５５０１００"],
+      3: ["田中", "(212) 555-0100", "+1 212 555 0100 ext. 12", "５５５０１００", "2555"],
     };
     for (const [id, queries] of Object.entries(wanted)) {
       for (const q of queries) expect(await idsOf({ q }), q).toEqual([Number(id)]);
@@ -44,6 +53,8 @@ describe("search", () => {
       "#5678",
       "nguyen ha",
       "0812345678",
+      "345",
+      "3457",
       "n+shop@example.com",
       "%",
       "' | '*",
@@ -75,10 +86,12 @@ describe("search", () => {
       { q: "nguyen" },
       { status: "cancelled" },
       { status: "refunded" },
+      { period: { since: everything[100].placedAt, until: everything[30].placedAt } },
       { q: "nguyen", status: "shipped", paymentStatus: "paid" },
     ];
     for (const query of queries) {
       const wanted = everything
+        .filter(({ placedAt }) => !query.period || (placedAt >= query.period.since && placedAt < query.period.until))
         .filter(({ name }) => !query.q || name.startsWith("Nguyễn"))
         .filter(({ status, paymentStatus }) => !query.status || [status, paymentStatus].includes(query.status))
         .filter(({ paymentStatus }) => !query.paymentStatus || paymentStatus === query.paymentStatus);
@@ -95,7 +108,160 @@ describe("search", () => {
   });
 });
 
+describe("takings", () => {
+  const during = (query: OrderQuery, timeZone = "America/New_York") => ({
+    ...query,
+    period: periodOf(query, timeZone),
+  });
+  const exported = async (query: OrderQuery) => {
+    const csv = await buffer(writeOrders("csv", allOrders(sql, query), "America/New_York"));
+    return Papa.parse<Record<string, string>>(csv.toString(), { header: true, skipEmptyLines: true }).data;
+  };
+
+  test("the list, the totals, the days and the export agree, on the shop's clock and across its changes", async () => {
+    // New York's 14 March has 23 hours.
+    const times = ["14T04:59:59.999", "14T05:00", "15T03:59:59.999", "15T04:00", "16T04:00", "14T12:00"];
+    const more = [
+      {},
+      { tax: 7 },
+      { paidAt: new Date(), refunded: 50 },
+      { name: "Lan" },
+      {},
+      { cancelledAt: new Date() },
+    ];
+    for (const [at, time] of times.entries()) {
+      await insertOrder(sql, { placedAt: new Date(`2027-03-${time}Z`), total: 100 * 2 ** at, ...more[at] });
+    }
+    const days = { from: "2027-03-14", to: "2027-03-15" };
+    expect(await idsOf(during(days))).toEqual([6, 4, 3, 2]);
+    expect(await readTakings(sql, during(days))).toMatchObject({
+      totals: { count: 3, total: 1400, tax: 7, refunded: 50, unpaid: 1000 },
+      days: [
+        { date: "2027-03-14", count: 2, total: 600 },
+        { date: "2027-03-15", count: 1, total: 800 },
+      ],
+    });
+    expect(await exported(during({ ...days, status: "cancelled" }))).toMatchObject([
+      { Order: "6", Placed: "2027-03-14T08:00:00-04:00" },
+    ]);
+    expect(await exported({})).toHaveLength(6);
+
+    await sql`UPDATE orders SET dispute = 'open' WHERE id IN (1, 4)`;
+    const cases: [OrderQuery, number][] = [
+      [during(days), 1400],
+      [during(days, "Asia/Ho_Chi_Minh"), 1500],
+      [during({ to: "2027-03-14" }), 700],
+      [during({ from: "2027-03-15" }), 2400],
+      [during({ from: "2020-01-01", to: "2030-01-01" }), 3100],
+      [during({ from: "2027-04-01", to: "2027-04-01" }), 0],
+      [during({ ...days, q: "lan" }), 800],
+      [during({ ...days, q: "#2" }), 200],
+      [during({ ...days, q: "#5" }), 0],
+      [during({ ...days, paymentStatus: "paid" }), 400],
+      [during({ ...days, paymentStatus: "disputed" }), 800],
+      [{ status: "placed" }, 3100],
+    ];
+    for (const [query, total] of cases) {
+      const sums = [
+        (await readTakings(sql, query))?.totals.total,
+        (await exported(query)).reduce((sum, row) => sum + +row.Total, 0),
+      ];
+      expect(sums, JSON.stringify(query)).toEqual([total, total]);
+    }
+    expect(() => during({ from: days.to, to: days.from })).toThrow("must not be before");
+  });
+
+  test("a day starts when the clock does, even if it skips midnight", () => {
+    const period = periodOf({ from: "2026-09-06", to: "2026-09-06" }, "America/Santiago");
+    expect(period).toMatchObject({ since: new Date("2026-09-06T04:00Z"), until: new Date("2026-09-07T03:00Z") });
+  });
+
+  test("a large shop sums only chosen days", async () => {
+    await insertOrder(sql);
+    await sql`ALTER TABLE orders ALTER id RESTART WITH 60000`;
+    await insertOrder(sql);
+    expect(await readTakings(sql, {})).toBeNull();
+    expect(await readTakings(sql, during({ from: "2020-01-01" }))).toMatchObject({ totals: { count: 2 } });
+  });
+
+  test("a workbook's times are date cells on the shop's clock, and its columns go on after Z", async () => {
+    const sheetOf = async (bytes: AsyncIterable<Uint8Array>) =>
+      strFromU8(unzipSync(await buffer(bytes))["xl/worksheets/sheet1.xml"]);
+    await insertOrder(sql, { placedAt: new Date("2026-12-31T23:00Z") });
+    expect(await sheetOf(writeOrders("xlsx", allOrders(sql, {}), "Asia/Ho_Chi_Minh"))).toContain(
+      '<c r="B2" s="5"><v>46388.25</v>',
+    );
+    expect(await sheetOf(writeWorkbook([], Readable.from([[Array(28).fill(1)]])))).toMatch(/"Z1".*"AA1".*"AB1"/);
+  });
+});
+
+describe("a correction", () => {
+  const correct = (id: number, body: object) => correctOrder(sql, id, correction.parse(body), "Admin");
+  const mails = async () =>
+    (await sql`SELECT concat_ws(' ', kind, recipient, status) FROM mail ORDER BY id`.values()).flat();
+
+  test("changes only what it names, once, and not over a change that its sender has not seen", async () => {
+    const id = await insertOrder(sql, { email: "an@example.com", postcode: "10000" });
+    const edit = { phone: "0987 654 321", postcode: "", was: { phone: "0912 345 678" } };
+    const [order] = await Promise.all([correct(id, edit), correct(id, edit)]);
+    expect(order).toMatchObject({ phone: edit.phone, postcode: "", email: "an@example.com" });
+    expect((await readHistory(sql, order)).slice(1)).toMatchObject([
+      { kind: "corrected", note: "phone was “0912 345 678”, postcode was “10000”" },
+    ]);
+    expect([await idsOf({ q: "7654" }), await mails()]).toEqual([[id], []]);
+    await expect(correct(id, { ...edit, phone: "0900 000 000" })).rejects.toThrow("has changed");
+    for (const body of [
+      { email: "an@gmail" },
+      { address: " " },
+      { country: "US" },
+      { total: 1 },
+      { tracking: "VN1" },
+    ]) {
+      expect(correction.safeParse(body).success, JSON.stringify(body)).toBe(false);
+    }
+  });
+
+  test("of the e-mail address sends what bounced to the new one, which gets one confirmation", async () => {
+    const id = await insertOrder(sql, { email: "a@example.com" });
+    await transaction(sql, (tx) => recordEvent(tx, id, { kind: "placed" }));
+    await sql`UPDATE mail SET status = 'failed', error = '550'`;
+    await correct(id, { email: "b@example.com" });
+    expect(await mails()).toEqual(["newOrder failed", "confirmation b@example.com queued"]);
+    await sql`UPDATE mail SET status = 'sent'`;
+    await correct(id, { email: "c@example.com" });
+    expect((await mails()).slice(2)).toEqual(["confirmation c@example.com queued"]);
+    await correct(id, { email: "" });
+    expect((await mails()).slice(2)).toEqual([]);
+  });
+
+  test("after shipping clears the tracking number without a mail, and leaves the address", async () => {
+    const id = await insertOrder(sql, { email: "a@example.com" });
+    await shipOrder(sql, id, "VN1", "Admin");
+    await expect(correct(id, { address: "Elsewhere" })).rejects.toThrow("is shipped");
+    expect(await correct(id, { tracking: "", email: "b@example.com" })).toMatchObject({
+      tracking: "",
+      status: "shipped",
+    });
+    expect(await mails()).toEqual(["shipped b@example.com queued"]);
+  });
+});
+
 describe("an action at the desk", () => {
+  test("closes an unpaid parcel that came back, once, and no other order", async () => {
+    const write: Write = (work) => transaction(sql, work);
+    const [back, paid, unsent] = [
+      await insertOrder(sql, { shippedAt: new Date() }),
+      await insertOrder(sql, { shippedAt: new Date(), paidAt: new Date() }),
+      await insertOrder(sql),
+    ];
+    const [order] = await Promise.all([1, 2].map(() => markReturned(write, back, "Admin")));
+    expect([order.status, await linesToPack(sql, order)]).toEqual(["cancelled", []]);
+    expect(await sql`SELECT kind FROM order_events`).toEqual([{ kind: "cancelled" }]);
+    await expect(markPaid(sql, back, "")).rejects.toThrow("cancelled");
+    await expect(markReturned(write, paid, "")).rejects.toThrow("has been paid");
+    await expect(markReturned(write, unsent, "")).rejects.toThrow("not been shipped");
+  });
+
   test("happens once, however often it is asked for at once", async () => {
     const id = await insertOrder(sql, { email: "an@example.com" });
     await Promise.all([1, 2, 3].map(() => shipOrder(sql, id, "VN1", "Admin")));
@@ -135,7 +301,15 @@ test("goods that were restocked are left off the packing slip", async () => {
 
 test("an export has every order that matches, and a shopper's formula stays text", async () => {
   await seedOrders(sql, 1100);
-  const id = await insertOrder(sql, { name: "=1+1", address: 'a,"b"\nc', shipping: 30, tax: 7, total: 100_030 });
+  const id = await insertOrder(sql, {
+    name: "=1+1",
+    address: 'a,"b"\nc',
+    shipping: 30,
+    tax: 7,
+    discount: 10,
+    discountCode: "TET",
+    total: 100_020,
+  });
   const csv = await buffer(writeOrders("csv", allOrders(sql, {}), "UTC"));
   const { data } = Papa.parse<Record<string, string>>(csv.toString(), { header: true, skipEmptyLines: true });
   expect(new Set(data.map((row) => row.Order)).size).toBe(1101);
@@ -147,7 +321,9 @@ test("an export has every order that matches, and a shopper's formula stays text
     Subtotal: "100000",
     Delivery: "30",
     "Included tax": "7",
-    Total: "100030",
+    Discount: "10",
+    "Discount code": "TET",
+    Total: "100020",
   });
   const workbook = unzipSync(await buffer(writeOrders("xlsx", allOrders(sql, { q: `#${id}` }), "UTC")));
   const sheet = strFromU8(workbook["xl/worksheets/sheet1.xml"] as Uint8Array);

@@ -17,3 +17,17 @@ export function CancelOrder({ order: { id, payment, paymentStatus } }: { order: 
     </details>
   );
 }
+
+export function ReturnOrder({ id }: { id: number }): ReactNode {
+  return (
+    <details className="panel">
+      <summary>The parcel came back</summary>
+      <form className="row spread" method="post" action={`/api/admin/orders/${id}/returned`}>
+        <p>The order is cancelled and leaves the takings, and its goods go back in stock. This cannot be undone.</p>
+        <button className="button danger" type="submit">
+          Close and restock
+        </button>
+      </form>
+    </details>
+  );
+}

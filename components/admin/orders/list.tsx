@@ -1,7 +1,9 @@
 import type { ReactNode } from "react";
 import { EmptyState } from "@/components/empty-state";
 import { OrderStatus } from "@/components/selling/order-view";
-import { type FoundOrders, MAX_QUERY_LENGTH, type OrderQuery } from "@/lib/admin/orders/search";
+import { MAX_QUERY_LENGTH, namedPeriods, type OrderQuery } from "@/lib/admin/orders/query";
+import type { FoundOrders } from "@/lib/admin/orders/search";
+import type { Takings } from "@/lib/admin/orders/takings";
 import { PROGRESS } from "@/lib/checkout/orders/messages";
 import { type Order, PAYMENT_STATUSES } from "@/lib/checkout/orders/read";
 import type { CardWarnings } from "@/lib/checkout/payments/trouble";
@@ -10,28 +12,40 @@ import { formatDateTime } from "@/lib/platform/i18n/format";
 import { formatMoney } from "@/lib/pricing/money";
 import { Options } from "../controls";
 import { type Column, Table } from "../table";
+import { TakingsPanel } from "./takings";
 
 interface Props extends FoundOrders {
   query: OrderQuery;
+  takings: Takings | null;
   mailIsFailing: boolean;
   cards: CardWarnings;
   timeZone: string;
 }
 
-export function OrderList({ orders, next, previous, query, mailIsFailing, cards, timeZone }: Props): ReactNode {
-  const { q, status, paymentStatus } = query;
-  const filter = Object.entries({ q, status, paymentStatus }).filter((pair): pair is [string, string] =>
+export function OrderList({
+  orders,
+  next,
+  previous,
+  query,
+  takings,
+  mailIsFailing,
+  cards,
+  timeZone,
+}: Props): ReactNode {
+  const { q, status, paymentStatus, from, to } = query;
+  const filter = Object.entries({ q, status, paymentStatus, from, to }).filter((pair): pair is [string, string] =>
     Boolean(pair[1]),
   );
-  const link = (path: string, name: string, value: string | number): string =>
-    `${path}?${new URLSearchParams([...filter, [name, String(value)]])}`;
+  const link = (path: string, more: Record<string, string>): string =>
+    `${path}?${new URLSearchParams({ ...Object.fromEntries(filter), ...more })}`;
   return (
     <div className="stack">
       <div className="row spread">
         <h1>Orders</h1>
         <p>
-          Export as <a href={link("/api/admin/order-export", "format", "xlsx")}>Excel</a> or{" "}
-          <a href={link("/api/admin/order-export", "format", "csv")}>CSV</a>
+          {query.period && !status ? "Export without cancelled orders as" : "Export as"}{" "}
+          <a href={link("/api/admin/order-export", { format: "xlsx" })}>Excel</a> or{" "}
+          <a href={link("/api/admin/order-export", { format: "csv" })}>CSV</a>
         </p>
       </div>
       {mailIsFailing && (
@@ -41,11 +55,19 @@ export function OrderList({ orders, next, previous, query, mailIsFailing, cards,
       )}
       <CardNotices {...cards} />
       <SearchForm {...query} />
+      <p className="row small">
+        {namedPeriods(timeZone).map(([name, days]) => (
+          <a key={name} href={link("/admin/orders", days)}>
+            {name}
+          </a>
+        ))}
+      </p>
+      {takings && orders.length > 0 && <TakingsPanel {...takings} />}
       {orders.length > 0 ? (
         <OrderTable orders={orders} timeZone={timeZone} />
       ) : filter.length > 0 ? (
         <EmptyState title="No order matches">
-          <p>Search by an order's number, by words of a name, by e-mail address, or by either end of a phone number.</p>
+          <p>Search by an order's number, by words of a name, by e-mail address, or by digits of a phone number.</p>
         </EmptyState>
       ) : (
         <EmptyState title="No orders">
@@ -53,8 +75,8 @@ export function OrderList({ orders, next, previous, query, mailIsFailing, cards,
         </EmptyState>
       )}
       <p className="row">
-        {previous !== null && <a href={link("/admin/orders", "after", previous)}>Newer orders</a>}
-        {next && <a href={link("/admin/orders", "before", next)}>Older orders</a>}
+        {previous !== null && <a href={link("/admin/orders", { after: `${previous}` })}>Newer orders</a>}
+        {next && <a href={link("/admin/orders", { before: `${next}` })}>Older orders</a>}
       </p>
     </div>
   );
@@ -82,11 +104,12 @@ function CardNotices({ trouble, hasFailingRefunds, openDisputes }: CardWarnings)
   );
 }
 
-function SearchForm({ q, status, paymentStatus }: OrderQuery): ReactNode {
+function SearchForm({ q, status, paymentStatus, from, to }: OrderQuery): ReactNode {
   const hint = "Number, name, e-mail or phone";
   const payment = paymentStatus ?? PAYMENT_STATUSES.find((value) => value === status);
   return (
-    <form className="row" action="/admin/orders">
+    // Or Back would show the filters of the next page over this one's orders.
+    <form className="row" action="/admin/orders" autoComplete="off">
       <input
         name="q"
         type="search"
@@ -102,6 +125,12 @@ function SearchForm({ q, status, paymentStatus }: OrderQuery): ReactNode {
       <select name="paymentStatus" defaultValue={payment} aria-label="Payment">
         <Options placeholder="Any payment" options={Object.entries(PROGRESS.en.paymentStatus)} />
       </select>
+      <label>
+        From <input name="from" type="date" defaultValue={from} />
+      </label>
+      <label>
+        To <input name="to" type="date" defaultValue={to} />
+      </label>
       <button className="button" type="submit">
         Find
       </button>

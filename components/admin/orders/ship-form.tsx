@@ -9,10 +9,13 @@ import { useForm } from "../form/use-form";
 const LABEL = "Tracking number or link";
 
 export function ShipForm({ id, tracking, isShipped }: { id: number; tracking: string; isShipped: boolean }): ReactNode {
-  const form = useForm({ tracking });
+  const form = useForm({ tracking }, { storedIn: (problem) => problem.order as { tracking: string } | undefined });
 
   async function ship(): Promise<void> {
-    await callAdmin(`/api/admin/orders/${id}/ship`, { body: form.values });
+    const isCleared = isShipped && !form.values.tracking.trim();
+    await (isCleared
+      ? callAdmin(`/api/admin/orders/${id}`, { method: "PATCH", body: { ...form.edits, was: form.was } })
+      : callAdmin(`/api/admin/orders/${id}/ship`, { body: { tracking: form.values.tracking } }));
     await form.leave(`/admin/orders/${id}`);
   }
 

@@ -14,7 +14,7 @@ export function writeOrders(
   slices: AsyncIterable<Order[]>,
   timeZone: string,
 ): AsyncGenerator<Uint8Array> {
-  const time = (moment: Date | null): Cell => moment && writeMoment(moment, timeZone);
+  const time = (moment: Date | null): Cell => moment && { time: writeMoment(moment, timeZone) };
   const columns: [heading: string, width: number, cell: (order: Order) => Cell][] = [
     ["Order", 10, (order) => order.id],
     ["Placed", 27, (order) => time(order.placedAt)],
@@ -40,6 +40,8 @@ export function writeOrders(
     ["Paid", 27, (order) => time(order.paidAt)],
     ["Shipped", 27, (order) => time(order.shippedAt)],
     ["Cancelled", 27, (order) => time(order.cancelledAt)],
+    ["Discount", 14, (order) => amountCell(order.discount)],
+    ["Discount code", 16, (order) => order.discountCode],
   ];
   async function* rows(): AsyncGenerator<Cell[][]> {
     yield [columns.map(([heading]) => heading)];

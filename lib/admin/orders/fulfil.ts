@@ -6,9 +6,10 @@ import { transaction } from "@/db/transaction";
 import { recordEvent } from "@/lib/checkout/orders/history";
 import { type Order, type OrderLine, readOrder } from "@/lib/checkout/orders/read";
 import { refundedUnits } from "@/lib/checkout/orders/shares";
-import { lockOrder, readRestocked } from "@/lib/checkout/orders/stock";
+import { lockOrder, markCancelled, readRestocked } from "@/lib/checkout/orders/stock";
 import { listRefunds } from "@/lib/checkout/payments/read";
 import { Problem } from "@/lib/platform/http/problem";
+import type { Write } from "@/lib/platform/stores";
 
 export const MAX_TRACKING_LENGTH = 200;
 
@@ -24,6 +25,12 @@ export function whyNotShip({ status, payment, paymentStatus }: Order): string | 
 export function whyNotMarkPaid({ status, payment }: Order): string | undefined {
   if (status === "cancelled") return "it is cancelled";
   return payment === "card" ? "it is paid by card" : undefined;
+}
+
+/** Why the order cannot be closed as a parcel that came back, if it cannot. */
+export function whyNotReturn({ shippedAt, paidAt }: Pick<Order, "shippedAt" | "paidAt">): string | undefined {
+  if (!shippedAt) return "it has not been shipped. Cancel it instead";
+  return paidAt ? "it has been paid. Refund and restock it instead" : undefined;
 }
 
 /** Ships an order and tells the shopper. Shipping it again changes nothing, unless it brings another tracking number. */
@@ -51,6 +58,16 @@ export function markPaid(writer: Sql, id: number, actor: string): Promise<Order>
   });
 }
 
+/** Cancels an unpaid order whose parcel came back, and restocks it. Doing so again changes nothing. */
+export function markReturned(write: Write, id: number, actor: string): Promise<Order> {
+  return write(async (tx) => {
+    const obstacle = whyNotReturn(await lockOrder(tx, id));
+    if (obstacle) throw new Problem(409, `Order ${id} cannot be closed as returned, because ${obstacle}.`);
+    await markCancelled(tx, id, { actor, note: "The parcel came back." }, true);
+    return readOrder(tx, "everyone", id);
+  });
+}
+
 /** What goes in the parcel. Goods that have been refunded or put back in stock stay behind. */
 export async function linesToPack(sql: Sql, { id, lines }: Order): Promise<OrderLine[]> {
   const [restocked, refunds] = await Promise.all([readRestocked(sql, id), listRefunds(sql, id)]);
@@ -60,7 +77,7 @@ export async function linesToPack(sql: Sql, { id, lines }: Order): Promise<Order
     .filter(({ quantity }) => quantity > 0);
 }
 
-function changeOrder(
+export function changeOrder(
   writer: Sql,
   id: number,
   change: (tx: Transaction, order: Order) => Promise<void>,

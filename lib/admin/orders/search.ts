@@ -1,5 +1,4 @@
 import { eq } from "drizzle-orm";
-import { z } from "zod";
 import type { Sql } from "@/db/client";
 import { isAnyOf } from "@/db/orm";
 import { orders } from "@/db/schema/checkout";
@@ -11,90 +10,109 @@ import {
   STATUSES,
   selectOrders,
 } from "@/lib/checkout/orders/read";
-import { typedText, wholeNumber } from "@/lib/platform/http/fields";
-import { MAX_ID, parseInput } from "@/lib/platform/http/parse";
-import { queryParam } from "@/lib/platform/http/query";
+import { MAX_ID } from "@/lib/platform/http/parse";
+import { ALL_TIME, type OrderQuery, type Period } from "./query";
 
-export const MAX_QUERY_LENGTH = 254;
 /** A longer name is found by its first words. */
 const MAX_WORDS = 6;
 /** These last digits are the same whether a phone number starts with its country's code or with 0. */
 const NATIONAL_DIGITS = 9;
-
-const oneOf = <Value extends string>(values: readonly Value[]) =>
-  z.enum(values, `must be one of ${values.join(", ")}`).optional();
-
-const orderQuery = z.object({
-  q: typedText(MAX_QUERY_LENGTH, 0).optional(),
-  status: oneOf([...STATUSES, ...PAYMENT_STATUSES]),
-  paymentStatus: oneOf(PAYMENT_STATUSES),
-  before: wholeNumber(1, MAX_ID).optional(),
-  after: wholeNumber(0, MAX_ID).optional(),
-});
-
-export type OrderQuery = z.output<typeof orderQuery>;
 
 export interface FoundOrders extends OrderPage {
   /** The `after` of the page of newer orders, or null on the first. */
   previous: number | null;
 }
 
-/** What the request being answered asks for. */
-export function requestedOrders(): OrderQuery {
-  const given = Object.keys(orderQuery.shape).map((name) => [name, queryParam(name) || undefined]);
-  return parseInput(orderQuery, Object.fromEntries(given));
+/** A query in the terms of the index. */
+interface Search extends Period {
+  pattern: string;
+  states: string[];
+  /** The order's number that was typed, or 0. */
+  number: number;
+  /** The ids of the period's orders lie between these. */
+  low: number;
+  high: number;
 }
 
 /** A page of orders, newest first. The order whose number was typed leads the first page, however old it is. */
 export async function findOrders(sql: Sql, query: OrderQuery, size = ORDERS_A_PAGE): Promise<FoundOrders> {
-  const { q = "", before = MAX_ID + 1, after } = query;
-  const states = statesOf(query);
-  const indexed = states.filter((state) => !state.endsWith("disputed"));
-  const pattern = await patternOf(sql, q);
-  const number = Number(/^#?\s*([1-9]\d{0,8})$/.exec(q)?.[1] ?? 0);
-  async function idsPast(start: number, step: 1 | -1, count: number): Promise<number[]> {
-    if (!pattern) return [];
-    // The index knows nothing of disputes. They are few, so those orders are taken out of its answer and matched apart.
-    const [{ ids }] = await sql<[{ ids: number[] }]>`
-      WITH disputed AS (
-        SELECT *, order_status(cancelled_at, shipped_at) AS status FROM orders WHERE dispute IN ('open', 'lost')
-      ), found AS (
-        SELECT unnest(find_orders(
-          ${pattern}, ${indexed}, ${start}, ${step}, ${count + 1} + (SELECT count(*)::int FROM disputed)
-        )) AS id WHERE ${indexed.length > 0}
-        EXCEPT SELECT id FROM disputed
-        UNION SELECT id FROM disputed
-        WHERE status || ' disputed' = ANY(${states}) AND sign(id - ${start}::bigint) = ${step}
-          AND order_keys(id, name, email, phone, cancelled_at, shipped_at, paid_at, refunded, total)
-            @@ format(${pattern}, concat_ws(' ', id >> 14, status, payment_status(paid_at, refunded, total), ''))::tsquery
-      )
-      SELECT ARRAY(SELECT id FROM found WHERE id <> ${number} ORDER BY id * ${step} LIMIT ${count}) AS ids`;
-    return ids;
-  }
-
-  const isBackwards = after !== undefined;
-  const found = await (isBackwards ? idsPast(after, 1, size + 1) : idsPast(before, -1, size + 1));
-  const hasMore = found.length > size;
-  // Going back ends on the first page itself, which is full and starts at the newest order.
-  if (isBackwards && !hasMore) return findOrders(sql, { ...query, before: undefined, after: undefined }, size);
-  const page = await selectOrders(sql, isAnyOf(orders.id, found.slice(0, size)), size);
-  const isFirst = !isBackwards && query.before === undefined;
-  const numbered = isFirst && number ? await selectOrders(sql, eq(orders.id, number), 1) : [];
-  return {
-    orders: [...numbered.filter((order) => states.includes(`${order.status} ${order.paymentStatus}`)), ...page],
-    next: ((isBackwards || hasMore) && page.at(-1)?.id) || null,
-    previous: isFirst ? null : (page[0]?.id ?? before - 1),
-  };
+  return readPage(sql, await prepareSearch(sql, query), query, size);
 }
 
-/** Every order that a query finds, a slice at a time. No connection is held between slices. */
+/** Every order to export, a slice at a time. No connection is held between slices. */
 export async function* allOrders(sql: Sql, query: OrderQuery): AsyncGenerator<Order[]> {
+  const search = await prepareSearch(sql, query);
+  // An export of some days adds up to their takings.
+  if (query.period && !query.status) search.states = search.states.filter((state) => !state.startsWith("cancelled"));
   let before: number | undefined;
   do {
-    const { orders, next } = await findOrders(sql, { ...query, before, after: undefined }, 1000);
+    const { orders, next } = await readPage(sql, search, { before }, 1000);
     if (orders.length > 0) yield orders;
     before = next ?? undefined;
   } while (before);
+}
+
+/** The ids that a query finds, and the number that was typed, which the caller must still check. */
+export async function allIds(sql: Sql, query: OrderQuery): Promise<number[]> {
+  const search = await prepareSearch(sql, query);
+  return [search.number, ...(await idsPast(sql, search, 0, 1, MAX_ID >> 1))];
+}
+
+async function prepareSearch(sql: Sql, query: OrderQuery): Promise<Search> {
+  const { q = "", period } = query;
+  const { since, until } = period ?? ALL_TIME;
+  // With a bare `id`, PostgreSQL would walk the primary key from its end until it met the period.
+  const [bounds] = period
+    ? await sql<[Pick<Search, "low" | "high">]>`
+        SELECT coalesce(min(id + 0), 0) AS low, coalesce(max(id + 0), 0) AS high
+        FROM orders WHERE placed_at >= ${since} AND placed_at < ${until}`
+    : [{ low: 0, high: MAX_ID }];
+  const number = Number(/^#?\s*([1-9]\d{0,8})$/.exec(q)?.[1] ?? 0);
+  return { pattern: await patternOf(sql, q), states: statesOf(query), number, since, until, ...bounds };
+}
+
+async function readPage(sql: Sql, search: Search, { before, after }: OrderQuery, size: number): Promise<FoundOrders> {
+  const { number, states, since, until } = search;
+  const isBackwards = after !== undefined;
+  const found = await idsPast(sql, search, after ?? before ?? MAX_ID + 1, isBackwards ? 1 : -1, size + 1);
+  const hasMore = found.length > size;
+  // Going back ends on the first page itself, which is full and starts at the newest order.
+  if (isBackwards && !hasMore) return readPage(sql, search, {}, size);
+  const page = await selectOrders(sql, isAnyOf(orders.id, found.slice(0, size)), size);
+  const isFirst = !isBackwards && before === undefined;
+  const numbered = isFirst && number ? await selectOrders(sql, eq(orders.id, number), 1) : [];
+  const isWanted = ({ status, paymentStatus, placedAt }: Order): boolean =>
+    states.includes(`${status} ${paymentStatus}`) && placedAt >= since && placedAt < until;
+  return {
+    orders: [...numbered.filter(isWanted), ...page],
+    next: ((isBackwards || hasMore) && page.at(-1)?.id) || null,
+    previous: isFirst ? null : (page[0]?.id ?? (before ?? 1) - 1),
+  };
+}
+
+async function idsPast(sql: Sql, search: Search, start: number, step: 1 | -1, count: number): Promise<number[]> {
+  const { pattern, states, number, since, until, low, high } = search;
+  if (!pattern) return [];
+  const indexed = states.filter((state) => !state.endsWith("disputed"));
+  const [first, stop] = step > 0 ? [Math.max(start, low - 1), high] : [Math.min(start, high + 1), low];
+  // The index knows nothing of disputes. They are few, so those orders are taken out of its answer and matched apart.
+  const [{ ids }] = await sql<[{ ids: number[] }]>`
+    WITH disputed AS (
+      SELECT *, order_status(cancelled_at, shipped_at) AS status FROM orders WHERE dispute IN ('open', 'lost')
+    ), found AS (
+      SELECT unnest(find_orders(
+        ${pattern}, ${indexed}, ${first}, ${step}, ${count + 1} + (SELECT count(*)::int FROM disputed),
+        ${since}, ${until}, ${stop}
+      )) AS id WHERE ${indexed.length > 0}
+      EXCEPT SELECT id FROM disputed
+      UNION SELECT id FROM disputed
+      WHERE status || ' disputed' = ANY(${states}) AND sign(id - ${start}::bigint) = ${step}
+        AND placed_at >= ${since} AND placed_at < ${until}
+        AND order_keys(id, name, email, phone, cancelled_at, shipped_at, paid_at, refunded, total)
+          @@ format(${pattern}, concat_ws(' ', id >> 14, status, payment_status(paid_at, refunded, total), ''))::tsquery
+    )
+    SELECT ARRAY(SELECT id FROM found WHERE id <> ${number} ORDER BY id * ${step} LIMIT ${count}) AS ids`;
+  return ids;
 }
 
 function statesOf({ status, paymentStatus }: OrderQuery): string[] {
@@ -113,8 +131,8 @@ async function patternOf(sql: Sql, q: string): Promise<string> {
   const digits = /[\p{L}@]/u.test(number) ? "" : number.replace(/\D/g, "");
   if (digits) {
     const [head, tail] = [digits.replace(/^0+/, ""), [...digits].reverse().slice(0, NATIONAL_DIGITS).join("")];
-    const ends = digits.length < 4 ? [] : [start(`<${tail}`), ...(head.length < 3 ? [] : [start(`>${head}`)])];
-    return [key(digits), ...ends].join(" | ");
+    const runs = digits.length < 4 ? [] : [start(`<${tail}`), ...(head.length < 3 ? [] : [start(`>${head}`)])];
+    return [key(digits), ...runs].join(" | ");
   }
   const [{ lowered, words }] = await sql<[{ lowered: string; words: string[] }]>`
     SELECT lower(${q}) AS lowered, string_to_array(search_fold(${q}), ' ') AS words`;

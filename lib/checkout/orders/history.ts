@@ -27,6 +27,7 @@ const MAILINGS: Record<OrderEvent["kind"], Mailing> = {
   placed: { ...CONFIRMATION, only: "cash" },
   switchedToCash: CONFIRMATION,
   paid: { ...CONFIRMATION, only: "card" },
+  corrected: { shopper: "confirmation", only: "confirmed" },
   shipped: { shopper: "shipped" },
   cancelled: { shopper: "cancelled", only: "confirmed" },
   refunded: { shopper: "refunded" },

@@ -17,12 +17,17 @@ export async function lockOrder(tx: Transaction, id: number): Promise<OrderRow> 
   return order;
 }
 
-/** Marks an order as cancelled and puts its goods back in stock, the first time only. */
-export async function markCancelled(tx: Transaction, id: number, why: Pick<NewEvent, "actor" | "note">): Promise<void> {
+/** Marks an order as cancelled and puts its goods back in stock, the first time only. A shipped one must have come back. */
+export async function markCancelled(
+  tx: Transaction,
+  id: number,
+  why: Pick<NewEvent, "actor" | "note">,
+  cameBack = false,
+): Promise<void> {
   const { count } = await orm(tx)
     .update(orders)
     .set({ cancelledAt: NOW })
-    .where(and(eq(orders.id, id), isNull(orders.cancelledAt), isNull(orders.shippedAt)));
+    .where(and(eq(orders.id, id), isNull(orders.cancelledAt), cameBack ? undefined : isNull(orders.shippedAt)));
   if (count === 0) return;
   await restock(tx, id);
   await recordEvent(tx, id, { kind: "cancelled", ...why });

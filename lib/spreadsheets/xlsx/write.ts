@@ -1,7 +1,8 @@
 import { strToU8, Zip, ZipDeflate } from "fflate";
 import { currency } from "@/lib/pricing/currency";
 
-export type Cell = string | number | null;
+/** A `time` is in ISO 8601, with its offset. A workbook has no time zones, so it gets the clock's reading. */
+export type Cell = string | number | null | { time: string };
 
 const SCHEMAS = "http://schemas.openxmlformats.org";
 const MAIN = `xmlns="${SCHEMAS}/spreadsheetml/2006/main"`;
@@ -18,7 +19,9 @@ function relationships(targets: Record<string, string>): string {
   return `<Relationships xmlns="${SCHEMAS}/package/2006/relationships">${list.join("")}</Relationships>`;
 }
 
-const STYLE = { heading: 1, grouped: 2, text: 3, plain: 4 };
+const STYLE = { heading: 1, grouped: 2, text: 3, plain: 4, time: 5 };
+/** A workbook counts days from here. */
+const EPOCH = Date.UTC(1899, 11, 30);
 
 /** Everything in a workbook but its one sheet. */
 const fixedParts = (sheetName: string): Record<string, string> => ({
@@ -32,11 +35,13 @@ const fixedParts = (sheetName: string): Record<string, string> => ({
   "xl/workbook.xml": `<workbook ${MAIN} xmlns:r="${RELATIONS}">
     <sheets><sheet name="${sheetName}" sheetId="1" r:id="worksheet"/></sheets></workbook>`,
   "xl/styles.xml": `<styleSheet ${MAIN}>
+    <numFmts><numFmt numFmtId="164" formatCode="yyyy-mm-dd hh:mm:ss"/></numFmts>
     <fonts><font><sz val="11"/><name val="Calibri"/></font><font><b/><sz val="11"/><name val="Calibri"/></font></fonts>
     <fills><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>
     <borders><border/></borders><cellStyleXfs><xf/></cellStyleXfs>
     <cellXfs><xf/><xf fontId="1" applyFont="1"/>
-    <xf numFmtId="3" applyNumberFormat="1"/><xf numFmtId="49" applyNumberFormat="1"/><xf/></cellXfs></styleSheet>`,
+    <xf numFmtId="3" applyNumberFormat="1"/><xf numFmtId="49" applyNumberFormat="1"/><xf/>
+    <xf numFmtId="164" applyNumberFormat="1"/></cellXfs></styleSheet>`,
 });
 
 function escapeText(text: string): string {
@@ -48,14 +53,23 @@ function escapeText(text: string): string {
     .replace(/[&<>]/g, (char) => `&#${char.charCodeAt(0)};`);
 }
 
+/** A to Z, and then AA. */
+function columnName(index: number): string {
+  return (index < 26 ? "" : columnName(Math.floor(index / 26) - 1)) + String.fromCharCode(65 + (index % 26));
+}
+
 /** Text goes in as a string cell, which a spreadsheet never evaluates. */
 function rowXml(cells: readonly Cell[], number: number): string {
   // Saved as CSV, a cell is what it shows, and 1,299 is ambiguous in a currency with decimals.
   const numberStyle = currency().decimals === 0 ? STYLE.grouped : STYLE.plain;
   const xml = cells.map((cell, column) => {
-    const at = `r="${String.fromCharCode(65 + column)}${number}"`;
+    const at = `r="${columnName(column)}${number}"`;
     if (cell === null) return "";
     if (typeof cell === "number") return `<c ${at} s="${numberStyle}"><v>${cell}</v></c>`;
+    if (typeof cell === "object") {
+      const days = (Date.parse(`${cell.time.slice(0, 19)}Z`) - EPOCH) / 86_400_000;
+      return `<c ${at} s="${STYLE.time}"><v>${days}</v></c>`;
+    }
     const style = number === 1 ? STYLE.heading : STYLE.text;
     return `<c ${at} s="${style}" t="inlineStr"><is><t xml:space="preserve">${escapeText(cell)}</t></is></c>`;
   });
