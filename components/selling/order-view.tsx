@@ -74,7 +74,7 @@ export function OrderView(props: ViewProps): ReactNode {
         <section className="panel stack">
           <h2>{ORDERS[locale].goods}</h2>
           <Receipt locale={locale} order={order} linkTo={linkTo} />
-          <p className="muted small">{t.payment[order.payment]}</p>
+          {order.total > 0 && <p className="muted small">{t.payment[order.payment]}</p>}
         </section>
         <div className="stack">
           <section className="panel stack">

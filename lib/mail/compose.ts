@@ -65,7 +65,8 @@ function details({ kind, locale, note }: Mail, order: Order): string[] {
   const tracking = note ?? order.tracking;
   if (kind === "shipped") return [tracking && `${t.tracking}: ${tracking}`, destination];
   if (kind !== "confirmation" && kind !== "newOrder") return [];
-  const total = [CART[locale].total, `${formatMoney(order.total, locale)} (${t.payment[order.payment]})`];
+  const method = order.total > 0 ? ` (${t.payment[order.payment]})` : "";
+  const total = [CART[locale].total, formatMoney(order.total, locale) + method];
   return [
     goods.join("\n"),
     [...totalParts(order, locale), total].map((part) => part.join(": ")).join("\n"),
