@@ -41,6 +41,7 @@ export const orders = pgTable("orders", {
     .default("en"),
   discount: int8().notNull().default(0),
   discountCode: text().notNull().default(""),
+  emailCorrected: boolean().notNull().default(false),
   shippingMethod: text().notNull().default(""),
   shipping: int8().notNull().default(0),
   tax: int8().notNull().default(0),

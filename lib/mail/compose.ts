@@ -41,17 +41,18 @@ export async function composeMail({ sql, settings, accounts }: MailSource, mail:
     note: mail.note ?? "",
   });
 
-  function path(): string {
+  async function findPath(): Promise<string> {
     const page = offeredLocale(shop, locale);
     if (kind === "verifyEmail" || kind === "resetPassword") return token ? `${pathTo(kind, page)}?token=${token}` : "";
     if (!order || mail.recipient === null) return `/admin/orders/${orderId}`;
-    return `${pathTo("order", page, order.id)}?key=${orderKey(accounts.linkSecret, order)}`;
+    return `${pathTo("order", page, order.id)}?key=${await orderKey(sql, accounts.linkSecret, order, mail.recipient)}`;
   }
+  const path = await findPath();
   return {
     shopName: shop.name,
     subject: `${subject} · ${shop.name}`,
     paragraphs: [opening, ...(order ? details(mail, order) : [])].filter(Boolean),
-    link: path() && settings.PUBLIC_URL + path(),
+    link: path && settings.PUBLIC_URL + path,
   };
 }
 

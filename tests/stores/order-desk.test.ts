@@ -13,6 +13,8 @@ import { allOrders, findOrders } from "@/lib/admin/orders/search";
 import { readTakings } from "@/lib/admin/orders/takings";
 import { claimOrdersByEmail, countOrdersByEmail } from "@/lib/checkout/orders/guest";
 import { readHistory, recordEvent } from "@/lib/checkout/orders/history";
+import { openOrder, orderKey } from "@/lib/checkout/orders/link";
+import { readOrder } from "@/lib/checkout/orders/read";
 import type { Write } from "@/lib/platform/stores";
 import { writeWorkbook } from "@/lib/spreadsheets/xlsx/write";
 import { insertOrder } from "../support/orders";
@@ -232,6 +234,19 @@ describe("a correction", () => {
     expect((await mails()).slice(2)).toEqual(["confirmation c@example.com queued"]);
     await correct(id, { email: "" });
     expect((await mails()).slice(2)).toEqual([]);
+  });
+
+  test("of the e-mail address ends the link that went to the wrong one", async () => {
+    const id = await insertOrder(sql, { email: "wrong@example.com" });
+    const keyFor = async (recipient) => orderKey(sql, "secret", await readOrder(sql, "everyone", id), recipient);
+    const open = (key) => openOrder(sql, "secret", { owners: [], key }, id);
+    const mailed = await keyFor("wrong@example.com");
+    await correct(id, { phone: "0987 654 321" });
+    expect((await open(mailed)).isOwner).toBe(false);
+    await correct(id, { email: "right@example.com" });
+    await expect(open(mailed)).rejects.toThrow("There is no order");
+    await expect(open(await keyFor("wrong@example.com"))).rejects.toThrow("There is no order");
+    expect((await open(await keyFor("right@example.com"))).order.id).toBe(id);
   });
 
   test("after shipping clears the tracking number without a mail, and leaves the address", async () => {

@@ -46,7 +46,10 @@ export function correctOrder(
     if (order.postcode && wanted.postcode === "" && zoneOf(await readZones(tx), order.country)?.needsPostcode) {
       throw badField(400, "postcode", "is needed for this country");
     }
-    await orm(tx).update(orders).set(wanted).where(eq(orders.id, id));
+    await orm(tx)
+      .update(orders)
+      .set({ ...wanted, emailCorrected: changed.includes("email") || undefined })
+      .where(eq(orders.id, id));
     // A new address gets one confirmation, whether or not the old one did.
     const needsMail = changed.includes("email") && !(await redirectMail(tx, id)).includes("confirmation") && isOpen;
     const note = changed.map((name) => `${name} was “${order[name]}”`).join(", ");
