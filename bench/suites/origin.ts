@@ -73,7 +73,7 @@ export async function measureOrigin(rig: Rig): Promise<Row[]> {
     );
   const rows = [
     await pricesVersusAll("Price API, 1 id", "0.85× the limit", one),
-    await pricesVersusAll("Price API, 24 ids", "0.7× the limit", many),
+    await pricesVersusAll("Price API, 24 ids", "0.5× the limit", many),
     await versusLimit("Revalidating an unchanged page", "0.5× the limit", {
       visits: await revalidations(origin, pages),
     }),

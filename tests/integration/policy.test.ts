@@ -36,6 +36,7 @@ const NOT_OK = {
   "/problem/admin": 404,
   "/api/x": 404,
   "/api/orders/42/payment": 303,
+  "/discount/x": 303,
   "/sign-in": 307,
   "/register": 307,
   "/admin/sign-in": 307,
@@ -72,11 +73,13 @@ beforeAll(async () => {
   await eventually(async () => expect((await viaOrigin("/pages/hats")).status).toBe(200));
   [{ id: ids.imports }] = await sql`
     INSERT INTO catalog_imports (name, status, created_by) VALUES ('', 'done', '') RETURNING id`;
+  [{ id: ids.discounts }] = await sql`INSERT INTO discounts (code, percent) VALUES ('POLICY', 5) RETURNING id`;
   headers = { ...adminHeaders, cookie: [...shopper.cookies].map((pair) => pair.join("=")).join("; ") };
   putBack = async () => {
     await sql`UPDATE products SET price = ${price}, stock = ${stock} WHERE id = ${productId}`;
     await sql`DELETE FROM text_pages WHERE id = 42`;
     await sql`DELETE FROM catalog_imports WHERE id = ${ids.imports}`;
+    await sql`DELETE FROM discounts WHERE id = ${ids.discounts}`;
     await sql`DELETE FROM lab_runs WHERE id = ${ids.runs}`;
   };
 });
@@ -86,7 +89,7 @@ test("the walk finds every public route", () =>
   expect(paths).toEqual(expect.arrayContaining(Object.keys(NOT_PRIVATE))));
 
 test.each(paths)("%s has its policy, in each language, at the origin and at the edge", async (path) => {
-  const real = path.replace(/(orders|jobs|runs|imports)\/42/, (_, kind) => `${kind}/${ids[kind]}`);
+  const real = path.replace(/(orders|jobs|runs|imports|discounts)\/42/, (_, kind) => `${kind}/${ids[kind]}`);
   const match = matchRoute(real);
   const status = writeOnly.includes(path) ? 405 : (NOT_OK[path] ?? 200);
   const wanted = NOT_PRIVATE[path] ?? PRIVATE;

@@ -124,10 +124,17 @@ export function requestsOf({ origin, size, sql, stack }: Rig): Record<string, Pr
       return json(`/api/admin/orders/${id}/refund`, { restock: true });
     },
     ...Object.fromEntries(
-      ["categories", "delivery", "imports", "mail", "pages", "products/pictures", "refunds", "settings"].map((page) => [
-        `Admin: ${page}`,
-        get(() => `/admin/${page}`),
-      ]),
+      [
+        "categories",
+        "delivery",
+        "discounts",
+        "imports",
+        "mail",
+        "pages",
+        "products/pictures",
+        "refunds",
+        "settings",
+      ].map((page) => [`Admin: ${page}`, get(() => `/admin/${page}`)]),
     ),
     "Admin: jobs": get(() => "/admin/jobs"),
     "Admin: preview a change to all": async () =>
