@@ -3,11 +3,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { startInstance, startVarnish } from "@/bench/example/apps";
 import { withCleanUp } from "@/lib/system/clean-up";
 import { freePort } from "@/lib/system/ports";
-import { ms } from "../report";
+import { median, ms } from "../report";
 import { type Contender, read, timeUntil, warm } from "./contenders";
 
 /** A change that has not shown by then counts as not followed, and a read that has not ended counts as hanging. */
 const PATIENCE_MS = 3000;
+const SQL_CHANGES = 20;
 const OUTAGE_MS = 3000;
 const NO_REDIS = "uses no Redis";
 
@@ -47,13 +48,21 @@ class Trial {
     return (await this.#countOld("slow")) > 0 ? "yes" : "no";
   }
 
+  /** From the commit until all three show the change. The pauses differ, so that commits fall anywhere between two polls. */
   async plainSql(): Promise<string> {
     const { sql } = this.contender;
+    const timings: number[] = [];
     await this.#warm("row");
-    await sql`UPDATE posts SET title = 'new'`;
-    const took = await timeUntil(async () => (await this.#countOld("row")) === 0, PATIENCE_MS);
+    for (let change = 0; change < SQL_CHANGES; change++) {
+      const isNew = change % 2 === 0;
+      await sleep(200 + Math.random() * 100);
+      await sql`UPDATE posts SET title = ${isNew ? "new" : "old"}`;
+      const took = await timeUntil(async () => (await this.#countOld("row")) === (isNew ? 0 : 3), PATIENCE_MS);
+      if (took === undefined) break;
+      timings.push(took);
+    }
     await sql`UPDATE posts SET title = 'old'`;
-    return took === undefined ? "no" : `yes, in ${ms(took)}`;
+    return timings.length < SQL_CHANGES ? "no" : `yes, in ${ms(median(timings))}`;
   }
 
   async purge(): Promise<string> {
