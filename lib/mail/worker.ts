@@ -7,6 +7,7 @@ import { composeMail, type MailSource, mailBodies } from "./compose";
 import { claimMail, keepQueuedMail, LEASE_SECONDS, type Outcome, reasonNotToSend, settleMail } from "./queue";
 
 const POLL_MS = 1000;
+const THIS_MACHINE = ["localhost", "127.0.0.1", "[::1]"];
 
 /** Sends queued mail. No transaction is open meanwhile, so a dead or slow mail server holds up nothing but mail. */
 export function startMailWorker(source: MailSource, log: Log): Worker {
@@ -15,7 +16,10 @@ export function startMailWorker(source: MailSource, log: Log): Worker {
   if (!SMTP_URL || !sender) return loop(log, "mail worker", POLL_MS, () => keepQueuedMail(sql));
 
   const { name, address } = sender;
-  const transport = createTransport({ url: SMTP_URL, connectionTimeout: 10_000 });
+  const { password, hostname, searchParams } = new URL(SMTP_URL);
+  // Anyone on the way can hide a server's offer of STARTTLS, and would then be sent the password.
+  const requireTLS = password !== "" && !THIS_MACHINE.includes(hostname) && searchParams.get("requireTLS") !== "false";
+  const transport = createTransport({ url: SMTP_URL, connectionTimeout: 10_000, ...(requireTLS && { requireTLS }) });
 
   async function send(mail: Mail, signal: AbortSignal): Promise<Outcome> {
     const letter = await composeMail(source, mail);

@@ -195,6 +195,27 @@ test("mail that was kept for want of a server stays unsent when one is set up", 
   expect([await statuses(), smtp.received.length]).toEqual([["kept", "sent"], 1]);
 });
 
+// Only Linux answers on every loopback address.
+test.runIf(process.platform === "linux")(
+  "a password goes to another host only over TLS, unless the URL says otherwise",
+  async () => {
+    const plain = await startMailServer(0, "127.0.0.2");
+    onTestFinished(plain.stop);
+    await orderWith(SHIPPED);
+    const stopWorker = startWorker(plain.url);
+    await eventually(async () =>
+      expect(await queue()).toMatchObject([{ status: "queued", error: expect.stringContaining("STARTTLS") }]),
+    );
+    await stopWorker();
+    expect(plain.received).toEqual([]);
+
+    await sql`UPDATE mail SET due_at = now()`;
+    startWorker(`${plain.url}?requireTLS=false`);
+    await drained();
+    expect(plain.received).toHaveLength(1);
+  },
+);
+
 test("a mail server needs a sender, who is one address", () => {
   expect(() => readSettings({ SMTP_URL: smtp.url })).toThrow("MAIL_FROM must be set");
   for (const MAIL_FROM of ["Shop", "a@example.com, b@example.com"]) {

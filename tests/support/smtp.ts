@@ -21,7 +21,7 @@ export interface MailServer {
 }
 
 /** A real SMTP server on loopback, which asks for a password and keeps what it gets. */
-export async function startMailServer(port = 0): Promise<MailServer> {
+export async function startMailServer(port = 0, host = "127.0.0.1"): Promise<MailServer> {
   const smtp = new SMTPServer({
     disabledCommands: ["STARTTLS"],
     allowInsecureAuth: true,
@@ -42,9 +42,9 @@ export async function startMailServer(port = 0): Promise<MailServer> {
   });
   // A client that gives up resets its connection.
   smtp.on("error", () => {});
-  await once(smtp.listen(port, "127.0.0.1"), "listening");
+  await once(smtp.listen(port, host), "listening");
   const server: MailServer = {
-    url: `smtp://shop:p%40ss@127.0.0.1:${smtp.server.address().port}`,
+    url: `smtp://shop:p%40ss@${host}:${smtp.server.address().port}`,
     received: [],
     onRecipient() {},
     stop: () => new Promise((resolve) => smtp.close(resolve)),
