@@ -42,10 +42,10 @@ export function startSampler(services: Services): Worker {
   });
 }
 
-/** Summed over a cluster's masters. */
-async function readRemovals(redis: RedisClient): Promise<Counters> {
+/** Summed over a cluster's masters, and absent unless all of them answer. */
+export async function readRemovals(redis: RedisClient): Promise<Counters> {
   const servers = "nodes" in redis ? redis.nodes("master") : [redis];
-  const stats = await Promise.all(servers.map((server) => server.info("stats").catch(() => "")));
+  const stats = await Promise.all(servers.map((server) => server.info("stats"))).catch(() => []);
   const counters: Record<string, number> = {};
   for (const [, name = "", count] of stats.join("\n").matchAll(/^(expired|evicted)_keys:(\d+)/gm))
     counters[name] = (counters[name] ?? 0) + Number(count);

@@ -1,6 +1,9 @@
+import type { RedisClient } from "@cho-pho/cache";
 import { expect, test } from "vitest";
-import type { Sample } from "@/learn/dashboard/samples";
+import { readEdgeStats } from "@/learn/dashboard/edge-stats";
+import { readRemovals, type Sample } from "@/learn/dashboard/samples";
 import { ticksOf } from "@/learn/dashboard/ticks";
+import { startMockSite } from "@/packages/cache/tests/support/mock-site";
 
 /** An origin that samples every `everyMs`, with counters that rise steadily at the rates given. */
 function steady(origin: string, start: number, everyMs: number, rates: Record<string, number>, lagMs = 50): Sample[] {
@@ -62,4 +65,26 @@ test("the shoppers' rate is what the origins delivered between them", () => {
 test("an idle shop has no ratios", () => {
   const [tick] = ticksOf(steady("a", 0, 2000, { hits: 0, misses: 0, loads: 0, edgeHits: 0, edgeMisses: 0 }), 0, 2000);
   expect(tick).toMatchObject({ loads: 0, originHitRatio: null, edgeHitRatio: null, loadsPerMiss: null });
+});
+
+test("an edge that misses a sample leaves a gap, and its return is no burst of traffic", async () => {
+  const counts = JSON.stringify({ hits: 50_000, misses: 0, bypasses: 0 });
+  let isAway = false;
+  const first = await startMockSite((_, response) => response.end(counts));
+  const second = await startMockSite((_, response) => response.end(isAway ? "" : counts));
+  const samples: Sample[] = [];
+  for (const at of [0, 2000, 4000, 6000]) {
+    isAway = at === 2000;
+    const edge = await readEdgeStats({ PURGE_URLS: [first.url, second.url], PURGE_TOKEN: "token" });
+    samples.push({ at, origin: "a", reading: { edgeHits: edge?.hits, edgeMisses: edge?.misses, lagMs: null } });
+  }
+  expect(ticksOf(samples, 0, 6000).map((tick) => tick.edgeRequests)).toEqual([null, null, 0]);
+});
+
+test("the keys that a cluster has lost are counted only while every master answers", async () => {
+  const master = { info: async () => "expired_keys:7\r\nevicted_keys:2\r\n" };
+  const away = { info: () => Promise.reject(new Error("Connection is closed.")) };
+  const clusterOf = (...masters: object[]) => ({ nodes: () => masters }) as unknown as RedisClient;
+  expect(await readRemovals(clusterOf(master, master))).toEqual({ expired: 14, evicted: 4 });
+  expect(await readRemovals(clusterOf(master, away))).toEqual({});
 });
