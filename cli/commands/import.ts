@@ -43,8 +43,9 @@ function printRemarks(remarks: Remark[], total = remarks.length, shown = SHOWN_R
   if (total > shown) console.log(`  and ${total - shown} more, which /admin/imports lists`);
 }
 
-async function call<Answer>(url: URL, token: string, body?: Blob): Promise<Answer> {
-  const init = { method: body ? "POST" : "GET", body, headers: { authorization: `Bearer ${token}` } };
+async function call<Answer>(shop: Shop, path: string, body?: Blob): Promise<Answer> {
+  const url = new URL(`/api/admin/${path}`, shop.url);
+  const init = { method: body ? "POST" : "GET", body, headers: { authorization: `Bearer ${shop.token}` } };
   const response = await fetch(url, { ...init, redirect: "error" }).catch((error) => {
     throw new Error(
       `the shop at ${url.origin} cannot be reached (${error.cause?.message || error.message}). Is it running?`,
@@ -58,13 +59,13 @@ async function call<Answer>(url: URL, token: string, body?: Blob): Promise<Answe
   throw new Error(answer?.detail ?? `${url.origin} answered ${response.status}, and not as a shop would`);
 }
 
-async function watch({ url, token }: Shop, started: CatalogImport): Promise<CatalogImport> {
+async function watch(shop: Shop, started: CatalogImport): Promise<CatalogImport> {
   const bar = progressBar(started.total);
   let [latest, answeredAt] = [started, performance.now()];
   for (; latest.status === "running"; await sleep(200)) {
     bar.show(latest.done);
     try {
-      latest = await call(new URL(`/api/admin/imports/${started.id}`, url), token);
+      latest = await call(shop, `imports/${started.id}`);
       answeredAt = performance.now();
     } catch (error) {
       if (performance.now() - answeredAt < PATIENCE_MS) continue;
@@ -81,11 +82,7 @@ export async function run(file: string, { dryRun, overwrite, url }: Options): Pr
   const query = new URLSearchParams(dryRun ? { dryRun: "1" } : { name: basename(file) });
   if (overwrite) query.set("overwrite", "1");
   const answer = await step(`Reading ${basename(file)}`, async () =>
-    call<CatalogImport & ImportPreview>(
-      new URL(`/api/admin/imports?${query}`, shop.url),
-      shop.token,
-      await openAsBlob(file),
-    ),
+    call<CatalogImport & ImportPreview>(shop, `imports?${query}`, await openAsBlob(file)),
   );
   const { status, error } = dryRun ? answer : await watch(shop, answer);
   if (status === "failed") throw new Error(`the database refused a batch: ${error}. Run this again to apply the rest.`);
@@ -103,15 +100,14 @@ export async function run(file: string, { dryRun, overwrite, url }: Options): Pr
   }
   if (dryRun) return;
   if (answer.created + answer.updated > 0) console.log(`To undo it, run: cho-pho undo-import ${answer.id}`);
-  const { waiting, failed } = await call<FetchStatus>(new URL("/api/admin/pictures", shop.url), shop.token);
+  const { waiting, failed } = await call<FetchStatus>(shop, "pictures");
   if (waiting + failed > 0)
     console.log(`Pictures: ${waiting} being fetched, ${failed} failed. See /admin/products/pictures.`);
 }
 
 export async function undo(id: string, { url }: Options): Promise<void> {
   const shop = findShop(url);
-  const path = `/api/admin/imports/${encodeURIComponent(id)}/undo`;
-  const started = await call<CatalogImport>(new URL(path, shop.url), shop.token, new Blob());
+  const started = await call<CatalogImport>(shop, `imports/${encodeURIComponent(id)}/undo`, new Blob());
   const { status, error, kept, keptCount } = await watch(shop, started);
   if (status === "failed") throw new Error(`the database refused a batch: ${error}. Run this again to undo the rest.`);
   console.log(`Import ${id} is undone${keptCount > 0 ? ", except that:" : "."}`);
