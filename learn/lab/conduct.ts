@@ -1,4 +1,5 @@
 import { cpus, loadavg } from "node:os";
+import { withCleanUp } from "@/lib/system/clean-up";
 import { edge } from "./experiments/edge";
 import { forgottenTag } from "./experiments/forgotten-tag";
 import { hitRatio } from "./experiments/hit-ratio";
@@ -10,7 +11,7 @@ import { tiers } from "./experiments/tiers";
 import type { ExperimentName, ParametersOf } from "./model/catalogue";
 import { duration, figure } from "./model/format";
 import type { Findings, Progress, Result } from "./model/result";
-import { type Lab, withLab } from "./rig/lab";
+import { type Lab, openLab } from "./rig/lab";
 import { lateness } from "./rig/time";
 
 /** An experiment may speak only of what it measured. */
@@ -40,7 +41,8 @@ export async function conduct(
 ): Promise<Result> {
   const startedAt = Date.now();
   const [load = 0] = loadavg();
-  const findings = await withLab(onProgress, (lab) => (EXPERIMENTS[name] as Experiment<unknown>)(lab, parameters));
+  const experiment = EXPERIMENTS[name] as Experiment<unknown>;
+  const findings = await withCleanUp(async (defer) => experiment(await openLab(onProgress, defer), parameters));
   const causes = [
     lateness.worstMs > BEHIND_MS && `a step began ${duration(lateness.worstMs)} late`,
     load > BUSY_LOAD * Math.max(1, cpus().length) && `its load average was ${figure(load)} at the start`,

@@ -2,7 +2,6 @@ import { isDeepStrictEqual } from "node:util";
 import { Cache, defineConfig, TRUST_MS, track } from "@cho-pho/cache";
 import { install } from "@cho-pho/cache/postgres";
 import { connect, type Sql } from "@/db/client";
-import { withCleanUp } from "@/lib/system/clean-up";
 import type { ParametersOf } from "../model/catalogue";
 import { compare } from "../model/compare";
 import { count, figure } from "../model/format";
@@ -55,22 +54,20 @@ const CONFIG = defineConfig({
 const STALLS = 10;
 
 export async function forgottenTag(lab: Lab, { products }: ParametersOf<"forgotten-tag">): Promise<Findings> {
-  const changes = await withCleanUp(async (defer) => {
-    const database = await createMarket(lab, products);
-    const [sql, tracked] = [connect(database, { max: 1 }), track(connect(database, { max: 1 }))];
-    const cache = new Cache(lab.redis, { database, config: CONFIG, namespace: "market", log: lab.shop.log });
-    defer(() => Promise.all([cache.close(), sql.end(), tracked.end()]));
-    const ids = range(products);
-    const ways = mapKeys(TAGGINGS, (way) => openCards(cache, way, TAGGINGS[way].tags ? sql : tracked));
+  const database = await createMarket(lab, products);
+  const [sql, tracked] = [connect(database, { max: 1 }), track(connect(database, { max: 1 }))];
+  const cache = new Cache(lab.redis, { database, config: CONFIG, namespace: "market", log: lab.shop.log });
+  lab.defer(() => Promise.all([cache.close(), sql.end(), tracked.end()]));
+  const ids = range(products);
+  const readers = mapKeys(TAGGINGS, (way) => openCards(cache, way, TAGGINGS[way].tags ? sql : tracked));
 
-    return forEachKey(CHANGES, async (change, index) => {
-      lab.progress(0.2 + 0.25 * index, `Caching every card, then changing the ${change}`);
-      const before = await loadCards(sql, ids);
-      for (const readAll of Object.values(ways)) await until(async () => (await readAll(before)).loads === 0);
-      await cache.write(() => sql.unsafe(CHANGES[change]));
-      const after = await loadCards(sql, ids);
-      return forEachKey(ways, (way) => ways[way](after));
-    });
+  const changes = await forEachKey(CHANGES, async (change, index) => {
+    lab.progress(0.2 + 0.25 * index, `Caching every card, then changing the ${change}`);
+    const before = await loadCards(sql, ids);
+    for (const readAll of Object.values(readers)) await until(async () => (await readAll(before)).loads === 0);
+    await cache.write(() => sql.unsafe(CHANGES[change]));
+    const after = await loadCards(sql, ids);
+    return forEachKey(readers, (way) => readers[way](after));
   });
 
   const ways = mapKeys(TAGGINGS, (way) => ({

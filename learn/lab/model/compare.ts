@@ -1,5 +1,6 @@
+import type { Tone } from "@/components/charts/frame";
 import { keysOf } from "../rig/numbers";
-import type { Bars, Findings, Lines, Table, Tone } from "./result";
+import type { Bars, Findings, Lines, Table } from "./result";
 
 type Series = Lines["series"][number];
 type FieldOf<Row, Value> = { [Field in keyof Row]: Row[Field] extends Value ? Field : never }[keyof Row];

@@ -1,6 +1,6 @@
 /** The one shape of a result. The terminal, the admin and the docs all draw it. */
 
-export type Tone = "blue" | "red" | "green" | "ochre" | "violet" | "grey";
+import type { Tone } from "@/components/charts/frame";
 
 export interface Table {
   columns: string[];
@@ -11,7 +11,6 @@ export interface Bars {
   kind: "bars";
   title: string;
   unit?: string;
-  max?: number;
   bars: { name: string; value: number; tone: Tone }[];
 }
 
@@ -20,7 +19,7 @@ export interface Lines {
   title: string;
   /** With `clock`, x is in minutes from midnight. */
   x: { label?: string; unit?: string; clock?: true };
-  y: { label?: string; unit?: string; min?: number; max?: number };
+  y: { unit?: string; min?: number; max?: number };
   series: { name: string; tone: Tone; dashed?: true; points: [x: number, y: number][] }[];
   markers?: { x: number; label: string }[];
 }

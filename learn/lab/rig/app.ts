@@ -4,6 +4,7 @@ import { connect, type Sql } from "@/db/client";
 import { closeServices, openServices } from "@/lib/origin/open";
 import type { Services } from "@/lib/origin/services";
 import { readSettings } from "@/lib/platform/settings";
+import type { Defer } from "@/lib/system/clean-up";
 import type { Stores } from "./stores";
 import { until } from "./time";
 
@@ -15,15 +16,15 @@ export interface App {
   cache: Cache;
   /** A new pool whose connections are already open. */
   pool(connections: number): Promise<Sql>;
-  close(): Promise<void>;
 }
 
-export async function openApp(env: Stores["env"]): Promise<App> {
+export async function openApp(env: Stores["env"], defer: Defer): Promise<App> {
   const shop = await openServices(readSettings({ ...env, LOG_LEVEL: "silent" }));
   // Commands report a dead Redis by failing.
   const redis = new Redis(env.REDIS_URL, { retryStrategy: null }).on("error", () => {});
   const cache = new Cache(redis, { namespace: "lab", memoryBytes: 0, log: shop.log });
-  const pools: Sql[] = [];
+  defer(() => closeServices(shop));
+  defer(() => cache.close().then(() => redis.disconnect()));
   await until(() => cache.status.fresh && shop.cache.status.fresh);
   return {
     shop,
@@ -31,15 +32,10 @@ export async function openApp(env: Stores["env"]): Promise<App> {
     cache,
     async pool(max) {
       const sql = connect(env.DATABASE_URL, { max, max_pipeline: 1, connect_timeout: 60, query_timeout: 0 });
-      pools.push(sql);
+      defer(() => sql.end({ timeout: 1 }));
       const connections = await Promise.all(Array.from({ length: max }, () => sql.reserve()));
       for (const connection of connections) connection.release();
       return sql;
-    },
-    async close() {
-      await cache.close();
-      redis.disconnect();
-      await Promise.all([closeServices(shop), ...pools.map((sql) => sql.end({ timeout: 1 }))]);
     },
   };
 }

@@ -1,5 +1,5 @@
 import type { Sql } from "@/db/client";
-import { withCleanUp } from "@/lib/system/clean-up";
+import type { Defer } from "@/lib/system/clean-up";
 import type { Progress } from "../model/result";
 import { type App, openApp } from "./app";
 import { addLoadCounter, seed } from "./database";
@@ -17,30 +17,28 @@ export interface Lab extends App {
   startServers(count: number, settings?: Record<string, string>): Promise<Remote[]>;
   killRedis(): Promise<void>;
   progress(share: number, step: string): void;
+  defer: Defer;
 }
 
-export function withLab<T>(onProgress: (progress: Progress) => void, work: (lab: Lab) => Promise<T>): Promise<T> {
-  return withCleanUp(async (defer) => {
-    onProgress({ share: 0, step: "Starting a private PostgreSQL and Redis" });
-    const { env, killRedis } = await startStores(defer);
-    const app = await openApp(env);
-    defer(app.close);
-    const sql = await app.pool(4);
-    await addLoadCounter(sql);
-    return work({
-      ...app,
-      sql,
-      killRedis,
-      async stock(size) {
-        await seed(sql, size);
-        // The first `settle` wakes an idle relay. The second sits out the wait that writes have while an epoch is new.
-        await app.shop.cache.settle();
-        await until(async () => (await sql`SELECT FROM cho_pho_cache.outbox LIMIT 1`).count === 0);
-        await app.shop.cache.settle();
-      },
-      startServers: (count, settings) =>
-        Promise.all(range(count).map(() => startRemote({ ...env, ...settings }, defer))),
-      progress: (share, step) => onProgress({ share, step }),
-    });
-  });
+export async function openLab(onProgress: (progress: Progress) => void, defer: Defer): Promise<Lab> {
+  onProgress({ share: 0, step: "Starting a private PostgreSQL and Redis" });
+  const { env, killRedis } = await startStores(defer);
+  const app = await openApp(env, defer);
+  const sql = await app.pool(4);
+  await addLoadCounter(sql);
+  return {
+    ...app,
+    sql,
+    killRedis,
+    defer,
+    async stock(size) {
+      await seed(sql, size);
+      // The first `settle` wakes an idle relay. The second sits out the wait that writes have while an epoch is new.
+      await app.shop.cache.settle();
+      await until(async () => (await sql`SELECT FROM cho_pho_cache.outbox LIMIT 1`).count === 0);
+      await app.shop.cache.settle();
+    },
+    startServers: (count, settings) => Promise.all(range(count).map(() => startRemote({ ...env, ...settings }, defer))),
+    progress: (share, step) => onProgress({ share, step }),
+  };
 }

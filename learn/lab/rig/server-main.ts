@@ -1,7 +1,8 @@
-/** The process that `startRemote` forks. It ends when its parent does. */
+/** The process that `startRemote` forks. It ends when its parent does, and so closes nothing. */
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Night, shopThroughNight, type Visits } from "../experiments/midnight/traffic";
-import { openReaders, type Readers, type Setup, type WayName } from "../ways";
+import { type Readers, WAYS, type WayName } from "../ways";
+import { listingSource, priceSource } from "../ways/sources";
 import { type App, openApp } from "./app";
 import { setPrice } from "./database";
 import { percentile } from "./numbers";
@@ -17,11 +18,16 @@ export class Server {
   readonly #ways = {} as Record<WayName, Readers>;
 
   async connect(env: Stores["env"]): Promise<void> {
-    this.#app = await openApp(env);
+    this.#app = await openApp(env, () => {});
   }
 
-  async open(way: WayName, setup: Setup): Promise<void> {
-    this.#ways[way] = await openReaders(this.#app, way, setup);
+  /** A way gets a pool of its own, so that its stampede delays no other way. `loadMs` is that of a listing. */
+  async open(way: WayName, setup: { ttlMs: number; loadMs: number; connections: number }): Promise<void> {
+    const sql = await this.#app.pool(setup.connections);
+    this.#ways[way] = {
+      prices: WAYS[way](this.#app, priceSource(sql, way, setup.ttlMs)),
+      listings: WAYS[way](this.#app, listingSource(sql, way, setup.ttlMs, setup.loadMs)),
+    };
   }
 
   async readPrice(way: WayName, id: number): Promise<number> {

@@ -17,10 +17,8 @@ export async function startStores(defer: Defer): Promise<Stores> {
   const dir = await mkdtemp(join(tmpdir(), "cho-pho-lab-"));
   const sweeper = sweepAfterUs(dir);
   defer(() => rm(dir, { recursive: true, force: true }).then(() => sweeper.kill()));
-  const postgres = await startPostgres({ dir, settings: { shared_buffers: "64MB", max_connections: "400" } });
-  defer(postgres.stop);
-  const redis = await startRedis({ dir });
-  defer(redis.stop);
+  const postgres = await startPostgres({ dir, defer, settings: { shared_buffers: "64MB", max_connections: "400" } });
+  const redis = await startRedis({ dir, defer });
   return {
     env: { DATABASE_URL: postgres.url, REDIS_URL: redis.url },
     async killRedis() {

@@ -1,7 +1,7 @@
 import { type Cache, DEFAULT_TUNING, type FamilyOptions } from "@cho-pho/cache";
 import type { App } from "../rig/app";
 import { cacheAside, inProcess, singleFlight, uncached } from "./faulty";
-import { labelledKey, listingSource, priceSource, type Reader, type Source } from "./sources";
+import { labelledKey, type Reader, type Source } from "./sources";
 
 type Way = <Value>(app: App, source: Source<Value>) => Reader<Value>;
 
@@ -36,23 +36,7 @@ export type WayName = keyof typeof WAYS;
 /** Long enough that nothing expires during a run. */
 export const LONG_TTL_MS = DEFAULT_TUNING.ttlMs;
 
-export interface Setup {
-  ttlMs: number;
-  /** Of a listing. */
-  loadMs: number;
-  connections: number;
-}
-
 export interface Readers {
   prices: Reader<number>;
   listings: Reader<number[]>;
-}
-
-/** A way gets a pool of its own, so that its stampede delays no other way. */
-export async function openReaders(app: App, way: WayName, { ttlMs, loadMs, connections }: Setup): Promise<Readers> {
-  const sql = await app.pool(connections);
-  return {
-    prices: WAYS[way](app, priceSource(sql, way, ttlMs)),
-    listings: WAYS[way](app, listingSource(sql, way, ttlMs, loadMs)),
-  };
 }
