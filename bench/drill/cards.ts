@@ -39,22 +39,15 @@ const ENDINGS: ((buyer: Buyer) => unknown)[] = [
 ];
 
 export function addCardBuyers(traffic: Traffic, { stack, stripe }: Target & WithStripe): void {
-  /** Repeats a request until it is carried out. */
-  async function insist(send: (signal: AbortSignal) => Promise<Response>): Promise<void> {
-    for (let tries = 0; tries < 600; tries++) {
-      const isDone = await traffic.record("checkout", async (signal) => {
-        const response = await send(signal);
-        assert.ok(response.ok, await response.text());
-        return true;
-      });
-      if (isDone) return;
-      await sleep(100);
-    }
-    throw new Error("A request about a card order was never carried out");
-  }
+  const insist = (send: (signal: AbortSignal) => Promise<Response>): Promise<unknown> =>
+    traffic.insist(async (signal) => {
+      const response = await send(signal);
+      assert.ok(response.ok, await response.text());
+      return true;
+    });
 
   function buyerOf(visitor: Visitor, id: string, session: Session): Buyer {
-    const asAdmin = (action: string, body: object): Promise<void> =>
+    const asAdmin = (action: string, body: object): Promise<unknown> =>
       insist((signal) =>
         fetch(`${stack.edgeUrl}/api/admin/orders/${id}/${action}`, {
           method: "POST",

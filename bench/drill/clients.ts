@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { randomInt, randomUUID } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Sql } from "@/db/client";
 import { Visitor } from "@/tests/support/visitor";
 import { okJson, readPage, readPrices, runJob } from "../answers";
@@ -80,20 +79,14 @@ export async function buy(
     if (!(await traffic.record("cart", (signal) => addToCart(cart, productId, signal)))) return;
   }
   if (code && !(await traffic.record("cart", (signal) => enterCode(cart, code, signal)))) return;
-  for (let tries = 0; tries < 600; tries++) {
-    const order = await traffic.record("checkout", async (signal) => {
-      const answer = await checkOut(cart, signal, payment);
-      assert.ok(answer.status < 300 || hasNewTotal(answer), answer.detail);
-      return answer;
-    });
-    if (order && hasNewTotal(order)) return;
-    if (order) {
-      traffic.history.orders.push(String(order.id));
-      return { visitor: cart.visitor, id: String(order.id), paymentUrl: order.paymentUrl };
-    }
-    await sleep(100);
-  }
-  throw new Error("A checkout never got an answer");
+  const order = await traffic.insist(async (signal) => {
+    const answer = await checkOut(cart, signal, payment);
+    assert.ok(answer.status < 300 || hasNewTotal(answer), answer.detail);
+    return answer;
+  });
+  if (hasNewTotal(order)) return;
+  traffic.history.orders.push(String(order.id));
+  return { visitor: cart.visitor, id: String(order.id), paymentUrl: order.paymentUrl };
 }
 
 /**

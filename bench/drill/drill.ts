@@ -3,10 +3,11 @@ import { TRUST_MS } from "@cho-pho/cache";
 import type { Redis } from "ioredis";
 import { type Defer, withCleanUp } from "@/lib/system/clean-up";
 import { startRedisCluster } from "@/packages/cache/tests/support/redis-cluster";
-import { type Env, removeDir, tempDir } from "@/tests/support/launch";
+import type { Env } from "@/tests/support/launch";
 import { startSentinelGroup } from "@/tests/support/sentinel";
 import { StripeStandIn } from "@/tests/support/stripe";
 import { priceKey, readThrough } from "../baseline/cache-aside";
+import { tempFolder } from "../example/apps";
 import { CARD_FAULTS, type WithStripe } from "./cards";
 import { repriceBySql } from "./clients";
 import { endure, type Report } from "./endure";
@@ -59,14 +60,6 @@ function stage<Extra>(
   };
 }
 
-async function inTempDir<T extends { stop(): Promise<void> }>(start: (dir: string) => Promise<T>, defer: Defer) {
-  const dir = tempDir();
-  defer(() => removeDir(dir));
-  const servers = await start(dir);
-  defer(servers.stop);
-  return servers;
-}
-
 /** The usual pattern, which deletes after each commit, through one of the same faults. The checker must catch it. */
 async function cacheAside(target: Target & { redis: Redis }, holdMs: number): Promise<Verdict> {
   const { sql, redis } = target;
@@ -99,11 +92,13 @@ export const STAGES = {
     return { ...target, originUrls: [...target.originUrls, linked.url], linked };
   }),
   sentinel: stage(SENTINEL_FAULTS, async (env, defer) => {
-    const group = await inTempDir(startSentinelGroup, defer);
+    const group = await startSentinelGroup(await tempFolder(defer));
+    defer(group.stop);
     return { ...(await startTarget({ ...env, REDIS_URL: group.url }, defer)), group };
   }),
   cluster: stage(CLUSTER_FAULTS, async (env, defer) => {
-    const cluster = await inTempDir(startRedisCluster, defer);
+    const cluster = await startRedisCluster(await tempFolder(defer));
+    defer(cluster.stop);
     return { ...(await startTarget({ ...env, REDIS_URL: cluster.url }, defer)), cluster };
   }),
 };

@@ -9,15 +9,11 @@ export const PRODUCTS = 12_000;
 /** Clients that repeat their steps until stopped, and record what they see. */
 export class Traffic {
   readonly history: History = { requests: [], writes: new Map(), orders: [] };
+  /** The product that will be written next. */
+  nextId = PAGES + 1;
   #running = true;
   #clients: Promise<void>[] = [];
-  #nextId = PAGES + 1;
   #paused: Promise<void> | undefined;
-
-  /** The product that will be written next. */
-  get nextId(): number {
-    return this.#nextId;
-  }
 
   /** Records one request. It gives undefined if the request failed. */
   async record<T>(kind: Request["kind"], send: (signal: AbortSignal) => Promise<T>): Promise<T | undefined> {
@@ -26,6 +22,16 @@ export class Traffic {
     const prices = kind.endsWith("price") ? (result as Request["prices"]) : undefined;
     this.history.requests.push({ kind, startedAt, endedAt: performance.now(), ok: result !== undefined, prices });
     return result;
+  }
+
+  /** Repeats a request about an order until it succeeds. */
+  async insist<T>(send: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    for (let tries = 0; tries < 600; tries++) {
+      const result = await this.record("checkout", send);
+      if (result !== undefined) return result;
+      await sleep(100);
+    }
+    throw new Error("A request about an order was never carried out");
   }
 
   repeat(pauseMs: number, step: () => Promise<unknown>, reachesOrigins = true): void {
@@ -50,8 +56,8 @@ export class Traffic {
     kind: Request["kind"] = "price",
   ): void {
     this.repeat(20, () => {
-      const near = Array.from({ length: 16 }, (_, n) => this.#nextId - 8 + n).filter((id) => id > PAGES);
-      const far = Array.from({ length: 8 }, () => PAGES + randomInt(1, this.#nextId + 200));
+      const near = Array.from({ length: 16 }, (_, n) => this.nextId - 8 + n).filter((id) => id > PAGES);
+      const far = Array.from({ length: 8 }, () => PAGES + randomInt(1, this.nextId + 200));
       return this.record(kind, (signal) => read([...near, ...far], signal));
     });
   }
@@ -61,8 +67,8 @@ export class Traffic {
     this.repeat(
       50,
       async () => {
-        if (this.#nextId > PRODUCTS) return;
-        const id = this.#nextId++;
+        if (this.nextId > PRODUCTS) return;
+        const id = this.nextId++;
         await this.record("write", async (signal) => {
           await write(id, signal);
           return this.history.writes.set(id, { by, doneAt: performance.now() });
