@@ -7,6 +7,7 @@ import { type Services, services } from "@/lib/origin/services";
 import { seeOther } from "@/lib/platform/http/api";
 import { parseId } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
+import { reply } from "@/lib/platform/http/reply";
 import { requestContext } from "@/lib/platform/http/request-context";
 import { api, type RouteHandler } from "./api";
 
@@ -50,7 +51,7 @@ function askToSignIn(request: Request): Response {
   return seeOther(`${ADMIN_SIGN_IN}?${new URLSearchParams({ refused: "signed-out", next })}`);
 }
 
-type AdminHandler<Given> = (request: Request, given: Services & Given, admin: Admin) => Promise<Response>;
+type AdminHandler<Given, To = Response> = (request: Request, given: Services & Given, admin: Admin) => Promise<To>;
 
 /** A route handler for the admin alone. Any other program gets a 401. */
 export function adminApi<Params = object>(handle: AdminHandler<Params>): RouteHandler<Params> {
@@ -63,6 +64,13 @@ export function adminApi<Params = object>(handle: AdminHandler<Params>): RouteHa
 /** The same under an `[id]` segment, which it parses. `what` names the thing in the error for a bad id. */
 export function adminApiFor(what: string, handle: AdminHandler<{ id: number }>): RouteHandler<{ id: string }> {
   return adminApi((request, given, admin) => handle(request, { ...given, id: parseId(given.id, `${what} id`) }, admin));
+}
+
+/** A step in an order's life. A form goes back to the order's page, and a program gets the order. */
+export function orderStepApi(step: AdminHandler<{ id: number }, object>): RouteHandler<{ id: string }> {
+  return adminApiFor("order", async (request, given, admin) =>
+    reply(request, { next: `/admin/orders/${given.id}`, json: await step(request, given, admin) }),
+  );
 }
 
 export async function signInAdmin(password: string): Promise<string[]> {

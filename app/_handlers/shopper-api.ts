@@ -4,7 +4,7 @@ import { type DraftName, draftCookies } from "@/lib/checkout/cart/draft";
 import { MAX_LENGTH } from "@/lib/checkout/cart/limits";
 import type { Reason } from "@/lib/checkout/cart/refusal";
 import { findShopper, type Shopper } from "@/lib/checkout/cart/shopper";
-import { services } from "@/lib/origin/services";
+import { type Services, services } from "@/lib/origin/services";
 import { isForm, readBody } from "@/lib/platform/http/api";
 import { Problem } from "@/lib/platform/http/problem";
 import { reply } from "@/lib/platform/http/reply";
@@ -37,9 +37,9 @@ interface Options {
  * A route that shoppers post to. A script gets a refusal as a problem. A form goes back to a page that says what
  * happened and still has what was typed.
  */
-export function shopperApi<Params = Record<string, never>>(
+export function shopperApi<Params = object>(
   { pageFor, draft, explainFailure }: Options,
-  handle: (submission: Submission, params: Params) => Promise<Response>,
+  handle: (submission: Submission, given: Services & Params) => Promise<Response>,
 ): RouteHandler<Params> {
   function sendBack({ request, body, locale, shopper }: Submission, error: unknown): Response {
     if (!(error instanceof Problem && isForm(request))) throw error;
@@ -54,16 +54,16 @@ export function shopperApi<Params = Record<string, never>>(
     return reply(request, { next, cookies: draft && draftCookies(services().settings, draft, shopper, body, invalid) });
   }
 
-  return api<Params>(async (request, params) => {
+  return api<Params>(async (request, given) => {
     const body = await readBody(request, envelope);
     try {
       const submission = {
         request,
         body,
         locale: body.locale,
-        shopper: await findShopper(services().accounts, request.headers),
+        shopper: await findShopper(given.accounts, request.headers),
       };
-      return await handle(submission, params).catch((error) => sendBack(submission, error));
+      return await handle(submission, given).catch((error) => sendBack(submission, error));
     } catch (error) {
       const problem = report(services().log, error);
       throw explainFailure && problem.status >= 500 ? explainFailure(problem, { request, body }) : problem;

@@ -4,14 +4,13 @@ import { countCookie, isMiscounted } from "@/lib/checkout/cart/count";
 import { addToCart } from "@/lib/checkout/cart/edit";
 import { cartJson, readCart } from "@/lib/checkout/cart/read";
 import { findShopper, ownerOf } from "@/lib/checkout/cart/shopper";
-import { services } from "@/lib/origin/services";
 
-export const GET = api(async ({ headers }) => {
-  const shopper = await findShopper(services().accounts, headers);
-  const cart = await readCart(services().sql, ownerOf(shopper));
+export const GET = api(async ({ headers }, { sql, accounts, settings }) => {
+  const shopper = await findShopper(accounts, headers);
+  const cart = await readCart(sql, ownerOf(shopper));
   const response = Response.json({ ...cartJson(cart), ...(shopper.sessionEnded && { signedOut: true }) });
   if (isMiscounted(headers, cart)) {
-    response.headers.set("Set-Cookie", countCookie(services().settings, shopper, cart));
+    response.headers.set("Set-Cookie", countCookie(settings, shopper, cart));
   }
   return response;
 });

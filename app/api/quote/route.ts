@@ -5,12 +5,10 @@ import { requireZone } from "@/lib/checkout/delivery/destination";
 import { quotesFor } from "@/lib/checkout/delivery/quote";
 import { readZones } from "@/lib/checkout/delivery/zones";
 import { delivery } from "@/lib/checkout/orders/delivery";
-import { services } from "@/lib/origin/services";
 import { parseInput } from "@/lib/platform/http/parse";
 
 /** What the shopper's cart would cost in a country, by each method. */
-export const GET = api(async (request) => {
-  const { sql, accounts } = services();
+export const GET = api(async (request, { sql, accounts }) => {
   const { country } = parseInput(
     delivery.pick({ country: true }),
     Object.fromEntries(new URL(request.url).searchParams),

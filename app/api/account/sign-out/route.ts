@@ -3,7 +3,6 @@ import { shopperApi } from "@/app/_handlers/shopper-api";
 import { leave, requireSession } from "@/app/api/account/entry";
 import { endAllSessions } from "@/lib/accounts/sessions";
 import { claimGuestOrders, forgetGuestOrders, hasGuestOrder } from "@/lib/checkout/orders/guest";
-import { services } from "@/lib/origin/services";
 import { isForm } from "@/lib/platform/http/api";
 import { parseInput } from "@/lib/platform/http/parse";
 import { reply } from "@/lib/platform/http/reply";
@@ -13,9 +12,8 @@ const answer = z.object({
   guestOrders: z.enum(["claim", "forget", "keep"], "must be claim, forget or keep").optional(),
 });
 
-export const POST = shopperApi({ pageFor: () => "signIn" }, async (submission) => {
+export const POST = shopperApi({ pageFor: () => "signIn" }, async (submission, { sql, writer, accounts }) => {
   const { request, body, locale, shopper } = submission;
-  const { sql, writer, accounts } = services();
   const { guestOrders } = parseInput(answer, body);
   const everywhere = body.sessions === "all";
   // Guest orders would stay open to the next person, and only the shopper knows whose they are.
