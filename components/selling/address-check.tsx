@@ -4,7 +4,7 @@ import type { Locale } from "@/lib/platform/i18n/locale";
 import { RECOVERY } from "@/lib/platform/i18n/recovery";
 import { PostForm } from "./form";
 
-export interface AddressCheckProps {
+interface Props {
   locale: Locale;
   user: Session["user"];
   /** The number of guest orders with the account's address, once that is verified. */
@@ -12,7 +12,7 @@ export interface AddressCheckProps {
 }
 
 /** The next step towards an account's guest orders: verifying its address, and then claiming them. */
-export function AddressCheck({ locale, user, claimable }: AddressCheckProps): ReactNode {
+export function AddressCheck({ locale, user, claimable }: Props): ReactNode {
   const t = RECOVERY[locale];
   if (user.emailVerified && claimable === 0) return null;
   const [action, text, button] = user.emailVerified

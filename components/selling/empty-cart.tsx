@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { EmptyState } from "@/components/empty-state";
 import { themed } from "@/components/frame/themed";
+import { Outcome } from "@/components/outcome";
 import { entryUrl } from "@/lib/accounts/next-page";
 import type { Cart } from "@/lib/checkout/cart/read";
 import { isMendable } from "@/lib/checkout/cart/refusal";
@@ -19,11 +20,10 @@ import type { ShopperPage } from "./shopper-page";
 interface Props extends ShopperPage {
   cart: Cart;
   lastOrder: Order | undefined;
-  timeZone: string;
 }
 
 /** A cart can be empty because its session has ended, or because it became an order whose answer never arrived. */
-export function EmptyCart({ locale, notice, shopper, cart, lastOrder, timeZone }: Props): ReactNode {
+export function EmptyCart({ locale, notice, shopper, cart, lastOrder }: Props): ReactNode {
   const t = themed(CART, locale);
   const signIn = entryUrl("signIn", locale, "cart");
   if (shopper.sessionEnded) {
@@ -40,9 +40,9 @@ export function EmptyCart({ locale, notice, shopper, cart, lastOrder, timeZone }
     <>
       <Notice locale={locale} reason={notice} />
       {cart.code && isMendable(cart.code.problem) && (
-        <p className="notice good" role="status">
+        <Outcome tone="good">
           {CODES[locale].kept(cart.code.text)} {cart.code.problem === "codeMinimum" && explainCode(cart.code, locale)}
-        </p>
+        </Outcome>
       )}
       {lastOrder && (
         <section className="panel stack">
@@ -50,7 +50,7 @@ export function EmptyCart({ locale, notice, shopper, cart, lastOrder, timeZone }
             <h2>{ORDERS[locale].last}</h2>
             <a href={pathTo(shopper.session ? "account" : "guestOrders", locale)}>{ORDERS[locale].all}</a>
           </div>
-          <OrderList locale={locale} history={{ orders: [lastOrder], next: null }} timeZone={timeZone} />
+          <OrderList locale={locale} history={{ orders: [lastOrder], next: null }} />
         </section>
       )}
       <EmptyState title={t.empty} level={1}>

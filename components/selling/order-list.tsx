@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
+import { shopTime } from "@/components/frame/current-shop";
 import type { OrderPage } from "@/lib/checkout/orders/read";
 import { ORDERS } from "@/lib/platform/i18n/cart";
-import { formatDateTime } from "@/lib/platform/i18n/format";
 import type { Locale } from "@/lib/platform/i18n/locale";
 import { formatMoney } from "@/lib/pricing/money";
 import { pathTo } from "@/lib/routes";
@@ -10,10 +10,9 @@ import { OrderStatus } from "./order-view";
 export interface OrderListProps {
   locale: Locale;
   history: OrderPage;
-  timeZone: string;
 }
 
-export function OrderList({ locale, history: { orders, next }, timeZone }: OrderListProps): ReactNode {
+export function OrderList({ locale, history: { orders, next } }: OrderListProps): ReactNode {
   return (
     <>
       <ul className="plain receipt">
@@ -24,7 +23,7 @@ export function OrderList({ locale, history: { orders, next }, timeZone }: Order
                 <a href={pathTo("order", locale, order.id)}>{ORDERS[locale].order(order.id)}</a>
                 <OrderStatus locale={locale} order={order} />
               </p>
-              <p className="muted small">{formatDateTime(order.placedAt, locale, timeZone)}</p>
+              <p className="muted small">{shopTime(order.placedAt, locale)}</p>
             </div>
             <span className="number">{formatMoney(order.total, locale)}</span>
           </li>

@@ -1,12 +1,13 @@
 import type { ReactNode } from "react";
+import { shopTime } from "@/components/frame/current-shop";
 import type { OrderEvent } from "@/lib/checkout/orders/history";
 import { addressLines, PROGRESS } from "@/lib/checkout/orders/messages";
 import type { Order, OrderLine } from "@/lib/checkout/orders/read";
 import { CART, ORDERS } from "@/lib/platform/i18n/cart";
-import { formatDateTime } from "@/lib/platform/i18n/format";
 import type { Locale } from "@/lib/platform/i18n/locale";
 import { formatMoney } from "@/lib/pricing/money";
-import { Receipt } from "./receipt";
+import { ReceiptLines } from "./receipt";
+import { Totals } from "./totals";
 import "./selling.css";
 
 interface Props {
@@ -50,7 +51,6 @@ export function OrderAddress({ locale, order }: Props): ReactNode {
 
 interface ViewProps extends Props {
   history: OrderEvent[];
-  timeZone: string;
   linkTo(line: Pick<OrderLine, "productId">): string;
   /** Adds the notes of the history, and who did what. */
   forAdmin?: boolean;
@@ -60,20 +60,21 @@ interface ViewProps extends Props {
 
 /** An order, for its owner and for the admin. */
 export function OrderView(props: ViewProps): ReactNode {
-  const { locale, order, timeZone, linkTo, children } = props;
+  const { locale, order, linkTo, children } = props;
   const t = PROGRESS[locale];
   return (
     <>
       <div className="row">
         <h1>{ORDERS[locale].order(order.id)}</h1>
         <OrderStatus locale={locale} order={order} />
-        <span className="muted">{formatDateTime(order.placedAt, locale, timeZone)}</span>
+        <span className="muted">{shopTime(order.placedAt, locale)}</span>
       </div>
       {children}
       <div className="with-side">
         <section className="panel stack">
           <h2>{ORDERS[locale].goods}</h2>
-          <Receipt locale={locale} order={order} linkTo={linkTo} />
+          <ReceiptLines locale={locale} lines={order.lines} linkTo={linkTo} />
+          <Totals locale={locale} quote={order} />
           {order.total > 0 && <p className="muted small">{t.payment[order.payment]}</p>}
         </section>
         <div className="stack">
@@ -99,7 +100,7 @@ function Tracking({ text }: { text: string }): ReactNode {
   return /^https?:\/\/\S+$/.test(text) ? <a href={text}>{text}</a> : <b>{text}</b>;
 }
 
-function OrderHistory({ locale, history, timeZone, forAdmin }: ViewProps): ReactNode {
+function OrderHistory({ locale, history, forAdmin }: ViewProps): ReactNode {
   const t = PROGRESS[locale];
   return (
     <section className="panel stack">
@@ -109,7 +110,7 @@ function OrderHistory({ locale, history, timeZone, forAdmin }: ViewProps): React
           <li key={index}>
             <p>{amount ? `${t.events[kind]}: ${formatMoney(amount, locale)}` : t.events[kind]}</p>
             <p className="muted small">
-              {[formatDateTime(at, locale, timeZone), ...(forAdmin ? [actor, note] : [])].filter(Boolean).join(" · ")}
+              {[shopTime(at, locale), ...(forAdmin ? [actor, note] : [])].filter(Boolean).join(" · ")}
             </p>
           </li>
         ))}

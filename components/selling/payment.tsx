@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
+import { shopTime } from "@/components/frame/current-shop";
 import type { Order } from "@/lib/checkout/orders/read";
 import { PAYMENT } from "@/lib/checkout/payments/messages";
 import type { CardPayment } from "@/lib/checkout/payments/schema";
-import { formatDateTime } from "@/lib/platform/i18n/format";
 import { formatMoney } from "@/lib/pricing/money";
 import { pathTo } from "@/lib/routes";
 import { Notice, PostForm } from "./form";
@@ -30,11 +30,10 @@ interface UnpaidOrderProps extends Pick<ShopperPage, "locale" | "notice" | "take
   order: Order;
   /** From `readCardPayment`. */
   payment: CardPayment | undefined;
-  timeZone: string;
 }
 
 /** What a shopper can do about a card order that is not paid. For any other order it shows nothing. */
-export function UnpaidOrder({ locale, notice, takesCards, order, payment, timeZone }: UnpaidOrderProps): ReactNode {
+export function UnpaidOrder({ locale, notice, takesCards, order, payment }: UnpaidOrderProps): ReactNode {
   const t = PAYMENT[locale];
   if (!payment || order.payment !== "card" || order.paidAt)
     return notice === "confirmed" && <Notice locale={locale} reason={notice} />;
@@ -44,7 +43,7 @@ export function UnpaidOrder({ locale, notice, takesCards, order, payment, timeZo
     <section className="panel stack">
       <h2>{t.unpaid}</h2>
       <Notice locale={locale} reason={notice} />
-      <p>{t.held(formatDateTime(payment.heldUntil, locale, timeZone))}</p>
+      <p>{t.held(shopTime(payment.heldUntil, locale))}</p>
       <PostForm className="row" action={`/api/orders/${order.id}/payment`} locale={locale}>
         {takesCards && notice !== "cardsRefused" && (
           <button className="button primary" type="submit" name="payment" value="card">

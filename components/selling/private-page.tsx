@@ -1,7 +1,8 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { call } from "@/components/browser/inline";
-import { allowInlineScript } from "@/lib/platform/http/request-context";
+import { allowInlineScript, requestContext } from "@/lib/platform/http/request-context";
+import type { Locale } from "@/lib/platform/i18n/locale";
 import "./selling.css";
 
 /** Browsers can keep even a no-store page for Back, with a cart or an account that has since changed. */
@@ -14,8 +15,9 @@ function recountCart(): void {
   fetch("/api/cart").then(() => dispatchEvent(new Event("focus")));
 }
 
-export function privateMetadata(title: string): Metadata {
-  return { title, robots: { index: false } };
+/** A private page's `generateMetadata`. */
+export function privateMetadata(title: (locale: Locale) => string): () => Metadata {
+  return () => ({ title: title(requestContext().locale), robots: { index: false } });
 }
 
 /** The body of a page about one shopper. `miscounted` says that the header's count is wrong. */

@@ -1,11 +1,9 @@
 import type { ReactNode } from "react";
 import { productLanguage } from "@/components/frame/themed";
-import type { Quote } from "@/lib/checkout/delivery/quote";
 import type { OrderLine } from "@/lib/checkout/orders/read";
 import { CART } from "@/lib/platform/i18n/cart";
 import type { Locale } from "@/lib/platform/i18n/locale";
 import { formatMoney } from "@/lib/pricing/money";
-import { Totals } from "./totals";
 
 type Line = Pick<OrderLine, "productId" | "sku" | "name" | "nameEn" | "options" | "quantity" | "price"> & {
   seenPrice?: number;
@@ -19,22 +17,13 @@ export function PriceMoved({ locale, line: { price, seenPrice = price } }: { loc
 
 interface Props {
   locale: Locale;
+  lines: Line[];
   /** Makes each line a link. */
   linkTo?(line: Line): string;
 }
 
-/** An order's lines, and every part of its total. */
-export function Receipt({ locale, order, linkTo }: Props & { order: Quote & { lines: Line[] } }): ReactNode {
-  return (
-    <>
-      <ReceiptLines locale={locale} lines={order.lines} linkTo={linkTo} />
-      <Totals locale={locale} quote={order} />
-    </>
-  );
-}
-
 /** The lines of an order, or of a cart that is about to become one. */
-export function ReceiptLines({ locale, lines, linkTo }: Props & { lines: Line[] }): ReactNode {
+export function ReceiptLines({ locale, lines, linkTo }: Props): ReactNode {
   return (
     <ul className="plain receipt">
       {lines.map((line) => (

@@ -7,17 +7,6 @@ import { formatMoney } from "@/lib/pricing/money";
 
 // The checkout form renders these in the browser too, whose Intl may space an amount differently from the server's.
 
-function Total({ locale, total, label }: { locale: Locale; total: number; label?: string }): ReactNode {
-  return (
-    <p className="row spread receipt-total">
-      {label ?? CART[locale].total}
-      <b className="number" suppressHydrationWarning>
-        {formatMoney(total, locale)}
-      </b>
-    </p>
-  );
-}
-
 /** A total, under each of its parts. */
 export function Totals({ locale, quote, label }: { locale: Locale; quote: Quote; label?: string }): ReactNode {
   return (
@@ -30,7 +19,12 @@ export function Totals({ locale, quote, label }: { locale: Locale; quote: Quote;
           </span>
         </p>
       ))}
-      <Total locale={locale} total={quote.total} label={label} />
+      <p className="row spread receipt-total">
+        {label ?? CART[locale].total}
+        <b className="number" suppressHydrationWarning>
+          {formatMoney(quote.total, locale)}
+        </b>
+      </p>
     </div>
   );
 }

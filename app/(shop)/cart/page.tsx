@@ -1,8 +1,6 @@
-import type { Metadata } from "next";
 import { headers } from "next/headers";
 import type { ReactNode } from "react";
 import { shopperPage } from "@/app/_handlers/shopper-page";
-import { currentShop } from "@/components/frame/current-shop";
 import { CartView } from "@/components/selling/cart-view";
 import { EmptyCart } from "@/components/selling/empty-cart";
 import { WaitingOrder } from "@/components/selling/payment";
@@ -14,10 +12,9 @@ import { readZones } from "@/lib/checkout/delivery/zones";
 import { listOrders } from "@/lib/checkout/orders/read";
 import { listWaitingPayments } from "@/lib/checkout/payments/read";
 import { services } from "@/lib/origin/services";
-import { requestContext } from "@/lib/platform/http/request-context";
 import { CART } from "@/lib/platform/i18n/cart";
 
-export const generateMetadata = (): Metadata => privateMetadata(CART[requestContext().locale].cart);
+export const generateMetadata = privateMetadata((locale) => CART[locale].cart);
 
 export default async function CartPage(): Promise<ReactNode> {
   const { sql } = services();
@@ -34,12 +31,7 @@ export default async function CartPage(): Promise<ReactNode> {
       {cart.lines.length > 0 ? (
         <CartView {...page} cart={cart} zones={zones} />
       ) : (
-        <EmptyCart
-          {...page}
-          cart={cart}
-          lastOrder={(await listOrders(sql, [owner])).orders[0]}
-          timeZone={currentShop().timeZone}
-        />
+        <EmptyCart {...page} cart={cart} lastOrder={(await listOrders(sql, [owner])).orders[0]} />
       )}
     </PrivatePage>
   );

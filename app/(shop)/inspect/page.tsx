@@ -2,6 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireInspector } from "@/app/_handlers/inspector";
 import { currentShop } from "@/components/frame/current-shop";
+import { Outcome } from "@/components/outcome";
 import { InspectView, SurveyView } from "@/learn/inspect/components/inspect-view";
 import { surveyShop } from "@/learn/inspect/in-shop";
 import { services } from "@/lib/origin/services";
@@ -25,9 +26,7 @@ export default async function InspectPage(): Promise<ReactNode> {
     requestContext().status = error.status;
     return (
       <InspectView path={typed}>
-        <p className="notice bad" role="alert">
-          {error.message}
-        </p>
+        <Outcome tone="bad">{error.message}</Outcome>
       </InspectView>
     );
   }

@@ -1,4 +1,3 @@
-import type { Metadata } from "next";
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { shopperPage } from "@/app/_handlers/shopper-page";
@@ -15,7 +14,7 @@ import { ACCOUNT } from "@/lib/platform/i18n/account";
 import { RECOVERY } from "@/lib/platform/i18n/recovery";
 import { pathTo } from "@/lib/routes";
 
-export const generateMetadata = (): Metadata => privateMetadata(RECOVERY[requestContext().locale].verify);
+export const generateMetadata = privateMetadata((locale) => RECOVERY[locale].verify);
 
 export default async function VerifyEmailPage(): Promise<ReactNode> {
   const { sql, accounts } = services();

@@ -6,10 +6,10 @@ import { ExportForm } from "@/components/admin/jobs/export-form";
 import { StatusBadge } from "@/components/admin/jobs/status-badge";
 import { type Column, Table } from "@/components/admin/table";
 import { EmptyState } from "@/components/empty-state";
-import { currentShop } from "@/components/frame/current-shop";
+import { shopTime } from "@/components/frame/current-shop";
 import { parseId } from "@/lib/platform/http/parse";
 import { queryParam } from "@/lib/platform/http/query";
-import { formatDateTime, formatNumber } from "@/lib/platform/i18n/format";
+import { formatNumber } from "@/lib/platform/i18n/format";
 import { JOBS_A_PAGE, listJobs } from "@/lib/price-jobs/queries";
 import type { Job } from "@/lib/price-jobs/types";
 
@@ -20,7 +20,7 @@ const COLUMNS: Column<Job>[] = [
   ["What", ({ id, description }) => <a href={`/admin/jobs/${id}`}>{description}</a>, "free-text"],
   ["Status", (job) => <StatusBadge job={job} />],
   ["Products", ({ total }) => formatNumber(total, "en"), "number"],
-  ["Takes effect", ({ startsAt }) => formatDateTime(startsAt, "en", currentShop().timeZone), "number"],
+  ["Takes effect", ({ startsAt }) => shopTime(startsAt, "en"), "number"],
   ["By", ({ createdBy }) => createdBy, "number"],
 ];
 

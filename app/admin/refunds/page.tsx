@@ -2,7 +2,6 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
 import { RefundTable } from "@/components/admin/orders/refunds";
-import { currentShop } from "@/components/frame/current-shop";
 import { listRefundsToWatch } from "@/lib/checkout/payments/read";
 
 export const metadata: Metadata = { title: "Refunds" };
@@ -18,11 +17,7 @@ export default async function RefundsPage(): Promise<ReactNode> {
         themselves. An order's own page has all of its refunds.
       </p>
       <div className="panel">
-        {refunds.length > 0 ? (
-          <RefundTable refunds={refunds} timeZone={currentShop().timeZone} withOrders />
-        ) : (
-          <p>There are none.</p>
-        )}
+        {refunds.length > 0 ? <RefundTable refunds={refunds} withOrders /> : <p>There are none.</p>}
       </div>
     </div>
   );

@@ -7,7 +7,7 @@ import { formatNumber } from "@/lib/platform/i18n/format";
 import { countOf } from "@/lib/price-jobs/describe";
 import { callAdmin } from "../call";
 import { Button } from "../controls";
-import { ImportBadge } from "./history";
+import { ImportBadge } from "../jobs/status-badge";
 
 type Progress = Pick<ListedImport, "id" | "status" | "total" | "done" | "undoneBy" | "canUndo">;
 

@@ -8,7 +8,7 @@ import { ErrorNotice, Scripted, useAction, useAdminPoll } from "../action";
 import { callAdmin } from "../call";
 import { Button } from "../controls";
 import { CacheEffects, Facts } from "./cache-effects";
-import { RemarksTable } from "./remarks-table";
+import { RemarksPanel } from "./remarks-table";
 import { StatusBadge } from "./status-badge";
 
 interface Props {
@@ -90,12 +90,7 @@ export function JobView({ initial, timeZone, children }: Props): ReactNode {
         <Facts facts={facts} />
       </section>
       <CacheEffects caches={job.caches} />
-      {job.skippedCount > 0 && (
-        <section className="panel stack">
-          <h2>Skipped</h2>
-          <RemarksTable label="Skipped" remarks={job.skipped} total={job.skippedCount} />
-        </section>
-      )}
+      <RemarksPanel label="Skipped" remarks={job.skipped} total={job.skippedCount} />
       {children}
     </div>
   );

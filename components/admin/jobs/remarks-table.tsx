@@ -45,3 +45,15 @@ export function FoldedRemarks({ open, ...table }: Required<Props> & { open: bool
     )
   );
 }
+
+/** What a job or an import that has started left undone, if anything. */
+export function RemarksPanel(table: Required<Props>): ReactNode {
+  return (
+    table.total > 0 && (
+      <section className="panel stack">
+        <h2>{table.label}</h2>
+        <RemarksTable {...table} />
+      </section>
+    )
+  );
+}

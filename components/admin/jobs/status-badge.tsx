@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import type { ListedImport } from "@/lib/import/types";
 import type { Job, Status } from "@/lib/price-jobs/types";
 
 type JobState = Pick<Job, "status"> & Partial<Pick<Job, "sale" | "undoneBy" | "partlyUndone" | "listPricesStand">>;
@@ -25,4 +26,11 @@ function badgeOf({ status, sale, undoneBy, partlyUndone, listPricesStand }: JobS
 export function StatusBadge({ job }: { job: JobState }): ReactNode {
   const [label, tone] = badgeOf(job);
   return <span className={`badge ${tone}`}>{label}</span>;
+}
+
+export function ImportBadge(run: Pick<ListedImport, "status" | "undoneBy" | "canUndo">): ReactNode {
+  const { status, undoneBy, canUndo } = run;
+  if (!undoneBy || status === "failed") return <StatusBadge job={{ status }} />;
+  if (status === "running") return <span className="badge warn">Undoing</span>;
+  return canUndo ? <span className="badge warn">Partly undone</span> : <span className="badge">Undone</span>;
 }

@@ -1,9 +1,8 @@
 import type { ReactNode } from "react";
-import { currentShop } from "@/components/frame/current-shop";
+import { shopTime } from "@/components/frame/current-shop";
 import type { Mail } from "@/db/schema/mail";
 import type { Letter } from "@/lib/mail/compose";
 import { canRetry } from "@/lib/mail/queue";
-import { formatDateTime } from "@/lib/platform/i18n/format";
 import "./mail.css";
 
 const STATUSES: Record<Mail["status"], { label: string; tone: string }> = {
@@ -15,21 +14,18 @@ const STATUSES: Record<Mail["status"], { label: string; tone: string }> = {
 };
 
 export function MailItem({ letter, hasServer }: { letter: Mail & Letter; hasServer: boolean }): ReactNode {
-  const { timeZone } = currentShop();
   const { id, status, subject, recipient, locale, queuedAt, dueAt, error, paragraphs, link } = letter;
   return (
     <details className="panel mail" open={error !== ""}>
       <summary>
         <span className={`badge ${STATUSES[status].tone}`}>{STATUSES[status].label}</span>{" "}
         <b lang={locale}>{subject}</b>{" "}
-        <span className="muted small">
-          {`to ${recipient ?? "the shop"}, ${formatDateTime(queuedAt, "en", timeZone)}`}
-        </span>
+        <span className="muted small">{`to ${recipient ?? "the shop"}, ${shopTime(queuedAt, "en")}`}</span>
       </summary>
       <div className="stack">
         {error && (
           <p className="notice warn">
-            {error} {status === "queued" && `(The next try is at ${formatDateTime(dueAt, "en", timeZone)}.)`}
+            {error} {status === "queued" && `(The next try is at ${shopTime(dueAt, "en")}.)`}
           </p>
         )}
         <p lang={locale}>{paragraphs.join("\n\n")}</p>

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { Outcome } from "@/components/outcome";
 import { HiddenFields } from "@/components/selling/form";
 import { formKey, readRefundForm } from "@/lib/admin/orders/refund-form";
 import { describeLine } from "@/lib/checkout/orders/messages";
@@ -22,11 +23,7 @@ export function RefundReview({
     plan = planRefund(order, refunds, readRefundForm(form.rest ? { ...form, amount: "" } : form));
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
-    return (
-      <p className="notice warn" role="alert">
-        {error.message}
-      </p>
-    );
+    return <Outcome tone="warn">{error.message}</Outcome>;
   }
   const back = stillToRestock(plan);
   const list = (unitsOf: (productId: number, ordered: number) => number): string =>

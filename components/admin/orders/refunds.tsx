@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
+import { shopTime } from "@/components/frame/current-shop";
 import { formKey, lineField } from "@/lib/admin/orders/refund-form";
 import { isOwed } from "@/lib/checkout/payments/read";
 import type { Refund } from "@/lib/checkout/payments/schema";
-import { formatDateTime } from "@/lib/platform/i18n/format";
 import { formatMoney, toDecimal } from "@/lib/pricing/money";
 import { type Column, Table } from "../table";
 
@@ -13,12 +13,7 @@ const STATUSES = {
   replaced: { label: "Tried again", tone: "" },
 };
 
-interface Props {
-  refunds: Refund[];
-  timeZone: string;
-}
-
-export function RefundTable({ refunds, timeZone, withOrders }: Props & { withOrders?: boolean }): ReactNode {
+export function RefundTable({ refunds, withOrders }: { refunds: Refund[]; withOrders?: boolean }): ReactNode {
   const statusOf = (refund: Refund): ReactNode => (
     <>
       <Status {...refund} />{" "}
@@ -27,7 +22,7 @@ export function RefundTable({ refunds, timeZone, withOrders }: Props & { withOrd
   );
   const columns: Column<Refund>[] = [
     ["Order", ({ orderId }) => (orderId ? <a href={`/admin/orders/${orderId}`}>{orderId}</a> : "None")],
-    ["Asked", ({ createdAt }) => formatDateTime(createdAt, "en", timeZone)],
+    ["Asked", ({ createdAt }) => shopTime(createdAt, "en")],
     ["Amount", ({ stray, amount }) => (stray && !amount ? "All" : formatMoney(amount, "en")), "number"],
     ["Status", statusOf],
     ["Details", describe, "free-text"],

@@ -1,7 +1,6 @@
-import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { shopperPage } from "@/app/_handlers/shopper-page";
-import { currentShop } from "@/components/frame/current-shop";
+import { Outcome } from "@/components/outcome";
 import { ClaimOrder } from "@/components/selling/guest-orders";
 import { OrderView } from "@/components/selling/order-view";
 import { UnpaidOrder } from "@/components/selling/payment";
@@ -19,8 +18,7 @@ import { requestContext } from "@/lib/platform/http/request-context";
 import { CART, ORDERS } from "@/lib/platform/i18n/cart";
 import { pathTo } from "@/lib/routes";
 
-export const generateMetadata = (): Metadata =>
-  privateMetadata(ORDERS[requestContext().locale].order(requestContext().param));
+export const generateMetadata = privateMetadata((locale) => ORDERS[locale].order(requestContext().param));
 
 export default async function OrderPage(): Promise<ReactNode> {
   const { sql, accounts } = services();
@@ -39,21 +37,21 @@ export default async function OrderPage(): Promise<ReactNode> {
     hasGuestOrder(sql, shopper, id),
   ]);
   const isConfirmed = order.payment === "cash" || order.paidAt;
-  const shown = { locale, order, timeZone: currentShop().timeZone };
   return (
     <PrivatePage>
       {queryParam("placed") && order.status === "placed" && isConfirmed && (
-        <p className="notice good" role="status">
+        <Outcome tone="good">
           <b>{ORDERS[locale].thanks}</b> {!order.paidAt && CART[locale].payment}
-        </p>
+        </Outcome>
       )}
-      {queryParam("claimed") && !isGuestOrder && (
-        <p className="notice good" role="status">
-          {ORDERS[locale].claimed}
-        </p>
-      )}
-      <OrderView {...shown} history={history} linkTo={(line) => pathTo("product", locale, line.productId)}>
-        <UnpaidOrder {...page} {...shown} payment={payment} />
+      {queryParam("claimed") && !isGuestOrder && <Outcome tone="good">{ORDERS[locale].claimed}</Outcome>}
+      <OrderView
+        locale={locale}
+        order={order}
+        history={history}
+        linkTo={(line) => pathTo("product", locale, line.productId)}
+      >
+        <UnpaidOrder {...page} order={order} payment={payment} />
       </OrderView>
       {isGuestOrder && <ClaimOrder locale={locale} id={id} email={shopper.session?.user.email} />}
     </PrivatePage>

@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireAdmin } from "@/app/_handlers/admin";
 import { ImportProgress } from "@/components/admin/imports/progress";
-import { RemarksTable } from "@/components/admin/jobs/remarks-table";
+import { RemarksPanel } from "@/components/admin/jobs/remarks-table";
 import { FetchedPictures } from "@/components/admin/pictures/fetched";
 import { readFetchStatus } from "@/lib/admin/pictures/status";
 import { describeCounts, REMARK_TITLES } from "@/lib/import/describe";
@@ -34,21 +34,11 @@ export default async function ImportPage({ params }: { params: Promise<{ id: str
           </p>
         )}
       </section>
-      {keptCount > 0 && (
-        <section className="panel stack">
-          <h2>{REMARK_TITLES.kept}</h2>
-          <RemarksTable label={REMARK_TITLES.kept} remarks={kept} total={keptCount} />
-        </section>
-      )}
+      <RemarksPanel label={REMARK_TITLES.kept} remarks={kept} total={keptCount} />
       {status !== "running" && pictures.waiting + pictures.failed > 0 && (
         <FetchedPictures initial={pictures} heading="h2" />
       )}
-      {skippedCount > 0 && (
-        <section className="panel stack">
-          <h2>{REMARK_TITLES.skipped}</h2>
-          <RemarksTable label={REMARK_TITLES.skipped} remarks={skipped} total={skippedCount} />
-        </section>
-      )}
+      <RemarksPanel label={REMARK_TITLES.skipped} remarks={skipped} total={skippedCount} />
     </div>
   );
 }

@@ -7,7 +7,6 @@ import { CorrectForm } from "@/components/admin/orders/correct-form";
 import { MailTrouble } from "@/components/admin/orders/mail-trouble";
 import { RefundForm } from "@/components/admin/orders/refund-form";
 import { RefundTable } from "@/components/admin/orders/refunds";
-import { currentShop } from "@/components/frame/current-shop";
 import { OrderView } from "@/components/selling/order-view";
 import { whyNotReturn } from "@/lib/admin/orders/fulfil";
 import { readHistory } from "@/lib/checkout/orders/history";
@@ -28,11 +27,10 @@ export default async function OrderPage({ params }: { params: Promise<{ id: stri
     readRestocked(sql, order.id),
     listMail(sql, { orderId: order.id, troubled: true }),
   ]);
-  const shown = { order, timeZone: currentShop().timeZone };
   return (
     <div className="stack">
       <OrderView
-        {...shown}
+        order={order}
         locale="en"
         history={history}
         linkTo={(line) => `/admin/products/${line.productId}`}
@@ -44,7 +42,7 @@ export default async function OrderPage({ params }: { params: Promise<{ id: stri
       {refunds.length > 0 && (
         <section className="panel stack">
           <h2>Refunds</h2>
-          <RefundTable refunds={refunds} timeZone={shown.timeZone} />
+          <RefundTable refunds={refunds} />
         </section>
       )}
       <CorrectForm order={order} />
