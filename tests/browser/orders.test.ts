@@ -68,6 +68,33 @@ test("the admin finds, ships, collects and refunds an order, and its mailed link
   await problemOf(stranger.postJson(`/api/admin/orders/${id}/ship`, {}), 401);
 });
 
+test("days that are refused leave the admin at the desk, with the filters as typed and the cause", async () => {
+  const { email } = newAccount();
+  const id = await orderAsGuest(await addProduct(), email);
+  const page = await openAdminPage("/admin/orders", { allowErrors: [/status of 400/] });
+  const [from, to] = [page.locator("[name=from]"), page.locator("[name=to]")];
+  await page.getByRole("searchbox").fill(email);
+  await page.getByLabel("Payment").selectOption("unpaid");
+  await from.fill("2020-03-01");
+  await to.fill("2020-02-01");
+  await press(page, "Find");
+  await shows(page, "“To” must not be before the first day, 2020-03-01.");
+  const controls = [page.getByRole("searchbox"), page.getByLabel("Payment"), from, to];
+  const typed = await Promise.all(controls.map((control) => control.inputValue()));
+  expect(typed).toEqual([email, "unpaid", "2020-03-01", "2020-02-01"]);
+  await expectAccessible(page);
+  await problemOf(viaEdge(`/api/admin/orders${new URL(page.url()).search}`, { headers: adminHeaders }), 400);
+
+  await from.fill("0020-03-01");
+  await to.clear();
+  await press(page, "Find");
+  await shows(page, "“From” must be in a year from 1970 to 9998.");
+
+  await from.fill("2020-03-01");
+  await press(page, "Find");
+  await page.getByRole("link", { name: `Order ${id}` }).waitFor();
+});
+
 test("on a phone, the admin corrects a bounced address in two tabs, and closes a parcel that came back", async () => {
   const [productId, { email }] = [await addProduct(), newAccount()];
   const id = await orderAsGuest(productId, `typo.${email}`);
