@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { afterAll, beforeEach, describe, expect, test } from "vitest";
 import { transaction } from "@/db/transaction";
+import { correctOrder } from "@/lib/admin/orders/correct";
 import { linesToPack, shipOrder } from "@/lib/admin/orders/fulfil";
 import { findOrders } from "@/lib/admin/orders/search";
 import { readCart } from "@/lib/checkout/cart/read";
@@ -161,6 +162,17 @@ describe("paying", () => {
     stripe.pay(Object.assign(session, { customer_details: { email: "shopper@example.com" } }));
     await deliver();
     expect(await stateOf(id)).toEqual(PAID);
+  });
+
+  test("a corrected e-mail address outlasts the old one on Stripe's page", async () => {
+    const { id, session } = await startPaying();
+    await correctOrder(sql, id, { email: "right@example.com" }, "Admin");
+    stripe.pay(Object.assign(session, { customer_details: { email: "shopper@example.com" } }));
+    await deliver();
+    expect(await readOrder(sql, "everyone", id)).toMatchObject({ paymentStatus: "paid", email: "right@example.com" });
+    expect(await sql`SELECT recipient FROM mail WHERE kind = 'confirmation'`).toEqual([
+      { recipient: "right@example.com" },
+    ]);
   });
 
   test("an event with a wrong or an old signature is refused", async () => {

@@ -48,7 +48,8 @@ export async function settleSession(tx: Transaction, cards: Cards, session: Sess
     const paymentIntent = idOf(session.payment_intent) as string;
     await updatePayment(tx, orderId, { status: "paid", paymentIntent, checkAt: null });
     // Stripe's page asks for an e-mail address if it was given none that it takes, and the confirmation goes there.
-    const email = session.customer_details?.email || order.email;
+    // A page that was opened before a correction still has the old address.
+    const email = order.emailCorrected ? order.email : session.customer_details?.email || order.email;
     await orm(tx).update(orders).set({ paidAt: NOW, email }).where(eq(orders.id, orderId));
     await recordEvent(tx, orderId, { kind: "paid", actor: "Stripe", amount: order.total });
     return applyDisputes(tx, paymentIntent);
