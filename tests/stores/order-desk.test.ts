@@ -160,6 +160,7 @@ describe("takings", () => {
       [during({ ...days, q: "#2" }), 200],
       [during({ ...days, q: "#5" }), 0],
       [during({ ...days, paymentStatus: "paid" }), 400],
+      [during({ ...days, status: "unpaid" }), 200],
       [during({ ...days, paymentStatus: "disputed" }), 800],
       [{ status: "placed" }, 3100],
     ];

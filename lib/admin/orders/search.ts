@@ -43,7 +43,9 @@ export async function findOrders(sql: Sql, query: OrderQuery, size = ORDERS_A_PA
 export async function* allOrders(sql: Sql, query: OrderQuery): AsyncGenerator<Order[]> {
   const search = await prepareSearch(sql, query);
   // An export of some days adds up to their takings.
-  if (query.period && !query.status) search.states = search.states.filter((state) => !state.startsWith("cancelled"));
+  if (query.period && query.status !== "cancelled") {
+    search.states = search.states.filter((state) => !state.startsWith("cancelled"));
+  }
   let before: number | undefined;
   do {
     const { orders, next } = await readPage(sql, search, { before }, 1000);
