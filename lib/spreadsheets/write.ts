@@ -22,17 +22,28 @@ async function* writeDelimited(delimiter: string, slices: AsyncIterable<Cell[][]
   }
 }
 
-/** The first row is the heading. Only a workbook has widths and a name. */
-type TableWriter = (
-  slices: AsyncIterable<Cell[][]>,
-  widths: number[],
-  sheetName?: string,
-) => AsyncGenerator<Uint8Array>;
-
-export const FORMATS: Record<Format, { type: string; write: TableWriter }> = {
-  csv: { type: "text/csv; charset=utf-8", write: (slices) => writeDelimited(",", slices) },
-  tsv: { type: "text/tab-separated-values; charset=utf-8", write: (slices) => writeDelimited("\t", slices) },
-  xlsx: { type: XLSX_TYPE, write: (slices, widths, sheetName) => writeWorkbook(widths, slices, sheetName) },
+export const FORMATS = {
+  csv: { type: "text/csv; charset=utf-8" },
+  tsv: { type: "text/tab-separated-values; charset=utf-8" },
+  xlsx: { type: XLSX_TYPE },
 };
 
-export type Format = "csv" | "tsv" | "xlsx";
+export type Format = keyof typeof FORMATS;
+
+export type Column<Row> = [heading: string, width: number, cell: (row: Row) => Cell];
+
+/** Streams a table under a row of headings. Only a workbook has widths and a name. */
+export function writeTable<Row>(
+  format: Format,
+  sheetName: string,
+  columns: Column<Row>[],
+  slices: AsyncIterable<Row[]>,
+): AsyncGenerator<Uint8Array> {
+  async function* cells(): AsyncGenerator<Cell[][]> {
+    yield [columns.map(([heading]) => heading)];
+    for await (const rows of slices) yield rows.map((row) => columns.map(([, , cell]) => cell(row)));
+  }
+  if (format !== "xlsx") return writeDelimited(format === "csv" ? "," : "\t", cells());
+  const widths = columns.map(([, width]) => width);
+  return writeWorkbook(widths, cells(), sheetName);
+}

@@ -2,7 +2,7 @@ import { describeLine } from "@/lib/checkout/orders/messages";
 import type { Order } from "@/lib/checkout/orders/read";
 import { currency } from "@/lib/pricing/currency";
 import { writeMoment } from "@/lib/pricing/moments";
-import { amountCell, FORMATS, type Format } from "@/lib/spreadsheets/write";
+import { amountCell, type Column, type Format, writeTable } from "@/lib/spreadsheets/write";
 import type { Cell } from "@/lib/spreadsheets/xlsx/write";
 
 /** Excel refuses a longer cell. */
@@ -15,7 +15,7 @@ export function writeOrders(
   timeZone: string,
 ): AsyncGenerator<Uint8Array> {
   const time = (moment: Date | null): Cell => moment && { time: writeMoment(moment, timeZone) };
-  const columns: [heading: string, width: number, cell: (order: Order) => Cell][] = [
+  const columns: Column<Order>[] = [
     ["Order", 10, (order) => order.id],
     ["Placed", 27, (order) => time(order.placedAt)],
     ["Status", 11, (order) => order.status],
@@ -43,12 +43,7 @@ export function writeOrders(
     ["Discount", 14, (order) => amountCell(order.discount)],
     ["Discount code", 16, (order) => order.discountCode],
   ];
-  async function* rows(): AsyncGenerator<Cell[][]> {
-    yield [columns.map(([heading]) => heading)];
-    for await (const orders of slices) yield orders.map((order) => columns.map(([, , cell]) => cell(order)));
-  }
-  const widths = columns.map(([, width]) => width);
-  return FORMATS[format].write(rows(), widths, "Orders");
+  return writeTable(format, "Orders", columns, slices);
 }
 
 function describeGoods({ lines }: Order): string {

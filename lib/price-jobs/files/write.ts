@@ -1,6 +1,6 @@
 import { OPEN_END, writeMoment } from "@/lib/pricing/moments";
 import { BASELINE_HEADING } from "@/lib/spreadsheets/three-way";
-import { amountCell, FORMATS, type Format } from "@/lib/spreadsheets/write";
+import { amountCell, type Column, type Format, writeTable } from "@/lib/spreadsheets/write";
 import type { Cell } from "@/lib/spreadsheets/xlsx/write";
 import { writeBaseline } from "./baseline";
 
@@ -12,16 +12,6 @@ export interface ExportRow {
   startsAt: Date | null;
   endsAt: Date | null;
 }
-
-const COLUMN_WIDTHS = {
-  SKU: 16,
-  Name: 48,
-  Price: 14,
-  "Sale price": 14,
-  "Sale starts": 27,
-  "Sale ends": 27,
-  [BASELINE_HEADING]: 40,
-};
 
 function baselineCell({ sku, price, salePrice, startsAt, endsAt }: ExportRow): string {
   return writeBaseline({
@@ -43,19 +33,14 @@ export function writePriceFile(
     if (!written.has(moment.getTime())) written.set(moment.getTime(), writeMoment(moment, timeZone));
     return written.get(moment.getTime()) ?? null;
   }
-  async function* cells(): AsyncGenerator<Cell[][]> {
-    yield [Object.keys(COLUMN_WIDTHS)];
-    for await (const rows of slices) {
-      yield rows.map((row) => [
-        row.sku,
-        row.name,
-        amountCell(row.price),
-        amountCell(row.salePrice),
-        time(row.startsAt),
-        time(row.endsAt),
-        baselineCell(row),
-      ]);
-    }
-  }
-  return FORMATS[format].write(cells(), Object.values(COLUMN_WIDTHS));
+  const columns: Column<ExportRow>[] = [
+    ["SKU", 16, (row) => row.sku],
+    ["Name", 48, (row) => row.name],
+    ["Price", 14, (row) => amountCell(row.price)],
+    ["Sale price", 14, (row) => amountCell(row.salePrice)],
+    ["Sale starts", 27, (row) => time(row.startsAt)],
+    ["Sale ends", 27, (row) => time(row.endsAt)],
+    [BASELINE_HEADING, 40, baselineCell],
+  ];
+  return writeTable(format, "Prices", columns, slices);
 }
