@@ -3,7 +3,7 @@ import { Problem } from "@/lib/platform/http/problem";
 import type { Locale } from "@/lib/platform/i18n/locale";
 import { pathTo } from "@/lib/routes";
 import type { Accounts } from "./realms";
-import { clientAddress, refuseWith, rethrowCause, type Session } from "./sessions";
+import { refuseWith, rethrowCause, type Session } from "./sessions";
 import { countAttempt } from "./throttle";
 
 /** Mails a link that proves the address of the account that `headers` are signed in to. */
@@ -35,7 +35,7 @@ export async function verifyAddress(
 
 /** Mails a link if the address has an account, and answers the same if it has none. */
 export async function requestPasswordReset({ sql, realms }: Accounts, email: string, locale: Locale): Promise<void> {
-  await countAttempt(sql, { realm: "reset", email, address: clientAddress() });
+  await countAttempt(sql, { realm: "reset", email });
   const body = { email, redirectTo: pathTo("resetPassword", locale) };
   await realms.shopper.api.requestPasswordReset({ body }).catch(rethrowCause);
 }

@@ -6,7 +6,6 @@ import { NOW, orm } from "@/db/orm";
 import { sessions, signInFailures, verifications } from "@/db/schema/auth";
 import { rootCause } from "@/lib/platform/http/failure";
 import { Problem } from "@/lib/platform/http/problem";
-import { requestContext } from "@/lib/platform/http/request-context";
 import type { Accounts, Realm } from "./realms";
 import { throttled } from "./throttle";
 
@@ -33,7 +32,7 @@ export async function findSession(accounts: Accounts, realm: Realm, headers: Hea
 
 /** Starts a session, and returns the Set-Cookie values that carry it. */
 export function signIn(accounts: Accounts, realm: Realm, body: Credentials): Promise<string[]> {
-  return throttled(accounts.sql, { realm, email: body.email, address: clientAddress() }, async () => {
+  return throttled(accounts.sql, { realm, email: body.email }, async () => {
     const { api } = accounts.realms[realm];
     const wrong = new Problem(401, `The ${realm === "admin" ? "" : "e-mail address or "}password is wrong.`, {
       reason: "credentials",
@@ -45,7 +44,7 @@ export function signIn(accounts: Accounts, realm: Realm, body: Credentials): Pro
 
 /** Makes a shopper's account and signs it in. */
 export function signUp(accounts: Accounts, body: Credentials & { name: string }): Promise<string[]> {
-  return throttled(accounts.sql, { realm: "shopper", email: body.email, address: clientAddress() }, async () => {
+  return throttled(accounts.sql, { realm: "shopper", email: body.email }, async () => {
     const { api } = accounts.realms.shopper;
     const taken = new Problem(409, "There is already an account with this e-mail address.", { reason: "taken" });
     const { headers } = await api.signUpEmail({ body, returnHeaders: true }).catch(refuseWith(taken));
@@ -64,10 +63,6 @@ export async function signOut(accounts: Accounts, realm: Realm, headers: Headers
 
 export async function endAllSessions({ sql }: Accounts, userId: string): Promise<void> {
   await orm(sql).delete(sessions).where(eq(sessions.userId, userId));
-}
-
-export function clientAddress(): string {
-  return requestContext().clientAddress || "0.0.0.0";
 }
 
 export function refuseWith(problem: Problem): (error: unknown) => never {

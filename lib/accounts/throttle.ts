@@ -4,6 +4,7 @@ import type { Sql } from "@/db/client";
 import { expr, NOW, orm } from "@/db/orm";
 import { signInFailures } from "@/db/schema/auth";
 import { Problem } from "@/lib/platform/http/problem";
+import { requestContext } from "@/lib/platform/http/request-context";
 import type { Realm } from "./realms";
 
 /** Failures for one account from one address. They lock neither other accounts there, nor that account elsewhere. */
@@ -32,10 +33,9 @@ interface Attempt {
   realm: Realm | "reset" | "discount";
   /** For a discount code, the cart's owner. */
   email: string;
-  address: string;
 }
 
-/** Runs a sign-in unless it has failed too often from its address, on any origin. One IPv6 /64 is one address. */
+/** Runs a sign-in unless it has failed too often from the request's address, on any origin. One IPv6 /64 is one address. */
 export async function throttled<T>(sql: Sql, attempt: Attempt, run: () => Promise<T>): Promise<T> {
   // Counted first and given back on success, so that guesses sent all at once are limited too.
   const giveBack = await countAttempt(sql, attempt);
@@ -45,7 +45,8 @@ export async function throttled<T>(sql: Sql, attempt: Attempt, run: () => Promis
 }
 
 /** Counts an attempt, or refuses it with a 429. The function that it returns takes the count back. */
-export async function countAttempt(sql: Sql, { realm, email, address }: Attempt): Promise<() => Promise<void>> {
+export async function countAttempt(sql: Sql, { realm, email }: Attempt): Promise<() => Promise<void>> {
+  const address = requestContext().clientAddress || "0.0.0.0";
   const plain = address.replace(/^::ffff:(?=\d+\.)|%.*/i, "");
   const network = expr`network(${plain.includes(":") ? `${plain}/64` : plain}::inet)`;
   // The account comes first, so that tries at a locked account do not use up the address's allowance.

@@ -6,7 +6,6 @@ import { transaction } from "@/db/transaction";
 import { throttled } from "@/lib/accounts/throttle";
 import { parseInput } from "@/lib/platform/http/parse";
 import type { Problem } from "@/lib/platform/http/problem";
-import { requestContext } from "@/lib/platform/http/request-context";
 import type { Stores } from "@/lib/platform/stores";
 import { lockCart } from "../cart/edit";
 import { type Cart, readCart } from "../cart/read";
@@ -35,8 +34,7 @@ export async function enterCode(
 ): Promise<Cart> {
   const { code } = parseInput(z.object({ code: typedCode }), { code: typed });
   if (code) {
-    const address = requestContext().clientAddress ?? "0.0.0.0";
-    await throttled(sql, { realm: "discount", email: owner, address }, async () => {
+    await throttled(sql, { realm: "discount", email: owner }, async () => {
       if (await orm(sql).$count(discounts, eq(discounts.code, code))) return;
       throw codeRefusal({ text: code.slice(0, MAX_CODE_LENGTH), problem: "codeUnknown", minTotal: 0 });
     });
