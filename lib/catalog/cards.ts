@@ -13,16 +13,7 @@ export interface CardRecord {
 
 export const PICTURE = { small: pictures.small, large: pictures.large };
 
-const FIRST_IN_GALLERY = expr`(SELECT picture_id FROM group_pictures gallery WHERE gallery.group_id = ${products.groupId} ORDER BY gallery.position LIMIT 1)`;
-
-/** A product without a picture shows the first of its group's gallery, or else its category's. */
-export const IS_PRODUCT_PICTURE = expr`${pictures.id} = coalesce(
-  ${products.pictureId},
-  ${FIRST_IN_GALLERY},
-  ${categories.pictureId}
-)`;
-
-/** For hand-written SQL: products `p`, each with its category `c` and the `picture` that it shows. */
+/** Products `p`, each with its category `c` and its `picture`: its own, or its gallery's first, or else its category's. */
 export function picturedProducts(sql: Queryable): Fragment {
   return sql`
     products p JOIN categories c ON c.id = p.category_id
@@ -37,7 +28,7 @@ const isCardPicture = (standsAlone: SQL): SQL => expr`${pictures.id} = coalesce(
     SELECT sibling.picture_id FROM products sibling WHERE sibling.group_id = ${products.groupId} AND NOT sibling.archived
     ORDER BY sibling.position, sibling.id LIMIT 1
   ) END,
-  ${FIRST_IN_GALLERY},
+  (SELECT picture_id FROM group_pictures gallery WHERE gallery.group_id = ${products.groupId} ORDER BY gallery.position LIMIT 1),
   ${categories.pictureId}
 )`;
 

@@ -1,6 +1,6 @@
 import type { Fragment } from "postgres";
 import type { Queryable } from "@/db/client";
-import { galleryUrls, variantPictureUrl } from "@/lib/admin/pictures/urls";
+import { galleryJson, variantPictureUrl } from "@/lib/admin/pictures/urls";
 
 export interface ExportedVariant {
   id: number;
@@ -39,10 +39,7 @@ export async function loadExported(sql: Queryable, ids: Fragment, publicUrl = ""
         g.slug,
         'product-' || first.id || coalesce((SELECT '-' || first.id FROM product_groups WHERE slug = 'product-' || first.id), '')
       ) AS handle,
-      (
-        SELECT coalesce(json_agg(json_build_object('url', url, 'alt', alt) ORDER BY position), '[]')
-        FROM ${galleryUrls(sql, sql`g.id`, publicUrl)} AS gallery WHERE g.id IS NOT NULL
-      ) AS pictures,
+      CASE WHEN g.id IS NULL THEN '[]' ELSE ${galleryJson(sql, sql`g.id`, publicUrl)} END AS pictures,
       (
         SELECT json_agg(json_build_object(
           'id', p.id, 'createdAt', extract(epoch FROM p.created_at), 'position', p.position, 'sku', p.sku, 'options', p.options,

@@ -2,7 +2,7 @@
 import type { Fragment } from "postgres";
 import type { Queryable, Transaction } from "@/db/client";
 import { lockProducts } from "@/db/transaction";
-import { canonicalUrl, galleryUrls, ownPictureId, variantPictureUrl } from "./urls";
+import { canonicalUrl, galleryJson, ownPictureId, variantPictureUrl } from "./urls";
 
 export interface Gallery {
   groupId: number;
@@ -21,10 +21,7 @@ export function changedGalleries(sql: Queryable, galleries: Gallery[]): Promise<
   return sql<Gallery[]>`
     SELECT given."groupId" AS group_id, asked.pictures
     FROM jsonb_to_recordset(${JSON.stringify(galleries)}::text::jsonb) AS given ("groupId" integer, pictures jsonb),
-    LATERAL (
-      SELECT coalesce(jsonb_agg(jsonb_build_object('url', url, 'alt', alt) ORDER BY position), '[]') AS pictures
-      FROM ${galleryUrls(sql, sql`given."groupId"`)} AS gallery
-    ) AS present,
+    LATERAL (SELECT ${galleryJson(sql, sql`given."groupId"`)}::jsonb AS pictures OFFSET 0) AS present,
     LATERAL (
       SELECT coalesce(jsonb_agg(jsonb_build_object('url', url, 'alt', coalesce(alt, (
         SELECT old ->> 'alt' FROM jsonb_array_elements(present.pictures) AS old WHERE old ->> 'url' = url LIMIT 1

@@ -39,6 +39,14 @@ export function galleryUrls(sql: Queryable, groupId: Fragment, publicUrl = ""): 
   )`;
 }
 
+/** The same gallery as a JSON list of `{ url, alt }`. */
+export function galleryJson(sql: Queryable, groupId: Fragment, publicUrl = ""): Fragment {
+  return sql`(
+    SELECT coalesce(json_agg(json_build_object('url', url, 'alt', alt) ORDER BY position), '[]')
+    FROM ${galleryUrls(sql, groupId, publicUrl)} AS gallery
+  )`;
+}
+
 /** The id of the shop's own picture at a URL, or null. The path holds a hash of the bytes, so the host does not matter. */
 export function ownPictureId(sql: Queryable, url: Fragment): Fragment {
   return sql`(

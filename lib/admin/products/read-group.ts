@@ -3,7 +3,7 @@ import { readShopSettings } from "@/lib/catalog/shop";
 import { Problem } from "@/lib/platform/http/problem";
 import { unfinishedSales } from "@/lib/price-jobs/plan-sales";
 import { OPEN_END, writeMoment } from "@/lib/pricing/moments";
-import { galleryUrls, ownPictureId, variantPictureUrl } from "../pictures/urls";
+import { galleryJson, ownPictureId, variantPictureUrl } from "../pictures/urls";
 import type { GroupFields, VariantFields } from "./group-fields";
 
 export interface Variant extends VariantFields {
@@ -51,8 +51,7 @@ export async function readGroup(sql: Queryable, id: number): Promise<Group> {
       CASE WHEN g.option_names <> '{}' THEN g.name ELSE p.name END AS name,
       CASE WHEN g.option_names <> '{}' THEN g.name_en ELSE p.name_en END AS name_en,
       p.description, p.description_vi, p.category_id,
-      (SELECT coalesce(jsonb_agg(jsonb_build_object('url', url, 'alt', alt) ORDER BY position), '[]')
-        FROM ${galleryUrls(sql, sql`p.group_id`)} AS gallery) AS gallery
+      ${galleryJson(sql, sql`p.group_id`)} AS gallery
     FROM products p LEFT JOIN product_groups g ON g.id = p.group_id WHERE p.id = ${id}`;
   if (!shared) throw new Problem(404, `There is no product ${id}.`);
   const rows = await sql<Omit<Variant, "sales">[]>`

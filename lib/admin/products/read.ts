@@ -1,8 +1,6 @@
-import { and, desc, eq, lte, type SQL } from "drizzle-orm";
+import type { Fragment } from "postgres";
 import type { Queryable } from "@/db/client";
-import { expr, orm } from "@/db/orm";
-import { categories, pictures, products } from "@/db/schema/catalog";
-import { IS_PRODUCT_PICTURE, PICTURE } from "@/lib/catalog/cards";
+import { picturedProducts } from "@/lib/catalog/cards";
 import { MAX_ID } from "@/lib/platform/http/parse";
 import { Problem } from "@/lib/platform/http/problem";
 import { beforeParam, queryParam } from "@/lib/platform/http/query";
@@ -42,7 +40,7 @@ export interface ProductPage {
 const PRODUCTS_A_PAGE = 50;
 
 export async function readProduct(sql: Queryable, id: number): Promise<Product> {
-  const [product] = await selectProducts(sql, eq(products.id, id));
+  const [product] = await selectProducts(sql, sql`p.id = ${id}`);
   if (!product) throw new Problem(404, `There is no product ${id}.`);
   return product;
 }
@@ -50,50 +48,22 @@ export async function readProduct(sql: Queryable, id: number): Promise<Product> 
 /** Newest first, paged by id. */
 export async function findProducts(sql: Queryable, { q, category, before }: ProductFilter): Promise<ProductPage> {
   const id = /^\d{1,9}$/.test(q) ? Number(q) : 0;
-  const inCategory = orm(sql).select({ id: categories.id }).from(categories).where(eq(categories.slug, category));
-  const ids = orm(sql)
-    .select({ id: products.id })
-    .from(products)
-    .where(
-      and(
-        lte(products.id, before ? before - 1 : MAX_ID),
-        q ? expr`${products.id} IN (SELECT find_products(${q}) UNION SELECT ${id}::integer)` : undefined,
-        category ? eq(products.categoryId, inCategory) : undefined,
-      ),
-    )
-    .orderBy(desc(products.id))
-    .limit(PRODUCTS_A_PAGE + 1);
-  const found = await selectProducts(sql, expr`${products.id} = ANY(ARRAY${ids})`);
+  const ids = sql`ARRAY(
+    SELECT id FROM products WHERE id <= ${before ? before - 1 : MAX_ID}
+      AND ${q ? sql`id IN (SELECT find_products(${q}) UNION SELECT ${id}::integer)` : sql`true`}
+      AND ${category ? sql`category_id = (SELECT id FROM categories WHERE slug = ${category})` : sql`true`}
+    ORDER BY id DESC LIMIT ${PRODUCTS_A_PAGE + 1}
+  )`;
+  const found = await selectProducts(sql, sql`p.id = ANY(${ids})`);
   const page = found.slice(0, PRODUCTS_A_PAGE);
   return { products: page, next: (found.length > page.length && page.at(-1)?.id) || null };
 }
 
-function selectProducts(sql: Queryable, where: SQL): Promise<Product[]> {
-  const { id, sku, name, description, descriptionVi, categoryId, price, stock, archived } = products;
-  const salePrice = expr<
-    number | null
-  >`(SELECT nullif(offer.price, ${price}) FROM price_at(${id}, ${price}, now()) AS offer)`;
-  return orm(sql)
-    .select({
-      id,
-      sku,
-      name,
-      nameEn: products.nameEn,
-      groupId: products.groupId,
-      options: products.options,
-      description,
-      descriptionVi,
-      categoryId,
-      category: categories.name,
-      price,
-      salePrice,
-      stock,
-      archived,
-      picture: PICTURE,
-    })
-    .from(products)
-    .innerJoin(categories, eq(categories.id, categoryId))
-    .innerJoin(pictures, IS_PRODUCT_PICTURE)
-    .where(where)
-    .orderBy(desc(id));
+function selectProducts(sql: Queryable, where: Fragment): Promise<Product[]> {
+  return sql`
+    SELECT p.id, p.sku, p.name, p.name_en, p.group_id, p.options, p.description, p.description_vi,
+      p.category_id, c.name AS category, p.price, nullif(offer.price, p.price) AS sale_price, p.stock, p.archived,
+      json_build_object('small', picture.small, 'large', picture.large) AS picture
+    FROM ${picturedProducts(sql)}, price_at(p.id, p.price, now()) AS offer
+    WHERE ${where} ORDER BY p.id DESC`;
 }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Transaction } from "@/db/client";
 import { lockProducts } from "@/db/transaction";
 import type { Gallery } from "@/lib/admin/pictures/queue";
-import { galleryUrls, variantPictureUrl } from "@/lib/admin/pictures/urls";
+import { galleryJson, variantPictureUrl } from "@/lib/admin/pictures/urls";
 import { applyBatch } from "../apply";
 import type { Batch, GroupRow, ProductRow } from "../types";
 
@@ -54,10 +54,7 @@ export async function readState(
       ) AS sales
     FROM products p WHERE id = ANY(${productIds}::integer[])`;
   const groups = await tx<GroupState[]>`
-    SELECT id, slug, name, name_en, option_names, (
-      SELECT coalesce(json_agg(json_build_object('url', url, 'alt', alt) ORDER BY position), '[]')
-      FROM ${galleryUrls(tx, tx`g.id`)} AS gallery
-    ) AS gallery
+    SELECT id, slug, name, name_en, option_names, ${galleryJson(tx, tx`g.id`)} AS gallery
     FROM product_groups g WHERE id = ANY(${groupIds}::integer[]) ORDER BY id FOR NO KEY UPDATE OF g`;
   return {
     products: new Map(products.map((row) => [row.id, row])),
