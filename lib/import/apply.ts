@@ -59,12 +59,7 @@ export async function applyBatch(tx: Transaction, batch: Batch): Promise<void> {
     await tx`DELETE FROM product_groups g WHERE id = ANY(${batch.vacatedGroupIds}) AND NOT EXISTS (SELECT FROM products WHERE group_id = g.id)`;
   }
   if (batch.endedSaleIds.length > 0) await endSales(tx, batch.endedSaleIds);
-  const sales = batch.sales.map(({ startsAt, endsAt, ...sale }) => ({
-    ...sale,
-    startsAt: startsAt ? new Date(startsAt) : null,
-    endsAt: new Date(endsAt),
-  }));
-  await addSales(tx, null, sales, null);
+  await addSales(tx, null, batch.sales);
   if (batch.galleries.length > 0) await queueGalleries(tx, batch.galleries);
   if (batch.variantPictures.length > 0) await queueVariantPictures(tx, batch.variantPictures);
 }

@@ -1,21 +1,16 @@
 import { isSameSale, type StoredSale } from "@/lib/price-jobs/plan-sales";
 import { OPEN_END } from "@/lib/pricing/moments";
 import { formatMoney, toDecimal } from "@/lib/pricing/money";
-import { type Report, Unreadable } from "@/lib/spreadsheets/report";
-import type { Batch, ProductRow, Variant } from "./types";
-
-interface Context {
-  batch: Batch;
-  report: Report;
-  now: number;
-}
+import { Unreadable } from "@/lib/spreadsheets/report";
+import type { Planning } from "./plan-item";
+import type { ProductRow, Variant } from "./types";
 
 /** Makes the file's sale the product's only one, and says whether that changes anything. */
 export function planSale(
   variant: Variant,
   { id, sku, price }: ProductRow,
   stored: StoredSale[],
-  { batch, report, now }: Context,
+  { batch, report, now }: Planning,
 ): boolean {
   const { sale, datesSales } = variant;
   if (sale === undefined) return false;

@@ -3,12 +3,11 @@ import { changedGalleries, changedVariantPictures } from "@/lib/admin/pictures/q
 import { LISTED } from "@/lib/price-jobs/types";
 import type { Report } from "@/lib/spreadsheets/report";
 import { Categories, DEFAULT_CATEGORY } from "./categories";
-import { exampleOf } from "./examples";
 import { keepEdits } from "./keep-edits";
 import { Matcher } from "./match";
-import { planItem } from "./plan-item";
-import { isKnownByName, loadStored, reserveIds, skusByName } from "./stored";
-import { Batch, type ImportPreview, type Item, type Outcome } from "./types";
+import { type Planning, planItem } from "./plan-item";
+import { isKnownByName, loadStored, reserveIds, salePriceOf, skusByName } from "./stored";
+import { Batch, type ChangedVariant, type ImportPreview, type Item, type Outcome, type VariantValues } from "./types";
 
 /** Variants in one transaction. A checkout waits for one batch at most. */
 export const BATCH_SIZE = 1000;
@@ -52,6 +51,22 @@ async function keepChangedPictures(sql: Queryable, batch: Batch, outcomes: Outco
   for (const { row, changes } of outcomes) {
     if (changes[0] !== "new" && (groupIds.has(row.groupId) || productIds.has(row.id))) changes.push("pictures");
   }
+}
+
+/** A changed variant as a preview lists it, beside the values that the shop has now. */
+function exampleOf(outcome: Outcome, { stored, categories, now }: Planning): ChangedVariant {
+  function valuesOf({ row, group, salePrice }: Omit<Outcome, "changes">): VariantValues {
+    const { sku, name, options, price, stock, archived, categoryId } = row;
+    const shared = {
+      category: categories.nameOf(categoryId),
+      slug: group?.slug,
+      optionNames: group?.optionNames ?? [],
+    };
+    return { sku, name, options, price, salePrice, stock, archived, ...shared };
+  }
+  const row = stored.productsById.get(outcome.row.id);
+  const before = row && { row, group: stored.groupsById.get(row.groupId), salePrice: salePriceOf(row, stored, now) };
+  return { ...valuesOf(outcome), changes: outcome.changes, before: before && valuesOf(before) };
 }
 
 /** Compares a file's items with the shop, a batch at a time. Without `save` it is a dry run, and writes nothing. */

@@ -1,8 +1,7 @@
 import type { Queryable } from "@/db/client";
+import type { FileSale } from "./files/read";
 import { unfinishedSales } from "./plan-sales";
 import type { Change, Plan } from "./types";
-
-type Sale = { price: number; startsAt: Date | null; endsAt: Date };
 
 /**
  * Gives, for each of a plan's changes, what shoppers pay once it takes effect: the lowest of the list price and the
@@ -16,7 +15,7 @@ export async function paidPrices(sql: Queryable, { changes, startsAt }: Plan): P
   const [{ now }] = await sql<[{ now: Date }]>`SELECT clock_timestamp() AS now`;
   const ending = new Set<number>();
   const listPrices = new Map<number, number>();
-  const added = new Map<number, Sale[]>();
+  const added = new Map<number, FileSale[]>();
   for (const change of changes) {
     if (change.kind === "saleEnd") ending.add(change.saleId);
     else if (change.kind === "price") listPrices.set(change.id, change.to);

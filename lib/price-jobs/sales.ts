@@ -1,17 +1,19 @@
 import type { Fragment } from "postgres";
 import type { Transaction } from "@/db/client";
 import { slices } from "@/lib/platform/slices";
-import type { NewSale } from "./types";
 
 /** Rows in one statement, so that none runs into the query timeout. */
 export const ROWS_A_STATEMENT = 20_000;
+
+/** A sale at the price `to` on product `id`. Times may be epoch milliseconds, and a null start is the job's, or now. */
+export type PlannedSale = { id: number; to: number; startsAt: Date | number | null; endsAt: Date | number };
 
 /** Writes sales ahead. They share a transaction, so they appear for all their products at once. */
 export async function addSales(
   tx: Transaction,
   jobId: number | null,
-  sales: Pick<NewSale, "id" | "to" | "startsAt" | "endsAt">[],
-  startsAt: Date | null,
+  sales: PlannedSale[],
+  startsAt: Date | null = null,
 ): Promise<void> {
   for await (const slice of slices(sales, ROWS_A_STATEMENT)) {
     await tx`
@@ -19,8 +21,8 @@ export async function addSales(
       SELECT ${jobId}::integer, id, sale.price, coalesce(to_timestamp(starts / 1000), date_trunc('second', now())), to_timestamp(ends / 1000)
       FROM unnest(
         ${slice.map(({ id }) => id)}::integer[], ${slice.map(({ to }) => to)}::bigint[],
-        ${slice.map((sale) => (sale.startsAt ?? startsAt)?.getTime() ?? null)}::numeric[],
-        ${slice.map(({ endsAt }) => endsAt.getTime())}::numeric[]
+        ${slice.map((sale) => (sale.startsAt ?? startsAt)?.valueOf() ?? null)}::numeric[],
+        ${slice.map(({ endsAt }) => +endsAt)}::numeric[]
       ) AS sale (id, price, starts, ends)
       WHERE to_timestamp(ends / 1000) > now() AND EXISTS (SELECT FROM products p WHERE p.id = sale.id)`;
   }

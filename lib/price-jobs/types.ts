@@ -22,7 +22,7 @@ interface Step extends Named {
 
 export type PriceChange = Step & { kind: "price" };
 /** `from` is the list price. A null start is the job's own. */
-export type NewSale = Step & { kind: "sale"; startsAt: Date | null; endsAt: Date };
+type NewSale = Step & { kind: "sale"; startsAt: Date | null; endsAt: Date };
 type EndedSale = Step & { kind: "saleEnd"; saleId: number };
 /** A sale that an undo brings back. */
 type RestoredSale = Step & { kind: "saleBack"; startsAt: Date; endsAt: Date };

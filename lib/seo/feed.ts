@@ -1,3 +1,4 @@
+import { ReadableStream as NodeStream } from "node:stream/web";
 import type { PendingQuery } from "postgres";
 import type { Queryable } from "@/db/client";
 import { picturedProducts } from "@/lib/catalog/cards";
@@ -36,28 +37,22 @@ export async function merchantFeed(source: CrawlSource, locale: Locale): Promise
     });
   // Read before the answer begins, so that an absent database is a 503 and not half a feed.
   let batch = await batchAfter(0);
-  let lastSent = 0;
   const { name } = await source.catalog.shop();
 
-  return new ReadableStream({
-    start(stream) {
-      stream.enqueue(Buffer.from(opening(name, publicUrl + pathTo("home", locale))));
-    },
-    async pull(stream) {
-      if (lastSent > 0) batch = await batchAfter(lastSent);
-      if (batch.lastId === undefined) {
-        stream.enqueue(Buffer.from("</channel></rss>\n"));
-        return stream.close();
-      }
-      stream.enqueue(batch.xml);
-      lastSent = batch.lastId;
-    },
-  });
-}
+  const about =
+    element("title", name) + element("link", publicUrl + pathTo("home", locale)) + element("description", name);
 
-function opening(name: string, home: string): string {
-  const about = element("title", name) + element("link", home) + element("description", name);
-  return `${XML_DECLARATION}<rss version="2.0" xmlns:g="http://base.google.com/ns/1.0"><channel>${about}\n`;
+  async function* parts(): AsyncGenerator<Buffer> {
+    yield Buffer.from(
+      `${XML_DECLARATION}<rss version="2.0" xmlns:g="http://base.google.com/ns/1.0"><channel>${about}\n`,
+    );
+    while (batch.lastId !== undefined) {
+      yield batch.xml;
+      batch = await batchAfter(batch.lastId);
+    }
+    yield Buffer.from("</channel></rss>\n");
+  }
+  return NodeStream.from(parts()) as ReadableStream<Uint8Array>;
 }
 
 export function loadItems(sql: Queryable, locale: Locale, afterId: number): PendingQuery<FeedItem[]> {

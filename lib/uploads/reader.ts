@@ -4,6 +4,7 @@ import type { ImportOptions, PreparedImport } from "@/lib/import/types";
 import { OnDemandChild } from "@/lib/platform/child-program";
 import { readBytes, readChunks } from "@/lib/platform/http/api";
 import { Problem } from "@/lib/platform/http/problem";
+import { slices } from "@/lib/platform/slices";
 import type { Entry } from "@/lib/price-jobs/files/read";
 import type { JobRequest } from "@/lib/price-jobs/request";
 import type { FileOptions, JobReader, PriceFile } from "@/lib/price-jobs/upload";
@@ -28,18 +29,14 @@ export interface Answer {
 }
 type FileSummary = Pick<PriceFile, "name" | "hash"> & Omit<Remarks, "skipped">;
 
-const CHUNK_BYTES = 2 ** 18;
+const chunksOf = (body: Buffer): AsyncIterable<Uint8Array> => slices<Uint8Array>(body, 2 ** 18);
 
 type Ask = (
-  chunks: Iterable<Uint8Array> | AsyncIterable<Uint8Array>,
+  chunks: AsyncIterable<Uint8Array>,
   task: Task,
   signal: AbortSignal | undefined,
   onRows?: (answer: Answer) => void,
 ) => Promise<Answer["result"]>;
-
-function* chunksOf(body: Buffer): Generator<Buffer> {
-  for (let at = 0; at < body.length; at += CHUNK_BYTES) yield body.subarray(at, at + CHUNK_BYTES);
-}
 
 /** One child process, which is started when it is needed, and takes tasks in turn. */
 function childReader(heapMb: number, timeoutMs: number): Ask {

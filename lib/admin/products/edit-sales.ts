@@ -5,7 +5,7 @@ import { quote } from "@/lib/platform/http/parse";
 import { badField, type FieldError, Problem } from "@/lib/platform/http/problem";
 import { money } from "@/lib/price-jobs/describe";
 import { readTiming } from "@/lib/price-jobs/request";
-import { addSales, endSales } from "@/lib/price-jobs/sales";
+import { addSales, endSales, type PlannedSale } from "@/lib/price-jobs/sales";
 import { OPEN_END } from "@/lib/pricing/moments";
 import type { Sale } from "./group-fields";
 
@@ -20,9 +20,7 @@ export interface SalesEdit {
   wanted: Sale[];
 }
 
-type Planned = Parameters<typeof addSales>[2][number];
-
-function planSale({ id, sku, price, path, wanted }: SalesEdit, sale: Sale, timeZone: string, now: number): Planned {
+function planSale({ id, sku, price, path, wanted }: SalesEdit, sale: Sale, timeZone: string, now: number): PlannedSale {
   try {
     if (sale.price >= price) throw badField(422, "price", `must be below the list price, ${money(price)}.`);
     const { startsAt, endsAt } = readTiming(sale, timeZone, now);
@@ -51,7 +49,7 @@ export async function editSales(tx: Transaction, edits: SalesEdit[]): Promise<vo
     SELECT id, job_id FROM sale_prices WHERE id = ANY(${ended})`;
   const jobs = new Map<number | undefined, number | null>(owners.map(({ id, jobId }) => [id, jobId]));
 
-  const byJob = new Map<number | null, Planned[]>();
+  const byJob = new Map<number | null, PlannedSale[]>();
   for (const edit of edits) {
     for (const sale of without(edit.wanted, edit.sales ?? [])) {
       const jobId = jobs.get(sale.id) ?? null;
@@ -60,7 +58,7 @@ export async function editSales(tx: Transaction, edits: SalesEdit[]): Promise<vo
   }
   await endSales(tx, ended);
   for (const [jobId, sales] of byJob) {
-    await addSales(tx, jobId, sales, null);
+    await addSales(tx, jobId, sales);
     const lastEnd = new Date(Math.max(...sales.map(({ endsAt }) => +endsAt)));
     await tx`UPDATE price_jobs SET ends_at = ${lastEnd} WHERE id = ${jobId} AND ends_at < ${lastEnd}`;
   }

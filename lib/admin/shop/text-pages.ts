@@ -76,12 +76,8 @@ export function editTextPage(write: Write, id: number, edit: z.output<typeof tex
       .set({ title: page.title, ...texts })
       .where(eq(textPages.id, id));
     if (position) {
-      for (const [index, moved] of others.toSpliced(position - 1, 0, page).entries()) {
-        await orm(tx)
-          .update(textPages)
-          .set({ position: index + 1 })
-          .where(eq(textPages.id, moved.id));
-      }
+      const ids = others.toSpliced(position - 1, 0, page).map((placed) => placed.id);
+      await tx`UPDATE text_pages SET position = array_position(${ids}::integer[], id)`;
     }
     return readTextPage(tx, id);
   });

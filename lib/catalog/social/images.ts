@@ -3,11 +3,15 @@ import type { Queryable } from "@/db/client";
 import { expr, orm } from "@/db/orm";
 import { socialImageHistory } from "@/db/schema/catalog";
 import { type Asset, keepAssets, RETENTION_DAYS, readAsset } from "@/lib/platform/assets/store";
+import { childProgram } from "@/lib/platform/child-program";
 import type { ShopSettings } from "@/lib/platform/shop";
 import type { WorkQueue } from "@/lib/platform/work-queue";
 import { picturedProducts } from "../cards";
 import { brandedImagePath, brandOf, type SocialImageContent, socialImagePath } from "./path";
-import { renderInChild } from "./renderer";
+import type { RenderRequest } from "./render";
+
+/** @vercel/og blocks the event loop and never gives its memory back, so a child renders. */
+const renderInChild = childProgram<RenderRequest, Buffer>("image-renderer", 20_000);
 
 /** Room for about 2,000 images. One that was dropped is drawn again when it is next asked for. */
 const MAX_STORED_BYTES = 256 * 2 ** 20;

@@ -6,7 +6,13 @@ import sharp from "sharp";
 import { textOn } from "@/lib/platform/colour";
 import { captionOf } from "./caption";
 import type { Brand } from "./path";
-import type { RenderRequest } from "./renderer";
+
+export interface RenderRequest {
+  name: string;
+  picture: Buffer;
+  brand: Brand;
+  logo?: Buffer;
+}
 
 const WIDTH = 1200;
 const HEIGHT = 630;
