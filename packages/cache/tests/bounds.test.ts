@@ -34,6 +34,12 @@ test.each([0, 64e6])(
   },
 );
 
+test("one read may ask for more ids than a function call takes arguments", async () => {
+  const family = familyOf(await openCache(redis.url, { namespace: "many" }), (id) => id);
+  const ids = range(50_000).map((n) => n % 10);
+  expect((await family.getMany(ids)).values).toEqual(ids);
+});
+
 test("a large value is compressed in Redis, and comes back whole", async () => {
   const text = (id) => `Chợ Phố ${id} `.repeat(5000);
   const open = async () => familyOf(await openCache(redis.url, { namespace: "packed" }), text);

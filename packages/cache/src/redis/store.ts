@@ -42,7 +42,8 @@ const RENEWALS_A_CALL = 500;
 type Argument = string | number | Buffer;
 type Reply = Buffer | [value: Buffer, checkedAt: number] | null;
 type Script = "cacheClaimBuffer" | "cacheFillBuffer" | "cacheRenewBuffer";
-type Scripts = Record<Script, (...values: Argument[]) => Promise<Reply[]>>;
+/** ioredis flattens arrays. Spreading a large batch would overflow the stack. */
+type Scripts = Record<Script, (...values: (Argument | Argument[])[]) => Promise<Reply[]>>;
 
 /** The values in Redis. Nothing that Redis does to them can make one stale, because each carries its stamp. */
 export class Store {
@@ -138,7 +139,7 @@ export class Store {
     const replies = groups.map((group) => {
       const keys = group.map(({ name }) => this.#keyOf(name));
       const call = (redis as RedisClient & Scripts)[script];
-      return call.call(redis, keys.length, ...keys, ...head, ...group.flatMap(argumentsOf)).catch(() => {
+      return call.call(redis, keys.length, keys, head, group.flatMap(argumentsOf)).catch(() => {
         onError();
         return group.map(() => null);
       });
