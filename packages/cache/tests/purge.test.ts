@@ -84,6 +84,16 @@ describe.each([
     expect(server.requests[0]?.headers.authorization).toBe("Bearer edge");
   });
 
+  test("purges everything by the key that pages carry, if a header cannot carry allPagesTag itself", async () => {
+    const limits = { ...LIMITS, allPagesTag: "all pages" };
+    const purger = new Purger(queue, configuredEdges(settings("/embedded")), limits, SILENT);
+    purger.start(ALWAYS_AWAKE);
+    onTestFinished(() => purger.stop());
+    await purger.purge(["*"]);
+    await drained();
+    expect(purged("/embedded")).toEqual([[tagHeaders(["all pages"])["Surrogate-Key"]]]);
+  });
+
   test("sends a slow edge no second request while the first is under way", async () => {
     server.on("/slow", (response) => sleep(2000).then(() => embedded(response)));
     start("/slow");

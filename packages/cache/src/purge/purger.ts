@@ -24,6 +24,7 @@ const UNUSED_SECONDS = 90;
 /** Drains the purge queue, with a loop for each edge so that a dead one holds up no other. */
 export class Purger {
   readonly urls: string[];
+  readonly #limits: PlanLimits;
   #workers: Worker[] = [];
   /** An idle process goes on until what it has put back into the queue has fallen due. */
   #owedUntil = 0;
@@ -31,10 +32,11 @@ export class Purger {
   constructor(
     private readonly queue: PurgeQueue,
     private readonly edges: Edge[],
-    private readonly limits: PlanLimits,
+    limits: PlanLimits,
     private readonly log: Log,
   ) {
     this.urls = edges.map(({ url }) => url);
+    this.#limits = { ...limits, allPagesTag: edgeTag(limits.allPagesTag) };
   }
 
   start(activity: Activity): void {
@@ -75,8 +77,8 @@ export class Purger {
 
   /** Sends the claimed purges until one fails, and returns what must go back into the queue. */
   async #send(edge: Edge, claimed: readonly QueuedPurge[]): Promise<FollowUp[]> {
-    const { allPagesTag } = this.limits;
-    const plan = (tags: string[]): string[][] => planBatches(edge, tags, this.limits);
+    const { allPagesTag } = this.#limits;
+    const plan = (tags: string[]): string[][] => planBatches(edge, tags, this.#limits);
     const tagsOf = (repeat: boolean): string[] =>
       claimed
         .flatMap((purge) => (purge.repeat === repeat ? purge.tags : []))
