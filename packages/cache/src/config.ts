@@ -43,7 +43,9 @@ export const PLACEHOLDER = /\{([^{}]+)\}/g;
 const isList = (value: unknown): boolean => Array.isArray(value) && value.every((item) => typeof item === "string");
 const isBoolean = (value: unknown): boolean => typeof value === "boolean";
 
-const FIELDS: Record<keyof Rule, [expected: string, check: (value: unknown) => boolean]> = {
+export type Check = [expected: string, check: (value: unknown) => unknown];
+
+const FIELDS: Record<keyof Rule, Check> = {
   tags: ["a list of tags", isList],
   ignore: ["a list of columns", isList],
   columns: ["a list of columns", isList],
@@ -57,14 +59,21 @@ const FIELDS: Record<keyof Rule, [expected: string, check: (value: unknown) => b
   notify: ["true or false", isBoolean],
 };
 
+/** What is wrong with the first option that is unknown or fails its check, to follow its owner's name in a sentence. */
+export function faultInOptions(options: object, checks: Record<string, Check>): string | undefined {
+  for (const [name, value] of Object.entries(options)) {
+    if (!Object.hasOwn(checks, name))
+      return `has no option "${name}". The options are ${Object.keys(checks).join(", ")}`;
+    const [expected, check] = checks[name] as Check;
+    if (value !== undefined && !check(value)) return `needs "${name}" to be ${expected}`;
+  }
+  return undefined;
+}
+
 function faultOf(rule: Rule): string | undefined {
   if (!rule?.tags?.length) return "needs at least one tag";
-  for (const [name, value] of Object.entries(rule)) {
-    if (!Object.hasOwn(FIELDS, name))
-      return `has no option "${name}". The options are ${Object.keys(FIELDS).join(", ")}`;
-    const [expected, check] = FIELDS[name as keyof Rule];
-    if (value !== undefined && !check(value)) return `needs ${expected} in "${name}"`;
-  }
+  const fault = faultInOptions(rule, FIELDS);
+  if (fault) return fault;
   if (rule.ignore && rule.columns) return 'takes "ignore" or "columns", not both';
   const broken = rule.tags.find((tag) => !tag || /[{}]/.test(tag.replace(PLACEHOLDER, "")));
   return broken === undefined ? undefined : `has the tag "${broken}", which is empty or has a stray brace`;

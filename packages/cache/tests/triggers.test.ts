@@ -177,7 +177,7 @@ test.each([
   [{ posts: { tags: ["a"], columns: ["titel"] } }, /column "titel" does not exist/],
   [{ "pg_catalog.pg_tables": { tags: ["a"] } }, /is not a table/],
   [{ posts: { tags: ["post:{id"] } }, /"posts" has the tag "post:\{id"/],
-  [{ posts: { tags: "post" } }, /needs a list of tags/],
+  [{ posts: { tags: "post" } }, /needs "tags" to be a list of tags/],
   [{ posts: { tags: ["a"], ignores: [] } }, /has no option "ignores"/],
 ])("%j is refused by name, and nothing is installed", async (tables, message) => {
   await expect(install(url, { tables })).rejects.toThrow(message);

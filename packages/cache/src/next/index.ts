@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { NextConfig } from "next";
-import { defineConfig } from "../config.ts";
+import { type Check, defineConfig, faultInOptions } from "../config.ts";
 import { findConfigFile, loadConfigSync } from "../config-file.ts";
 import { writeBuildNote } from "./build-note.ts";
 import { projectFolder, withHandlers } from "./internals/config.ts";
@@ -10,8 +10,6 @@ import { BUILD_VARIABLE, type NextCacheOptions, OPTIONS_VARIABLE } from "./setti
 export type { NextCacheOptions };
 
 type ConfigFunction = (phase: string, context: { defaultConfig: NextConfig }) => NextConfig | Promise<NextConfig>;
-
-type Check = [expected: string, check: (value: unknown) => unknown];
 
 const BYTES: Check = ["a whole number of bytes", (value) => Number.isSafeInteger(value) && Number(value) >= 0];
 
@@ -38,7 +36,8 @@ export function withCache(
 function configure(nextConfig: NextConfig, options: NextCacheOptions, folder: string): NextConfig {
   const version = installedNext();
   checkNext(version);
-  checkOptions(options);
+  const fault = faultInOptions(options, CHECKS);
+  if (fault) throw new Error(`withCache ${fault}`);
   const { compiler, distDir = ".next" } = nextConfig;
   const file = options.config || options.database === false ? undefined : findConfigFile(folder);
   const json = JSON.stringify(file ? { ...options, config: loadConfigSync(file) } : options);
@@ -53,13 +52,4 @@ function configure(nextConfig: NextConfig, options: NextCacheOptions, folder: st
       },
     },
   };
-}
-
-function checkOptions(options: NextCacheOptions): void {
-  for (const [name, value] of Object.entries(options)) {
-    if (!Object.hasOwn(CHECKS, name))
-      throw new Error(`withCache has no option "${name}". The options are ${Object.keys(CHECKS).join(", ")}`);
-    const [expected, check] = CHECKS[name as keyof NextCacheOptions];
-    if (value !== undefined && !check(value)) throw new Error(`withCache needs "${name}" to be ${expected}`);
-  }
 }
