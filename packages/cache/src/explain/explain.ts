@@ -20,7 +20,12 @@ interface RecordedQuery {
 
 const REQUEST_MS = 60_000;
 const REPORT_MS = 3000;
-const MAX_LISTED_TAGS = 30;
+const MAX_LISTED_TAGS = 40;
+
+export function listTags(tags: readonly string[]): string {
+  const more = tags.length > MAX_LISTED_TAGS ? ` and ${tags.length - MAX_LISTED_TAGS} more` : "";
+  return tags.slice(0, MAX_LISTED_TAGS).join(" ") + more;
+}
 
 /** Requests the URL, and gives the response with what the app reports of it. */
 async function ask(url: string, redis: RedisClient): Promise<[Response, Report]> {
@@ -54,8 +59,7 @@ function describe(value: ExplainedValue, queries: RecordedQuery[], config: Cache
   const lines: string[] = [];
   for (const { text, notes } of queries.filter(({ tag }) => tags.includes(tag)))
     lines.push(`query: ${text.replace(/\s+/g, " ")}`, ...notes.map((note) => `  it ${note}`));
-  const more = listed.length > MAX_LISTED_TAGS ? ` and ${listed.length - MAX_LISTED_TAGS} more` : "";
-  if (listed.length > 0) lines.push(`tags: ${listed.slice(0, MAX_LISTED_TAGS).join(" ")}${more}`);
+  if (listed.length > 0) lines.push(`tags: ${listTags(listed)}`);
   else if (ageMs !== undefined && isKept)
     lines.push("It has no tags, so no write makes it stale. If it reads the database, its client is not tracked.");
   for (const tag of own.filter((each) => !isProduced(each, config)))

@@ -2,14 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Cache } from "../cache.ts";
 import { EVERYTHING } from "../config.ts";
 import { POLL_MS } from "../invalidator.ts";
-
-const MAX_LISTED_TAGS = 40;
-
-function describe(tags: readonly string[]): string {
-  if (tags.includes(EVERYTHING)) return "everything";
-  const more = tags.length > MAX_LISTED_TAGS ? ` and ${tags.length - MAX_LISTED_TAGS} more` : "";
-  return tags.slice(0, MAX_LISTED_TAGS).join(" ") + more;
-}
+import { listTags } from "./explain.ts";
 
 /** Prints each invalidation from now on, until the signal aborts. The cache relays them too, as the app may be idle. */
 export async function watch(cache: Cache, print: (line: string) => void, signal: AbortSignal): Promise<void> {
@@ -19,7 +12,7 @@ export async function watch(cache: Cache, print: (line: string) => void, signal:
   const record = history.record.bind(history);
   history.record = (tags) => {
     record(tags);
-    stamped(describe(tags));
+    stamped(tags.includes(EVERYTHING) ? "everything" : listTags(tags));
   };
   print("Watching for invalidations. Ctrl-C stops.");
   for (let { epoch } = history; !signal.aborted; await sleep(POLL_MS)) {
