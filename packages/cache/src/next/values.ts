@@ -1,4 +1,4 @@
-import { AsyncResource } from "node:async_hooks";
+import { AsyncLocalStorage } from "node:async_hooks";
 import { hash } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import type { Cache } from "../cache.ts";
@@ -49,12 +49,13 @@ export function lookupOf(key: string, tags?: readonly string[], revalidate?: num
 export class Values {
   readonly context: Context;
   readonly reader: Reader;
+  /** Next.js abandons a prerender that reads the clock or a random number, so such work runs outside of its context. */
+  readonly outside = AsyncLocalStorage.snapshot();
   /** Keys whose last miss stored nothing, such as a `fetch` that got a 404. Their readers do not queue for a lease. */
   readonly #unstored = new LRUCache<string, true>({
     maxSize: 4_000_000,
     sizeCalculation: (_, key) => key.length + 400,
   });
-  readonly #root = new AsyncResource("cho-pho-cache");
   #redisPausedUntil = 0;
   #idleLoop: Promise<void> | undefined;
 
@@ -68,11 +69,6 @@ export class Values {
       `next:${buildId}:${hash("sha256", Buffer.from(key, "utf16le"), "base64url")}`;
     this.reader = cache.reader({ leaseMs: LEASE_MS, waitMs: LEASE_MS + 500, frozen: true, waitsOnce: true, nameOf });
     this.context = this.reader.context;
-  }
-
-  /** Next.js abandons a prerender that reads the clock or a random number, so such work runs outside of its context. */
-  outside<T>(work: () => T): T {
-    return this.#root.runInAsyncScope(work);
   }
 
   /** Whether no invalidation, hard or soft, has touched the entry. */

@@ -14,7 +14,6 @@ import {
 } from "./triggers.ts";
 
 const PATIENCE_MS = 300_000;
-const NOT_INSTALLED = "the triggers are not installed";
 
 async function withDatabase<T>(url: string, work: (sql: Sql) => Promise<T>): Promise<T> {
   const sql = connectDatabase(url, { query_timeout: 0 });
@@ -45,7 +44,7 @@ async function schemaProblem(sql: Sql): Promise<string | null> {
     SELECT obj_description(n.oid, 'pg_namespace') = ${SCHEMA_VERSION}
       AND NOT EXISTS (SELECT FROM pg_class WHERE relnamespace = n.oid AND relname = 'state') AS current
     FROM pg_namespace n WHERE nspname = 'cho_pho_cache'`;
-  if (!schema) return NOT_INSTALLED;
+  if (!schema) return "the triggers are not installed";
   return schema.current ? null : "the triggers were made by another version of the library";
 }
 

@@ -81,8 +81,6 @@ export class Family<Id, Value> {
 
   async #read(ids: readonly Id[], allowUnconfirmed: boolean): Promise<Read<Value>> {
     const { context } = this;
-    // Asking comes first, because that is what wakes a cache which has been idle.
-    context.isFresh();
     if (context.starting) await context.starting;
     const [isFresh, now] = [context.isFresh(), context.now()];
     const entries = ids.map((id) => (isFresh ? this.#reader.fromMemory({ key: this.#keyOf(id) }, now) : undefined));

@@ -2,7 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Stamp, TagHistory } from "../memory/history.ts";
 import type { MemoryTier } from "../memory/tier.ts";
 import type { Observer, Tuning } from "../options.ts";
-import type { Claim, Lease, Store, Wanted } from "../redis/store.ts";
+import type { Lease } from "../redis/encoding.ts";
+import type { Claim, Store, Wanted } from "../redis/store.ts";
 import type { Tracker } from "../track/tracker.ts";
 import { batchByTurn } from "../util/batch.ts";
 import type { Entry } from "./entry.ts";
@@ -15,7 +16,7 @@ export interface Context {
   history: TagHistory;
   /** Whether cached values may be believed now. */
   isFresh(): boolean;
-  /** Pending until the cache has first connected, or has given up waiting for that. */
+  /** Pending until the cache has first connected, or has given up waiting for that. Asking wakes an idle cache. */
   starting: Promise<unknown> | undefined;
   observer: Observer | undefined;
   /** Absent if there is no database. */

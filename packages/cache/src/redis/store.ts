@@ -8,8 +8,6 @@ import type { RedisClient } from "./connect.ts";
 import { decode, encodeCheck, encodeEntry, encodeLease, type Lease } from "./encoding.ts";
 import { CLAIM, FILL, RENEW } from "./lease-scripts.ts";
 
-export type { Lease };
-
 export interface Wanted {
   name: string;
   /** A value or a lease from before this position counts as missing. */

@@ -33,6 +33,8 @@ export class NotYetWatched extends Error {}
 export class Queries {
   /** The last catalogue that was read. */
   catalog: Catalog | undefined;
+  /** Its functions that may write. Only a volatile one can, and none of PostgreSQL's own writes a table. */
+  writers: Set<string> | undefined;
   readonly #learned = new LRUCache<string, Promise<Learned>>({
     max: MAX_QUERIES,
     maxSize: MAX_TEXT_BYTES,
@@ -42,7 +44,9 @@ export class Queries {
   #primary: Promise<Server> | undefined;
   readonly readCatalog = coalesce(async (): Promise<Catalog> => {
     const [{ json }] = await this.sql.unsafe<[{ json: Catalog }]>("SELECT cho_pho_cache.catalog() AS json");
+    const volatile = Object.values(json.routines).filter((each) => each.volatility === "v" && !each.isBuiltIn);
     this.catalog = json;
+    this.writers = new Set(volatile.map(({ name }) => name));
     return json;
   });
 

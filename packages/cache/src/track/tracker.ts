@@ -1,4 +1,4 @@
-import { AsyncResource } from "node:async_hooks";
+import { AsyncLocalStorage } from "node:async_hooks";
 import { LRUCache } from "lru-cache";
 import type { Stamp, TagHistory } from "../memory/history.ts";
 import type { Log } from "../options.ts";
@@ -35,7 +35,7 @@ export class Tracker {
   readonly #marks: Marks;
   readonly #logged = new LRUCache<string, true>({ max: 200 });
   /** Next.js abandons a prerender that reads the clock or a random number, so the work runs outside of its context. */
-  readonly #root = new AsyncResource("cho-pho-cache");
+  readonly #outside = AsyncLocalStorage.snapshot();
   #current: { epoch: string; queries: Queries } | undefined;
 
   constructor(private readonly parts: TrackerParts) {
@@ -64,8 +64,8 @@ export class Tracker {
   /** Whether a `SELECT` that calls functions of these names may write. Until the catalogue is read, any may. */
   mayWrite(calls: readonly string[]): boolean {
     if (calls.length === 0) return false;
-    const { catalog, readCatalog } = this.#queries;
-    if (catalog) return calls.some((name) => writersIn(catalog).has(name));
+    const { writers, readCatalog } = this.#queries;
+    if (writers) return calls.some((name) => writers.has(name));
     // With no triggers there is no catalogue either, and reads must not each wait for a write to settle.
     if (this.isFresh()) this.#outside(readCatalog).catch(() => {});
     return this.isFresh();
@@ -146,19 +146,4 @@ export class Tracker {
     const mark = await this.#marks.covering(tags ? history.lastChange(tags) : history.position);
     return BigInt(replayed as string) < mark.lsn ? mark : undefined;
   }
-
-  #outside<T>(work: () => T): T {
-    return this.#root.runInAsyncScope(work);
-  }
-}
-
-const writers = new WeakMap<Catalog, Set<string>>();
-
-/** Only a volatile function can write, and none of PostgreSQL's own writes a table. */
-function writersIn(catalog: Catalog): Set<string> {
-  const volatile = (): string[] =>
-    Object.values(catalog.routines).flatMap((each) => (each.volatility === "v" && !each.isBuiltIn ? [each.name] : []));
-  const names = writers.get(catalog) ?? new Set(volatile());
-  writers.set(catalog, names);
-  return names;
 }
