@@ -2,7 +2,7 @@ import { isRead } from "@cho-pho/cache/policy";
 import type { Dispatcher } from "undici";
 import { Problem } from "@/lib/platform/http/problem";
 import type { Fields } from "./headers";
-import type { Origin, Origins, PendingRequest } from "./origin";
+import type { Origin, Origins } from "./origin";
 
 /** How long an origin may fail its health checks before the requests that cannot move elsewhere are given up. */
 const GIVE_UP_MS = 8000;
@@ -20,7 +20,7 @@ export interface Receiver {
  * One request to the origins, which moves on to another origin when that is safe. It uses callbacks, because every
  * price request passes through here and promises would slow it.
  */
-export class Exchange implements Dispatcher.DispatchHandler, PendingRequest {
+export class Exchange implements Dispatcher.DispatchHandler {
   readonly #tried: Origin[] = [];
   #origin: Origin | undefined;
   /** Set once the request is being written, and so may have been received. */
@@ -50,6 +50,7 @@ export class Exchange implements Dispatcher.DispatchHandler, PendingRequest {
     return isRead(method) && !body;
   }
 
+  /** Called each time the origin fails a health check, with how long it has been failing. */
   reconsider(silentMs: number): void {
     const canMove = this.#repeatable && this.origins.pick(this.#tried)?.healthy;
     if (canMove || silentMs > GIVE_UP_MS) this.#controller?.abort(new Error("The origin is not answering"));

@@ -1,20 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Pool } from "undici";
 import { ROUTES } from "@/lib/routes";
+import type { Exchange } from "./exchange";
 import { Pipelines } from "./pipelines";
 import { ANSWER_TIMEOUT, PROBE } from "./rules";
-
-/** A request that an origin has not begun to answer. */
-export interface PendingRequest {
-  /** Called each time the origin fails a health check, with how long it has been failing. */
-  reconsider(silentMs: number): void;
-}
 
 /** One origin: its connections, and whether it answers. */
 export class Origin {
   readonly pool: Pool;
   readonly pipelines: Pipelines;
-  readonly waiting = new Set<PendingRequest>();
+  /** The requests that it has not begun to answer. */
+  readonly waiting = new Set<Exchange>();
   healthy = true;
   #heardAt = performance.now();
 
