@@ -4,6 +4,7 @@ import { drawSocialImage } from "@/lib/catalog/social/images";
 import { brandedImagePath } from "@/lib/catalog/social/path";
 import { type Asset, dropUnusedAssets, keepAssets, readAsset } from "@/lib/platform/assets/store";
 import { Problem } from "@/lib/platform/http/problem";
+import { monogram } from "@/lib/platform/shop";
 import { workQueue } from "@/lib/platform/work-queue";
 import { type Exchange, send } from "./exchange";
 
@@ -38,4 +39,15 @@ export async function serveAsset(exchange: Exchange): Promise<void> {
   const headers = { ETag: weakEtag(path), "X-Content-Type-Options": "nosniff" };
   if (matchesEtag(request.headers["if-none-match"], headers.ETag)) return send(exchange, 304, headers);
   send(exchange, 200, { ...headers, "Content-Type": asset.contentType }, asset.body);
+}
+
+/** Browsers and crawlers ask for the icon at fixed addresses. `serveLantern` sends the market's, from `public/`. */
+export async function serveIcon(exchange: Exchange, serveLantern: () => Promise<void> | void): Promise<void> {
+  const { shop: source, sql } = exchange.services;
+  const shop = await source.recent();
+  const logo = shop.logo && (await readAsset(sql, shop.logo.icon));
+  const body = logo?.body ?? monogram(shop);
+  if (!body) return serveLantern();
+  const type = logo?.contentType ?? "image/svg+xml";
+  send(exchange, 200, { "Content-Type": type, "X-Content-Type-Options": "nosniff" }, body);
 }

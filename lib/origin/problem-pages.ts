@@ -40,10 +40,11 @@ function serveInFrame(exchange: Exchange, renderer: Renderer, shop: Shop, proble
   const admin = isAdminPath(exchange.path);
   // The admin's page shows its navigation to the admin, unless looking up the session could fail as the request did.
   const cookie = admin && problem.status < 500 ? exchange.request.headers.cookie : undefined;
+  const frame = { locale, shop, route: null, param: "", clientAddress: null };
   // A problem's fields belong to one visitor's form or order, so its page cannot come from a shared template.
   if (DEV || cookie || Object.keys(problem.fields).length > 0) {
     const render = (): Promise<Rendered> =>
-      renderProblem(exchange, renderer, shop, urlOf(exchange, locale), problem, cookie);
+      renderProblem(exchange, renderer, { ...frame, url: urlOf(exchange, locale), problem }, { cookie });
     // A form's answer is never shed: it may say that an order was placed.
     const rendering =
       exchange.request.method === "POST" ? render() : renderer.queue.run("private", exchange.response, render);
@@ -52,36 +53,25 @@ function serveInFrame(exchange: Exchange, renderer: Renderer, shop: Shop, proble
     );
   }
 
+  const { templates } = renderer;
   const key = `${admin} ${locale} ${problem.status} ${shop.version}`;
-  const template = renderer.templates.get(key) ?? makeTemplate(exchange, renderer, shop, key, problem.status);
+  let template = templates.get(key);
+  if (!template) {
+    const url = `${pathTo("search", locale)}?q=${MARKS.q}`;
+    template = makeTemplate(exchange, renderer, { ...frame, url, problem: new Problem(problem.status, MARKS.detail) });
+    templates.set(key, template);
+    template.then(
+      (made) => templates.set(key, made),
+      () => templates.delete(key),
+    );
+  }
   if (template instanceof Promise) return template.then((made) => fill(exchange, made, locale, problem));
   fill(exchange, template, locale, problem);
 }
 
-function makeTemplate(
-  exchange: Exchange,
-  renderer: Renderer,
-  shop: Shop,
-  key: string,
-  status: number,
-): Promise<Template> {
-  const { templates } = renderer;
-  const url = `${pathTo("search", localeOf(exchange, shop))}?q=${MARKS.q}`;
-  const making = renderProblem(
-    exchange,
-    renderer,
-    shop,
-    url,
-    new Problem(status, MARKS.detail),
-    undefined,
-    NEXT_SCRIPTS,
-  ).then(({ headers, body }) => ({ headers, parts: body.toString().split(MARKED).map(toPart) }));
-  templates.set(key, making);
-  making.then(
-    (template) => templates.set(key, template),
-    () => templates.delete(key),
-  );
-  return making;
+async function makeTemplate(exchange: Exchange, renderer: Renderer, context: RequestContext): Promise<Template> {
+  const { headers, body } = await renderProblem(exchange, renderer, context, { leaveOut: NEXT_SCRIPTS });
+  return { headers, parts: body.toString().split(MARKED).map(toPart) };
 }
 
 /** Splitting leaves the marks at the odd places. */
@@ -107,15 +97,10 @@ function fill(exchange: Exchange, { headers, parts }: Template, locale: Locale, 
 async function renderProblem(
   exchange: Exchange,
   { app }: Renderer,
-  shop: Shop,
-  url: string,
-  problem: Problem,
-  cookie?: string,
-  leaveOut?: RegExp,
+  context: RequestContext,
+  { cookie, leaveOut }: { cookie?: string; leaveOut?: RegExp },
 ): Promise<Rendered> {
   exchange.services.metrics.totals.problemRenders++;
-  const locale = localeOf(exchange, shop);
-  const context: RequestContext = { locale, url, route: null, param: "", clientAddress: null, shop, problem };
   const request = anonymous(exchange, isAdminPath(exchange.path) ? `${PROBLEM_PATH}/admin` : PROBLEM_PATH);
   if (cookie) request.headers.cookie = cookie;
   const page = await app.render(context, request);

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Cache } from "@cho-pho/cache";
 import type { Catalog } from "@/lib/catalog/pages/page";
 import { tags } from "@/lib/catalog/tags";
@@ -24,15 +25,10 @@ export async function openShopSource(cache: Cache, catalog: Pick<Catalog, "shop"
     return last;
   }
 
-  function loadOrLast(): Promise<Shop> {
-    return new Promise((resolve) => {
-      const timer = setTimeout(finish, PATIENCE_MS);
-      function finish(): void {
-        clearTimeout(timer);
-        resolve(last);
-      }
-      memo.fill("shop", async () => ({ value: await load(), tags: [tags.allPages] })).then(finish, finish);
-    });
+  async function loadOrLast(): Promise<Shop> {
+    const filling = memo.fill("shop", async () => ({ value: await load(), tags: [tags.allPages] }));
+    await Promise.race([filling, sleep(PATIENCE_MS, null, { ref: false })]).catch(() => {});
+    return last;
   }
 
   return { load, recent: () => memo.get("shop") ?? loadOrLast(), last: () => last };
