@@ -1,4 +1,5 @@
 import { randomInt } from "node:crypto";
+import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { createServer } from "node:net";
 
@@ -13,16 +14,22 @@ async function obstacle(port: number, host: string): Promise<string | undefined>
   }
 }
 
-const handedOut = new Set<number>();
-
-/** A loopback port below the ephemeral range, so that no outgoing connection takes it while its server restarts. */
+/**
+ * An even loopback port below the ephemeral range, so that no outgoing connection takes it while its server restarts.
+ * This process keeps the next UDP port as its claim, so that no other chooses the same before the server listens.
+ */
 export async function freePort(): Promise<number> {
   for (;;) {
-    const port = randomInt(12_000, 32_000);
-    if (handedOut.has(port)) continue;
-    handedOut.add(port);
-    const code = await obstacle(port, "127.0.0.1");
+    const port = 2 * randomInt(6000, 16_000);
+    const claim = createSocket("udp4").unref();
+    const claimed = once(claim, "listening");
+    claim.bind(port + 1, "127.0.0.1");
+    const code = await claimed.then(
+      () => obstacle(port, "127.0.0.1"),
+      (error: NodeJS.ErrnoException) => error.code,
+    );
     if (!code) return port;
+    claim.close();
     if (code !== "EADDRINUSE") throw new Error(`cannot listen on 127.0.0.1 (${code})`);
   }
 }

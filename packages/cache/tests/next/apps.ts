@@ -1,14 +1,13 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { createRequire } from "node:module";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { promisify } from "node:util";
 import { afterAll, expect } from "vitest";
-import { cleanEnv, eventually, removeDir, tempDir } from "../servers.ts";
+import { cleanEnv, eventually, freePort, removeDir, tempDir } from "../servers.ts";
 
 const run = promisify(execFile);
 const LIBRARY = join(import.meta.dirname, "../..");
@@ -73,14 +72,6 @@ export async function build(cwd, env = {}, args = [NEXT, "build"]) {
 export async function buildApp(name) {
   const dir = await createApp("shared", name);
   return { dir, output: await build(dir) };
-}
-
-export async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await promisify(server.close).call(server);
-  return port;
 }
 
 /** A server in a process group of its own. */

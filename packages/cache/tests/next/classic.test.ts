@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test } from "vitest";
 import { withCache } from "../../src/next/index.ts";
 import { useRedis } from "../harness.ts";
-import { eventually } from "../servers.ts";
-import { buildApp, freePort, launchNode, rawHeaders, START, useInstances, VERSION } from "./apps.ts";
+import { eventually, freePort } from "../servers.ts";
+import { buildApp, launchNode, rawHeaders, START, useInstances, VERSION } from "./apps.ts";
 import { commonTests, editForm, newId } from "./common.ts";
 import { useSource } from "./source.ts";
 import { useVarnish } from "./varnish.ts";

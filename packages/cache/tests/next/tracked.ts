@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { usePostgres, useRedis } from "../harness.ts";
-import { eventually } from "../servers.ts";
-import { build, createApp, envWith, freePort, START, useInstances, VERSION } from "./apps.ts";
+import { eventually, freePort } from "../servers.ts";
+import { build, createApp, envWith, START, useInstances, VERSION } from "./apps.ts";
 import { useVarnish } from "./varnish.ts";
 
 export async function trackedTests({ cacheComponents }) {

@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { randomInt } from "node:crypto";
+import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
@@ -19,17 +20,20 @@ export function cleanEnv(env: Env = {}): NodeJS.ProcessEnv {
   return { ...Object.fromEntries(kept), ...env } as NodeJS.ProcessEnv;
 }
 
-const handedOut = new Set<number>();
-
-/** A loopback port below the ephemeral range, so that no outgoing connection takes it while its server restarts. */
+/**
+ * An even loopback port below the ephemeral range, so that no outgoing connection takes it while its server restarts.
+ * This process keeps the next UDP port as its claim, which the shop's launcher respects too.
+ */
 export async function freePort(): Promise<number> {
-  const port = randomInt(12_000, 32_000);
-  if (handedOut.has(port)) return freePort();
-  handedOut.add(port);
-  const server = createServer();
+  const port = 2 * randomInt(6000, 16_000);
+  const [claim, server] = [createSocket("udp4").unref(), createServer()];
   try {
+    const claimed = once(claim, "listening");
+    claim.bind(port + 1, "127.0.0.1");
+    await claimed;
     await once(server.listen(port, "127.0.0.1"), "listening");
   } catch (error) {
+    claim.close();
     if ((error as NodeJS.ErrnoException).code === "EADDRINUSE") return freePort();
     throw error;
   }
