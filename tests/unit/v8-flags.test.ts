@@ -5,8 +5,13 @@ import { expect, test } from "vitest";
 const FLAGS = readFileSync("server.ts", "utf8").match(/(?<=setFlagsFromString\(")[^"]+/g) ?? [];
 const OLD = `const old = () => v8.getHeapSpaceStatistics().find((each) => each.space_name === "old_space").space_used_size;`;
 
+/** With `--predictable`, V8 collects at the same points on a busy machine as on an idle one. */
 const underTheOriginsFlags = (script) =>
-  Number(execFileSync(process.execPath, ["--expose-gc", ...FLAGS, "--print", OLD + script], { encoding: "utf8" }));
+  Number(
+    execFileSync(process.execPath, ["--expose-gc", "--predictable", ...FLAGS, "--print", OLD + script], {
+      encoding: "utf8",
+    }),
+  );
 
 test("short requests stay out of the old heap after others have waited", () => {
   const grown = underTheOriginsFlags(`
