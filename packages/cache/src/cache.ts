@@ -11,6 +11,7 @@ import {
   DEFAULT_MEMORY_BYTES,
   DEFAULT_TUNING,
   type FamilyOptions,
+  given,
   type Log,
 } from "./options.ts";
 import { DatabaseClock } from "./postgres/clock.ts";
@@ -82,8 +83,9 @@ export class Cache {
   constructor(options?: CacheOptions);
   /** Uses the given client, and reads nothing from the environment. */
   constructor(redis: RedisClient, options?: Omit<CacheOptions, "redis">);
-  constructor(first: CacheOptions | RedisClient = {}, second?: CacheOptions) {
-    const options = "sendCommand" in first ? { ...second, redis: first } : { ...optionsFromEnvironment(), ...first };
+  constructor(first: CacheOptions | RedisClient = {}, second: CacheOptions = {}) {
+    const options =
+      "sendCommand" in first ? { ...given(second), redis: first } : { ...optionsFromEnvironment(), ...given(first) };
     const { database, config, purge = {}, observer, namespace = "cache", log = CONSOLE_LOG } = options;
     if (!options.redis) throw new Error("The cache needs REDIS_URL");
     if (!namespace) throw new Error("The cache's namespace cannot be empty");
@@ -204,7 +206,11 @@ export class Cache {
 
   /** Make each family once. It shares its values with the same family in other processes, and with no other. */
   family<Id, Value>(family: FamilyOptions<Id, Value>): Family<Id, Value> {
-    return new Family(this.#context, { ...DEFAULT_TUNING, ...this.#options, ...family }, this.#familyIds.of(family));
+    return new Family(
+      this.#context,
+      { ...DEFAULT_TUNING, ...this.#options, ...given(family) },
+      this.#familyIds.of(family),
+    );
   }
 
   /** For what is made from several families' values and is cheaper to make again than to fetch, such as a page's ETag. */

@@ -35,6 +35,10 @@ export const DEFAULT_TUNING: Tuning = {
   loadTimeoutMs: 3000,
 };
 
+/** An option that is `undefined` counts as left out, and so hides no default. */
+export const given = <Options extends object>(options: Options): Options =>
+  Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)) as Options;
+
 /** One kind of cached thing. Values may hold whatever `structuredClone` can copy. */
 export interface FamilyOptions<Id, Value> extends Partial<Tuning> {
   /** Raise it when the value's shape changes. Old and new builds then keep their own values. */

@@ -45,6 +45,22 @@ test("callers of one turn share commands, and each gets the values that it asked
   expect(commands).toBeLessThan(10);
 });
 
+test("an option that is undefined has its default", async () => {
+  const clock = manualClock();
+  const source = new Source();
+  const cache = await openCache(redis.url, { now: clock.now, jitter: undefined });
+  const family = source.family(cache, { ttlMs: undefined, earlyRefresh: 0 });
+  const sourceAfter = async (ms) => {
+    clock.time += ms;
+    return (await family.getMany([1])).source;
+  };
+  expect([await sourceAfter(0), await sourceAfter(500_000), await sourceAfter(200_000)]).toEqual([
+    "miss",
+    "hit",
+    "miss",
+  ]);
+});
+
 test("keys filled together expire between 540 and 660 seconds later, spread out", async () => {
   const { clock, source, family } = await setUp({ earlyRefresh: 0 });
   const loadedAfter = async (ms) => {
