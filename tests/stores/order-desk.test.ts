@@ -237,6 +237,14 @@ describe("a correction", () => {
     expect((await mails()).slice(2)).toEqual([]);
   });
 
+  test("of the e-mail address leaves no kept mail that could be sent to the old one", async () => {
+    const id = await insertOrder(sql, { email: "a@example.com" });
+    await shipOrder(sql, id, "VN1", "Admin");
+    await sql`UPDATE mail SET status = 'kept'`;
+    await correct(id, { email: "b@example.com" });
+    expect(await mails()).toEqual(["shipped b@example.com kept"]);
+  });
+
   test("of the e-mail address ends the link that went to the wrong one", async () => {
     const id = await insertOrder(sql, { email: "wrong@example.com" });
     const keyFor = async (recipient) => orderKey(sql, "secret", await readOrder(sql, "everyone", id), recipient);

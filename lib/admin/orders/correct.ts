@@ -59,17 +59,18 @@ export function correctOrder(
 
 /**
  * Queues the shopper's unsent mail for the order's present address, and returns its kinds. The rows are new, so that
- * a send to the old address that is under way cannot mark them as done.
+ * a send to the old address that is under way cannot mark them as done. Mail that was only kept stays so.
  */
 async function redirectMail(tx: Transaction, orderId: number): Promise<string[]> {
-  const moved = await tx<{ kind: string }[]>`
+  const moved = await tx<{ kind: string; status: string }[]>`
     WITH unsent AS (
-      DELETE FROM mail WHERE order_id = ${orderId} AND recipient IS NOT NULL AND status IN ('queued', 'failed', 'withheld')
+      DELETE FROM mail WHERE order_id = ${orderId} AND recipient IS NOT NULL AND status <> 'sent'
       RETURNING *
     )
-    INSERT INTO mail (kind, recipient, locale, order_id, amount, note)
-    SELECT m.kind, o.email, m.locale, o.id, m.amount, m.note FROM unsent m JOIN orders o ON o.id = m.order_id
+    INSERT INTO mail (kind, recipient, locale, order_id, amount, note, status)
+    SELECT m.kind, o.email, m.locale, o.id, m.amount, m.note, CASE m.status WHEN 'kept' THEN 'kept' ELSE 'queued' END
+    FROM unsent m JOIN orders o ON o.id = m.order_id
     WHERE o.email <> '' ORDER BY m.id
-    RETURNING kind`;
-  return moved.map(({ kind }) => kind);
+    RETURNING kind, status`;
+  return moved.filter(({ status }) => status === "queued").map(({ kind }) => kind);
 }
