@@ -34,7 +34,7 @@ export class OnDemandChild {
 
   #start(): ChildProcess {
     const options = { serialization: "advanced", execArgv: [], ...this.options } satisfies ForkOptions;
-    const child = fork(join(ROOT, `dist/${this.name}.js`), options);
+    const child = fork(/* turbopackIgnore: true */ join(ROOT, `dist/${this.name}.js`), options);
     if (child.pid) setPriority(child.pid, Math.min(getPriority() + NICENESS, constants.priority.PRIORITY_LOW));
     return child;
   }
