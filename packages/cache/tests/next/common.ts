@@ -88,6 +88,8 @@ export function commonTests({ instances, source, varnish, redis, write, routes, 
       const stale = await b.get(path);
       expect(stale.title).toBe("first");
       if (pages.includes(route)) expect(stale.headers["cache-control"]).toBe("private, no-store");
+      // Next.js loads again for each stale `'use cache'` answer, so nobody else asks until the new value is stored.
+      await eventually(async () => expect(await b.metric("cache_loads_in_flight")).toBe(0));
       await eventually(async () => expect(await b.title(path)).toBe("second"));
       await cached(path, id, "second");
       expect(source.loads(id)).toBe(loads + 1);

@@ -36,6 +36,8 @@ export function liveTests({ origin, update }) {
       ["a dynamic page", "dynamic", "live-visitor"],
     ])("%s follows its row, keeps its place, and is rendered for nothing else", async (_, path, id) => {
       const { page, shows, polled, renders } = await open(path, "visitor");
+      // The browser would move its scroll position when a streamed title appears above it.
+      await page.locator("h1:visible").waitFor();
       await page.getByLabel("Note").fill("typed");
       await page.evaluate(() => scrollTo(0, 700));
       await update("live-somebody-else", path);
