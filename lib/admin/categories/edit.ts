@@ -3,13 +3,14 @@ import type { Transaction } from "@/db/client";
 import { expr, onlyRow, orm } from "@/db/orm";
 import { categories, PLACEHOLDER_PICTURE_ID, pictures } from "@/db/schema/catalog";
 import { lockProducts } from "@/db/transaction";
+import { CATEGORY_ORDER } from "@/lib/catalog/categories";
 import { quote } from "@/lib/platform/http/parse";
 import { badField, Problem } from "@/lib/platform/http/problem";
 import type { Write } from "@/lib/platform/stores";
 import { changedFields, conflict } from "../conflict";
 import { freeSlug, slugOf } from "../slugs";
 import type { CategoryEdit, CategoryFields, NewCategory } from "./fields";
-import { type AdminCategory, listCategories, readCategory } from "./read";
+import { type AdminCategory, readCategory } from "./read";
 
 /** Products that one transaction moves, so that a large category holds up no checkout. */
 const MOVED_AT_ONCE = 1000;
@@ -69,7 +70,11 @@ async function setFields(tx: Transaction, id: number, fields: Partial<CategoryFi
   const values = picture === undefined ? texts : { ...texts, pictureId: await pictureIdAt(tx, picture) };
   if (Object.keys(values).length > 0) await orm(tx).update(categories).set(values).where(eq(categories.id, id));
   if (position === undefined) return;
-  const others = (await listCategories(tx)).map((other) => other.id).filter((other) => other !== id);
+  const all = await orm(tx)
+    .select({ id: categories.id })
+    .from(categories)
+    .orderBy(...CATEGORY_ORDER);
+  const others = all.map((other) => other.id).filter((other) => other !== id);
   await tx`
     UPDATE categories c SET position = place - 1
     FROM unnest(${others.toSpliced(position, 0, id)}::integer[]) WITH ORDINALITY AS placed (id, place)
