@@ -19,7 +19,7 @@ import { receiveEvent } from "@/lib/checkout/payments/webhook";
 import { paymentQueue, refundQueue } from "@/lib/checkout/payments/worker";
 import { createLog } from "@/lib/platform/log";
 import { readSettings } from "@/lib/platform/settings";
-import { runDue } from "../support/queue";
+import { allEnded, runDue } from "../support/queue";
 import { addCategory, startStores } from "../support/stores";
 import {
   type Refund,
@@ -97,17 +97,17 @@ function deliver(event = stripe.events.at(-1) as StripeEvent, options = {}): Pro
 async function sweep({ isHoldOver = false, by = services } = {}): Promise<void> {
   await sql`UPDATE card_payments SET check_at = now() WHERE check_at IS NOT NULL`;
   if (isHoldOver) await sql`UPDATE card_payments SET held_until = now()`;
-  await Promise.all([runDue(paymentQueue(by)), runDue(paymentQueue(by))]);
+  await allEnded([runDue(paymentQueue(by)), runDue(paymentQueue(by))]);
 }
 
 async function send(): Promise<void> {
   await sql`UPDATE refunds SET send_at = now()`;
-  await Promise.all([runDue(refundQueue(services)), runDue(refundQueue(services))]);
+  await allEnded([runDue(refundQueue(services)), runDue(refundQueue(services))]);
 }
 
 const refund = (id: number, request: object) => refundOrder(services, id, refundRequest.parse(request), "Admin");
 const cancel = (id: number) => cancelOrder(services, id, "Admin");
-const thrice = <T>(act: () => Promise<T>): Promise<T[]> => Promise.all([act(), act(), act()]);
+const thrice = <T>(act: () => Promise<T>): Promise<T[]> => allEnded([act(), act(), act()]);
 
 /** An order's state in a few words, the counted product's stock, and the mail that the shopper has been sent. */
 async function stateOf(id: number): Promise<[string, number, string[]]> {
