@@ -2,7 +2,7 @@ import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { strFromU8, unzipSync } from "fflate";
 import Papa from "papaparse";
-import { afterAll, beforeEach, describe, expect, test } from "vitest";
+import { afterAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { seedOrders } from "@/bench/suites/orders";
 import { transaction } from "@/db/transaction";
 import { correction, correctOrder } from "@/lib/admin/orders/correct";
@@ -222,6 +222,20 @@ describe("a correction", () => {
     ]) {
       expect(correction.safeParse(body).success, JSON.stringify(body)).toBe(false);
     }
+  });
+
+  test("clears no field that the order's zone needs, and asks for none that the order never had", async () => {
+    onTestFinished(() => sql`TRUNCATE delivery_zones`.then(() => {}));
+    await sql`
+      INSERT INTO delivery_zones (position, name, countries, methods, tax_rate, tax_included, needs_postcode, needs_email)
+      VALUES (0, 'US', '{US}', '[{"name":"Post","charge":0,"freeFrom":null}]', 0, false, true, true)`;
+    const id = await insertOrder(sql, { country: "US", email: "an@example.com", postcode: "10000" });
+    await expect(correct(id, { email: "", postcode: "" })).rejects.toMatchObject({
+      status: 400,
+      fields: { errors: [{ field: "email" }, { field: "postcode" }] },
+    });
+    const older = await insertOrder(sql, { country: "US" });
+    expect(await correct(older, { name: "An", email: "" })).toMatchObject({ name: "An" });
   });
 
   test("of the e-mail address sends what bounced to the new one, which gets one confirmation", async () => {

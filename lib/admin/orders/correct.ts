@@ -3,12 +3,13 @@ import { z } from "zod";
 import type { Sql, Transaction } from "@/db/client";
 import { orm } from "@/db/orm";
 import { orders } from "@/db/schema/checkout";
+import { missingFields } from "@/lib/checkout/delivery/destination";
 import { zoneOf } from "@/lib/checkout/delivery/quote";
 import { readZones } from "@/lib/checkout/delivery/zones";
 import { delivery } from "@/lib/checkout/orders/delivery";
 import { recordEvent } from "@/lib/checkout/orders/history";
 import type { Order } from "@/lib/checkout/orders/read";
-import { badField, Problem } from "@/lib/platform/http/problem";
+import { badFields, Problem } from "@/lib/platform/http/problem";
 import { changedFields, conflict } from "../conflict";
 import { changeOrder } from "./fulfil";
 
@@ -43,9 +44,9 @@ export function correctOrder(
     if (!isOpen && DESTINATION.some((name) => changed.includes(name))) {
       throw new Problem(409, `Order ${id} is ${order.status}, so its address can no longer be changed.`);
     }
-    if (order.postcode && wanted.postcode === "" && zoneOf(await readZones(tx), order.country)?.needsPostcode) {
-      throw badField(400, "postcode", "is needed for this country");
-    }
+    const missing = missingFields(zoneOf(await readZones(tx), order.country), { ...order, ...wanted });
+    const cleared = missing.filter(({ field }) => changed.some((name) => name === field));
+    if (cleared.length > 0) throw badFields(400, cleared);
     await orm(tx)
       .update(orders)
       .set({ ...wanted, emailCorrected: changed.includes("email") || undefined })

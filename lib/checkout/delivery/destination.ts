@@ -1,5 +1,5 @@
 import { quote as quoted } from "@/lib/platform/http/parse";
-import { badField, badFields } from "@/lib/platform/http/problem";
+import { badField, badFields, type FieldError } from "@/lib/platform/http/problem";
 import type { Draft } from "../cart/draft";
 import type { Delivery } from "../orders/delivery";
 import { COUNTRIES, countryName } from "./countries";
@@ -16,21 +16,23 @@ export function requireZone(zones: Zone[], country: string | undefined): Zone | 
   throw badField(400, "country", `the shop does not deliver to ${countryName(country, "en")}`);
 }
 
+/** The fields that a zone needs, and that are empty. */
+export function missingFields(zone: Zone | undefined, given: Pick<Delivery, "email" | "postcode">): FieldError[] {
+  const needs = { email: zone?.needsEmail, postcode: zone?.needsPostcode };
+  return (["email", "postcode"] as const)
+    .filter((field) => needs[field] && !given[field])
+    .map((field) => ({ field, message: "is needed for this country" }));
+}
+
 /** Refuses an order that cannot be delivered as it asks, or that lacks what its zone needs. */
 export function checkDestination(zones: Zone[], request: Delivery & { shippingMethod?: string }): Zone | undefined {
   const zone = requireZone(zones, request.country);
   if (!zone) return undefined;
-  const { email, postcode, shippingMethod } = request;
   const names = zone.methods.map(({ name }) => name);
-  const errors = [
-    zone.needsEmail && !email && { field: "email", message: "is needed for this country" },
-    zone.needsPostcode && !postcode && { field: "postcode", message: "is needed for this country" },
-    !!shippingMethod &&
-      !names.includes(shippingMethod) && {
-        field: "shippingMethod",
-        message: `must be one of ${names.map(quoted).join(", ")}`,
-      },
-  ].filter((error) => error !== false);
+  const errors = missingFields(zone, request);
+  if (request.shippingMethod && !names.includes(request.shippingMethod)) {
+    errors.push({ field: "shippingMethod", message: `must be one of ${names.map(quoted).join(", ")}` });
+  }
   if (errors.length > 0) throw badFields(400, errors);
   return zone;
 }
