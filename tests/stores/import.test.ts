@@ -81,7 +81,7 @@ async function expectNoChange(file: string | Buffer): Promise<void> {
 }
 
 async function emptyShop(): Promise<void> {
-  for (const table of ["catalog_imports", "products", "product_groups", "categories", "picture_sources"])
+  for (const table of ["catalog_imports", "products", "product_groups", "categories", "picture_sources", "discounts"])
     await sql`DELETE FROM ${sql(table)}`;
 }
 
@@ -797,6 +797,14 @@ describe("undo", () => {
     const before = await versions();
     await undo(id);
     expect(await versions()).toEqual(before);
+  });
+
+  test("keeps a category that a discount names, so that the code covers its goods when they come back", async () => {
+    const id = await imported(BOOTS);
+    await sql`INSERT INTO discounts (code, percent, category_ids) VALUES ('SHOES', 10, ARRAY(SELECT id FROM categories))`;
+    await undo(id);
+    await importFile(BOOTS);
+    expect(await sql`SELECT FROM products JOIN discounts ON category_id = ANY(category_ids)`).toHaveLength(2);
   });
 
   test("makes no twin variants, and takes no SKU from another product", async () => {

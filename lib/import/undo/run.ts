@@ -75,7 +75,8 @@ async function applyUndo(tx: Transaction, undo: Undo, { newCategories }: Changes
     DELETE FROM categories c
     USING jsonb_to_recordset(${JSON.stringify(newCategories)}::text::jsonb) AS new (id integer, slug text, name text)
     WHERE (c.id, c.slug, c.name, c.name_vi) = (new.id, new.slug, new.name, '')
-      AND NOT EXISTS (SELECT FROM products WHERE category_id = c.id)`;
+      AND NOT EXISTS (SELECT FROM products WHERE category_id = c.id)
+      AND NOT EXISTS (SELECT FROM discounts WHERE c.id = ANY(category_ids))`;
 }
 
 /** Undoes the last batch that is due, and returns its count of variants. What cannot be undone yet stays on record. */
