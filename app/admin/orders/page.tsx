@@ -9,7 +9,7 @@ import { currentShop, shopTime } from "@/components/frame/current-shop";
 import { Outcome } from "@/components/outcome";
 import { OrderStatus } from "@/components/selling/order-view";
 import { namedPeriods, type OrderQuery, requestedOrders } from "@/lib/admin/orders/query";
-import { findOrders } from "@/lib/admin/orders/search";
+import { exportOmitsCancelled, findOrders } from "@/lib/admin/orders/search";
 import { readTakings } from "@/lib/admin/orders/takings";
 import type { Order } from "@/lib/checkout/orders/read";
 import { type CardWarnings, readCardWarnings } from "@/lib/checkout/payments/trouble";
@@ -59,7 +59,7 @@ export default async function OrdersPage(): Promise<ReactNode> {
       <div className="row spread">
         <h1>Orders</h1>
         <p>
-          {query.period && !status ? "Export without cancelled orders as" : "Export as"}{" "}
+          {exportOmitsCancelled(query) ? "Export without cancelled orders as" : "Export as"}{" "}
           <a href={link("/api/admin/order-export", { format: "xlsx" })}>Excel</a> or{" "}
           <a href={link("/api/admin/order-export", { format: "csv" })}>CSV</a>
         </p>

@@ -39,13 +39,15 @@ export async function findOrders(sql: Sql, query: OrderQuery, size = ORDERS_A_PA
   return readPage(sql, await prepareSearch(sql, query), query, size);
 }
 
+/** An export of some days adds up to their takings. */
+export function exportOmitsCancelled({ period, status }: OrderQuery): boolean {
+  return Boolean(period) && !STATUSES.some((chosen) => chosen === status);
+}
+
 /** Every order to export, a slice at a time. No connection is held between slices. */
 export async function* allOrders(sql: Sql, query: OrderQuery): AsyncGenerator<Order[]> {
   const search = await prepareSearch(sql, query);
-  // An export of some days adds up to their takings.
-  if (query.period && query.status !== "cancelled") {
-    search.states = search.states.filter((state) => !state.startsWith("cancelled"));
-  }
+  if (exportOmitsCancelled(query)) search.states = search.states.filter((state) => !state.startsWith("cancelled"));
   let before: number | undefined;
   do {
     const { orders, next } = await readPage(sql, search, { before }, 1000);
