@@ -22,13 +22,13 @@ async function* writeDelimited(delimiter: string, slices: AsyncIterable<Cell[][]
   }
 }
 
-export const FORMATS = {
-  csv: { type: "text/csv; charset=utf-8" },
-  tsv: { type: "text/tab-separated-values; charset=utf-8" },
-  xlsx: { type: XLSX_TYPE },
+export const CONTENT_TYPES = {
+  csv: "text/csv; charset=utf-8",
+  tsv: "text/tab-separated-values; charset=utf-8",
+  xlsx: XLSX_TYPE,
 };
 
-export type Format = keyof typeof FORMATS;
+export type Format = keyof typeof CONTENT_TYPES;
 
 export type Column<Row> = [heading: string, width: number, cell: (row: Row) => Cell];
 
