@@ -1,5 +1,5 @@
 // A cache handler is told nothing about the response. It needs it to give up leases, tag prefetches and report failures.
-import type { ServerResponse } from "node:http";
+import { ServerResponse } from "node:http";
 import { CACHE_CONTROL } from "../http/policy.ts";
 import { handlerOf } from "./internals/requests.ts";
 
@@ -28,6 +28,16 @@ export function watchResponse(response: (typeof open)[number]): void {
   response.setMaxListeners(0).once("close", forget);
   // A pipelined response that is still queued when its connection breaks gets no event of its own.
   socket.setMaxListeners(0).on("close", forget);
+}
+
+/**
+ * Next.js takes requests before it has loaded the library, so the first ones have begun unseen. Node.js has no public way
+ * to them, but each is on an open socket.
+ */
+export function watchEarlierResponses(): void {
+  const { _getActiveHandles } = process as unknown as { _getActiveHandles(): { _httpMessage?: unknown }[] };
+  for (const { _httpMessage } of _getActiveHandles())
+    if (_httpMessage instanceof ServerResponse) watchResponse(_httpMessage);
 }
 
 /** The handler that reads a page is given the request's own headers. */

@@ -1,4 +1,4 @@
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { withCache } from "../../src/next/index.ts";
 import { useRedis } from "../harness.ts";
 import { eventually, freePort } from "../servers.ts";
@@ -128,6 +128,17 @@ test("the Pages Router keeps its loading page, and res.revalidate reaches every 
   expect((await b.get(`/api/regenerate?path=${path}`)).status).toBe(200);
   for (const instance of instances) expect((await instance.get(path, CRAWLER)).title).toBe("second");
   await eventually(async () => expect(await varnish.title(path)).toBe("second"));
+});
+
+test("a request that arrives while the server starts leaves no page at an edge without its tags", async () => {
+  const instance = await launchNode(START, app.dir, env);
+  onTestFinished(() => instance.stop());
+  const { headers } = await vi.waitFor(() => instance.get(`/legacy/${newId()}`, CRAWLER), {
+    interval: 2,
+    timeout: 60_000,
+  });
+  expect(headers["cache-status"]).toBe("cho-pho; fwd=miss");
+  expect(headers["surrogate-key"] ?? headers["cache-control"]).toMatch(/^all-pages |^private, no-store$/);
 });
 
 test("a page is rendered again when its time is up", async () => {

@@ -2,7 +2,7 @@ import { subscribe } from "node:diagnostics_channel";
 import type { IncomingMessage, RequestListener, Server, ServerResponse } from "node:http";
 import { isRead } from "../../http/policy.ts";
 import { listenerOf } from "../internals/routing.ts";
-import { watchResponse } from "../responses.ts";
+import { watchEarlierResponses, watchResponse } from "../responses.ts";
 
 /** It either answers a `GET` or a `HEAD` itself, or calls `next` for Next.js to. */
 export type Ahead = (request: IncomingMessage, response: ServerResponse, next: () => void) => void;
@@ -30,6 +30,7 @@ export function listenAhead(ahead: Ahead | undefined): void {
     return true;
   }
 
+  watchEarlierResponses();
   subscribe("http.server.request.start", (message) => {
     const { server, response } = message as { server: Server; response: ServerResponse };
     if (!isTakenOver.has(server)) isTakenOver.set(server, takeOver(server));
