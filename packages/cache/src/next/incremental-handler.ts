@@ -9,6 +9,7 @@ import {
   type Data,
   EXPIRED,
   type GetContext,
+  isShell,
   nextNow,
   pathOf,
   pathTag,
@@ -115,7 +116,7 @@ export function incrementalHandler(
         this.#send(null, undefined);
         return { value: null, lastModified: EXPIRED };
       }
-      if (context.kind === "APP_PAGE" && !context.isFallback && this.response) renderAfterMiss(this.response);
+      if (context.kind === "APP_PAGE" && !isShell(key) && this.response) renderAfterMiss(this.response);
       return null;
     }
 

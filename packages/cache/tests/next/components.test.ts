@@ -130,6 +130,14 @@ test("an empty shell, which only the build can make, is served without the build
   }
 });
 
+test("a page that the build prerendered is rendered again after a change, and not left to its route's shell", async () => {
+  for (const title of ["second", "third"]) {
+    await update("picture", title);
+    await fetch(`${a.url}/api/settle`, { method: "POST" });
+    expect(await titles("/framed/picture")).toEqual(everywhere(title));
+  }
+});
+
 test("revalidateTag while Redis is away is kept", async () => {
   const { id, path, tag } = await edited("/posts");
   const thaw = freezeRedis();

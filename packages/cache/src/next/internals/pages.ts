@@ -41,6 +41,9 @@ const ROUTE_IN_KEY = /^\/route-cache\/\w+\/\w{64}\/\$/;
 /** A page's key is its path, where `/` is spelt `/index`. Later versions put a hash of its route before it. */
 export const pathOf = (key: string): string => key.replace(ROUTE_IN_KEY, "").replace(/^\/index(?=\/|$)/, "") || "/";
 
+/** Whether the key is that of a dynamic route's shell, such as `/posts/[id]`, and not of one page. */
+export const isShell = (key: string): boolean => key.includes("/[");
+
 const cacheControls = new SharedCacheControls({ routes: {}, dynamicRoutes: {} } as never);
 
 /** Before 16.4, Next.js takes a page's lifetime only from its own list, which lacks what other instances rendered. */
@@ -78,8 +81,7 @@ export class BuildOutput {
 
   /** Whether the build made this page, or this shell of a dynamic route. */
   has(key: string): boolean {
-    const path = pathOf(key);
-    return path in this.#manifest.routes || path.includes("/[") || this.isNotFound(key);
+    return pathOf(key) in this.#manifest.routes || isShell(key) || this.isNotFound(key);
   }
 
   /** Whether `getStaticProps` answered `notFound` in the build. Next.js then takes a miss for the same answer. */
@@ -103,7 +105,7 @@ export class BuildOutput {
  */
 export function asPlaceholder(key: string, value: Data, context: GetContext): Data | undefined {
   if (context.kind === "PAGES" && context.isFallback) return value;
-  if (value?.kind !== "APP_PAGE" || !key.includes("/[") || value.html !== "" || !value.postponed) return undefined;
+  if (value?.kind !== "APP_PAGE" || !isShell(key) || value.html !== "" || !value.postponed) return undefined;
   const segmentData = new Map([...(value.segmentData ?? [])].filter(([name]) => name === "/_tree"));
   // The postponed state is `<length>:<React's state>`, and then the cached values that its render had read.
   const stateEnd = value.postponed.indexOf(":") + 1 + Number.parseInt(value.postponed, 10);

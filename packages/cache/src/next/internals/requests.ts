@@ -31,12 +31,11 @@ export function isNested(): boolean {
 }
 
 /**
- * Before 16.5, Next.js expects a prerendered page always to be in its cache. After a miss it answers 404 under
- * `dynamicParams = false`, or sends the route's shell in its place. It renders the page if the response seems to
- * have ended, which is the first thing that it asks.
+ * Next.js expects a prerendered page always to be in its cache. After a miss it sends the route's shell in its place,
+ * and some versions answer 404 under `dynamicParams = false`. It renders the page if the response seems to have ended,
+ * which is the first thing that it asks.
  */
 export function renderAfterMiss(response: ServerResponse): void {
-  if (VERSION >= 1605) return;
   const restore = (): boolean => Reflect.deleteProperty(response, "writableEnded");
   Object.defineProperty(response, "writableEnded", { configurable: true, get: restore });
   setImmediate(restore);

@@ -73,6 +73,12 @@ export const RELIANCES: Reliance[] = [
     file: "server/lib/router-utils/resolve-routes.js",
     code: [/addRequestMeta\)\(req, 'middlewareInvoke', true\)/],
   },
+  {
+    what: "the choice between a page's render and its route's shell",
+    file: "build/templates/app-page-runtime.js",
+    since: 1605,
+    code: [/const didRespond = hasResolved \|\| res\.writableEnded;/, /staticPathKey && !didRespond/],
+  },
   { what: "the server's listener", file: "server/lib/start-server.js", code: [/await handlersPromise/] },
   { what: "the list of crawlers", file: "shared/lib/router/utils/is-bot.js", code: [/getBotType: /] },
   { what: "the types of files", file: "server/serve-static.js", code: [/getContentType: /] },
