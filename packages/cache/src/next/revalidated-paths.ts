@@ -68,7 +68,10 @@ export function pathsInRedis(cache: Cache, namespace: string, builtAt: number, e
       if (own.size === 0) sentIn = epoch();
       for (const tag of tags) own.set(tag, cache.now());
       await send(tags).catch(() => (sentIn = undefined));
-      for (const [oldest] of own) if (own.size > MAX_REMEMBERED) own.delete(oldest);
+      for (const [oldest] of own) {
+        if (own.size <= MAX_REMEMBERED) break;
+        own.delete(oldest);
+      }
     },
 
     anySince: async (tags, time) => (await cache.redis.zmscore(key, ...tags)).some((at) => Number(at) >= time),
