@@ -13,7 +13,7 @@ import { sendPurge } from "./purge/send.ts";
 import { connectRedis, type RedisClient, refuseClusterNode } from "./redis/connect.ts";
 import { atMost } from "./util/wait.ts";
 
-const USAGE = `Usage: cho-pho-cache <command> [--config cache.config.ts] [--app name] [--namespace name]
+const USAGE = `Usage: cho-pho-cache <command> [--config cache.config.ts] [--app name] [--namespace name] [--cookie name=value]
 
   install       Create or update the triggers and tables in DATABASE_URL. With no file, it watches every table.
   sql           Print the same SQL, for your own migrations.
@@ -30,6 +30,7 @@ interface Given {
   config?: string;
   app?: string;
   namespace?: string;
+  cookie?: string;
   /** What follows the command's name. */
   operand?: string;
 }
@@ -79,6 +80,8 @@ async function check({ config: configFile }: Given): Promise<void> {
       });
       if (problem) throw new Error(`${problem}. Run "cho-pho-cache install"`);
     });
+  } else {
+    console.log("skipped Triggers: DATABASE_URL is not set, so no table is followed");
   }
   for (const edge of configuredEdges(purge)) probes.set(edge.url, () => sendPurge(edge, ["cho-pho-cache-check"]));
   for (const [name, probe] of probes) {
@@ -112,11 +115,11 @@ const COMMANDS: Record<string, (given: Given) => Promise<void>> = {
     await grant(databaseUrl(), role);
     console.log(`The role ${role} may now use the cache.`);
   },
-  async explain({ operand: url, config: configFile }) {
+  async explain({ operand: url, config: configFile, cookie }) {
     if (!url) throw new Error("Name the page to request: cho-pho-cache explain <url>");
     const [{ database }, config] = [optionsFromEnvironment(), await loadConfig(configFile)];
     const sql = database ? connectDatabase(database) : undefined;
-    const lines = await withRedis((redis) => explain(url, { redis, sql, config })).finally(() => sql?.end());
+    const lines = await withRedis((redis) => explain(url, { redis, sql, config, cookie })).finally(() => sql?.end());
     console.log(lines.join("\n"));
   },
   async watch({ namespace }) {
@@ -133,6 +136,7 @@ try {
     config: { type: "string" },
     app: { type: "string" },
     namespace: { type: "string" },
+    cookie: { type: "string" },
     help: { type: "boolean", short: "h" },
   } as const;
   const { values, positionals } = parseArgs({ options, allowPositionals: true });

@@ -73,6 +73,13 @@ test("it installs with its README and licence, and runs with neither Next.js nor
   });
 });
 
+test("check says so when it has no database to look at", async () => {
+  expect(await cli("check", { DATABASE_URL: "" })).toEqual({
+    code: 0,
+    output: "skipped Triggers: DATABASE_URL is not set, so no table is followed\nok      Redis\n",
+  });
+});
+
 describe("the command", () => {
   const configOf = (tables: string) =>
     `import { defineConfig } from "@cho-pho/cache";\nexport default defineConfig({ tables: ${tables} });`;

@@ -10,6 +10,8 @@ interface ExplainParts {
   redis: RedisClient;
   sql: Sql | undefined;
   config: CacheConfig;
+  /** A `Cookie` header, for a page behind a login. */
+  cookie: string | undefined;
 }
 
 interface RecordedQuery {
@@ -28,10 +30,10 @@ export function listTags(tags: readonly string[]): string {
 }
 
 /** Requests the URL, and gives the response with what the app reports of it. */
-async function ask(url: string, redis: RedisClient): Promise<[Response, Report]> {
+async function ask(url: string, { redis, cookie }: ExplainParts): Promise<[Response, Report]> {
   const nonce = randomUUID();
   await redis.set(reportKey(nonce), "", "PX", REQUEST_MS + REPORT_MS);
-  const headers = { [EXPLAIN_HEADER]: nonce };
+  const headers = { [EXPLAIN_HEADER]: nonce, ...(cookie && { cookie }) };
   const response = await fetch(url, { headers, redirect: "manual", signal: AbortSignal.timeout(REQUEST_MS) });
   await response.arrayBuffer();
   for (const deadline = performance.now() + REPORT_MS; performance.now() < deadline; await sleep(50)) {
@@ -74,9 +76,10 @@ function describe(value: ExplainedValue, queries: RecordedQuery[], config: Cache
 }
 
 /** What a running app's answer to the URL was made from, as lines of text. */
-export async function explain(url: string, { redis, sql, config }: ExplainParts): Promise<string[]> {
+export async function explain(url: string, parts: ExplainParts): Promise<string[]> {
+  const { sql, config } = parts;
   if (!/^https?:\/\//.test(url) || !URL.canParse(url)) throw new Error(`"${url}" is not an http:// or https:// URL`);
-  const [response, { isTrusted, values }] = await ask(url, redis);
+  const [response, { isTrusted, values }] = await ask(url, parts);
   const tags = values.flatMap((value) => value.tags.filter((tag) => tag.startsWith(QUERY_PREFIX)));
   const queries =
     sql && tags.length > 0

@@ -139,6 +139,12 @@ export async function trackedTests({ cacheComponents }) {
     expect(text).toMatch(/SELECT now\(\)\n.*is not cached, because it reads the clock.*It was not kept/s);
   });
 
+  test("explain sees behind a login with --cookie", async () => {
+    const url = `${a.url}/api/private`;
+    expect(await cli("explain", url)).toBe(`401 ${url}\nIt read no cached value.\n`);
+    expect(await cli("explain", url, "--cookie", "theme=dark; session=one")).toMatch(/^200 .*query: SELECT max\(id\)/s);
+  });
+
   test("a visitor who sends explain's header learns nothing and stores nothing", async () => {
     const path = `/data/${++lastId}`;
     await cachedAt(a, path);
