@@ -14,15 +14,19 @@ export async function paidPrices(sql: Queryable, { changes, startsAt }: Plan): P
   );
   const [{ now }] = await sql<[{ now: Date }]>`SELECT clock_timestamp() AS now`;
   const ending = new Set<number>();
-  const listPrices = new Map<number, number>();
   const added = new Map<number, FileSale[]>();
   for (const change of changes) {
     if (change.kind === "saleEnd") ending.add(change.saleId);
-    else if (change.kind === "price") listPrices.set(change.id, change.to);
-    else added.set(change.id, [...(added.get(change.id) ?? []), { ...change, price: change.to }]);
+    else if (change.kind !== "price")
+      added.set(change.id, [...(added.get(change.id) ?? []), { ...change, price: change.to }]);
   }
+  const hasSales = ({ id }: Change): boolean => stored.has(id) || added.has(id);
+  const listPrices = new Map(
+    changes.filter((change) => change.kind === "price" && hasSales(change)).map(({ id, to }) => [id, to]),
+  );
 
   return (change) => {
+    if (!hasSales(change)) return change.to;
     const sales = stored.get(change.id) ?? [];
     const own = change.kind === "saleEnd" ? sales.find(({ id }) => id === change.saleId) : change;
     const moment = Math.max(+(startsAt ?? now), own && "startsAt" in own ? Number(own.startsAt) : 0);

@@ -79,7 +79,7 @@ export async function planFile(
   }
 
   const changes: Change[] = [];
-  let unchanged = entries.filter((entry) => !keepEdits(entry) && !outdated.has(entry)).length;
+  let unchanged = entries.length - edited.length - [...outdated.keys()].filter((entry) => !keepEdits(entry)).length;
   for await (const slice of slices(matches)) {
     for (const match of slice) {
       const found = changesOf(match);

@@ -65,11 +65,12 @@ async function listChanges(
 export async function previewPlan(sql: Sql, plan: Plan, offset = 0): Promise<Preview> {
   const { description, skipped, unchanged = 0, clashes = [], outdated = [] } = plan;
   const changes = plan.changes.filter(changesPrice);
-  const [total, covered] = [countProducts(changes), countProducts(plan.changes)];
+  const total = countProducts(changes);
+  const covered = changes.length === plan.changes.length ? total : countProducts(plan.changes);
   const paid = await paidPrices(sql, plan);
   const drastic = changes.filter(isDrastic);
   const endless = changes.filter((change) => change.kind === "sale" && +change.endsAt === +OPEN_END);
-  const withOwnSale = new Set(changes.flatMap(({ id, kind }) => (kind === "sale" ? id : [])));
+  const withOwnSale = new Set(changes.filter(({ kind }) => kind === "sale").map(({ id }) => id));
   const undercut = changes.filter(
     (change) => paid(change) < change.to && (change.kind === "sale" || !withOwnSale.has(change.id)),
   );

@@ -8,17 +8,19 @@ export const BASELINE_HEADING = "As exported (do not edit)";
 /** Base 36 is short, and is left alone when someone replaces one price with another throughout the file. */
 const RADIX = 36;
 
+const checksumOf = (key: string, text: string): number => crc32(`${key} ${text}`);
+
 /** Whole numbers, tied to `key` by a checksum. The leading word keeps a spreadsheet from reading a number or a date. */
 export function packBaseline(key: string, values: number[]): string {
   const text = values.map((value) => value.toString(RADIX)).join("_");
-  return `was_${crc32(`${key} ${text}`).toString(RADIX)}_${text}`;
+  return `was_${checksumOf(key, text).toString(RADIX)}_${text}`;
 }
 
 /** Undefined if the cell was edited, or was written for another key. */
 export function unpackBaseline(key: string, cell: string): number[] | undefined {
-  const [, , ...parts] = cell.trim().split("_");
-  const values = parts.map((part) => Number.parseInt(part, RADIX));
-  return packBaseline(key, values) === cell.trim() ? values : undefined;
+  const [, sum = "", text = ""] = /^was_([\da-z]+)_([\da-z_-]+)$/.exec(cell.trim()) ?? [];
+  if (Number.parseInt(sum, RADIX) !== checksumOf(key, text)) return undefined;
+  return text.split("_").map((part) => Number.parseInt(part, RADIX));
 }
 
 /** A price file's baselines have their SKU as the key, in capitals. */

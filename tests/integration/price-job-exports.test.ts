@@ -69,6 +69,15 @@ test("a cell typed back to its exported value is named, and applied once its row
   expect(await listPrices()).toEqual([100_000, 100_000, 100_000]);
 });
 
+test("a sale that began after the export is named, though no list price has moved", async () => {
+  const file = await exportNow();
+  await putOnSale([B], 70_000);
+  expect(await preview(file())).toMatchObject({
+    unchanged: 2,
+    outdated: [{ id: B, reason: "keeps a sale at ₫70,000 that the file does not show" }],
+  });
+});
+
 test("a scheduled export covers only its edited rows, and overwrites no price that moves meanwhile", async () => {
   const file = (await exportNow())({ "OUT-1": { Price: "90000" }, "OUT-2": { Price: "90000" } });
   const job = await start(file, "?startsAt=2098-01-01");

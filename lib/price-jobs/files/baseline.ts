@@ -18,16 +18,20 @@ export function writeBaseline({ sku, price, sale }: Baseline): string {
   return packBaseline(foldSku(sku), values);
 }
 
-export function readBaseline(skuCell: string, cell: string): Baseline {
-  // A CSV export that is saved as a workbook keeps the apostrophe that guarded a SKU such as 007.
-  const sku = [skuCell, unguardCell(skuCell)].find((text) => unpackBaseline(foldSku(text), cell));
-  if (sku === undefined) {
-    throw new Unreadable(
-      skuCell,
-      "has an “As exported” cell that was edited or is another SKU's; sort whole rows, and empty that cell in a row that you add",
-    );
-  }
-  const [price = 0, salePrice, starts = 0, ends = 0] = unpackBaseline(foldSku(sku), cell) ?? [];
+function baselineFor(sku: string, cell: string): Baseline | undefined {
+  const values = unpackBaseline(foldSku(sku), cell);
+  if (!values) return undefined;
+  const [price = 0, salePrice, starts = 0, ends = 0] = values;
   if (salePrice === undefined) return { sku, price, sale: null };
   return { sku, price, sale: { price: salePrice, startsAt: new Date(starts * 1000), endsAt: new Date(ends * 1000) } };
+}
+
+export function readBaseline(skuCell: string, cell: string): Baseline {
+  // A CSV export that is saved as a workbook keeps the apostrophe that guarded a SKU such as 007.
+  const baseline = baselineFor(skuCell, cell) ?? baselineFor(unguardCell(skuCell), cell);
+  if (baseline) return baseline;
+  throw new Unreadable(
+    skuCell,
+    "has an “As exported” cell that was edited or is another SKU's; sort whole rows, and empty that cell in a row that you add",
+  );
 }
