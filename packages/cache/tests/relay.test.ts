@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
+import connect from "postgres";
 import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { type Cache, type Family, REDIS_OPTIONS, TRUST_MS } from "../src/index.ts";
 import { install, uninstall } from "../src/postgres/index.ts";
@@ -163,6 +164,40 @@ test("a poll reads no more when a long-held snapshot keeps the outbox's dead row
     await retitle("new");
     await cached(posts, 1, "new");
   });
+});
+
+/** The rows that a plan's steps have passed on or thrown away. */
+const rowsHandled = ({ Plans = [], ...step }) =>
+  (step["Actual Rows"] + (step["Rows Removed by Join Filter"] ?? 0) + (step["Rows Removed by Filter"] ?? 0)) *
+    step["Actual Loops"] +
+  Plans.reduce((sum, plan) => sum + rowsHandled(plan), 0);
+
+test("a burst costs the same for each row, although the plans were made for an empty outbox", async () => {
+  const ROWS = 2000;
+  let handled = 0;
+  const onnotice = ({ message }) => (handled += rowsHandled(JSON.parse(message.slice(message.indexOf("{"))).Plan));
+  const session = connect(url, { max: 1, onnotice });
+  onTestFinished(() => session.end());
+  await run("VACUUM ANALYZE cho_pho_cache.outbox");
+  await session.begin(async (tx) => {
+    const relay = async (rows) => {
+      await tx`
+        INSERT INTO cho_pho_cache.outbox (transaction_id, tags)
+        SELECT n::text::xid8, ARRAY['t' || n] FROM generate_series(1, ${rows}) AS n`;
+      await tx`SELECT cho_pho_cache.poll('app', '', '1:1:')`;
+      await tx`SELECT cho_pho_cache.retire('app', array_agg(transaction_id), array_agg(id), '{}') FROM cho_pho_cache.outbox`;
+    };
+    // A session settles on one plan after five calls.
+    for (let call = 0; call < 8; call++) await relay(1);
+    await tx.unsafe(`
+      LOAD 'auto_explain';
+      SET auto_explain.log_analyze = on; SET auto_explain.log_nested_statements = on; SET auto_explain.log_format = json;
+      SET auto_explain.log_level = notice; SET auto_explain.log_min_duration = 0`);
+    await relay(ROWS);
+    expect(await tx`SELECT FROM cho_pho_cache.outbox`).toHaveLength(0);
+  });
+  expect(handled).toBeGreaterThan(ROWS);
+  expect(handled).toBeLessThan(50 * ROWS);
 });
 
 test("time is PostgreSQL's, whatever this machine's clock says", async () => {

@@ -124,10 +124,14 @@ DECLARE
   stale text[];
 BEGIN
   WITH removed AS (
-    DELETE FROM cho_pho_cache.outbox o USING unnest(transactions, ids) AS applied (transaction_id, id)
-    WHERE o.transaction_id = ANY(transactions) AND (o.transaction_id, o.id) = (applied.transaction_id, applied.id)
-      AND namespace IN ('', own_namespace)
-    RETURNING o.*
+    -- Each row is looked up by itself. A join is planned for the usual, empty outbox, and compares all pairs in a burst.
+    DELETE FROM cho_pho_cache.outbox WHERE ctid = ANY(ARRAY(
+      SELECT found.ctid FROM unnest(transactions, ids) AS applied (transaction_id, id), LATERAL (
+        SELECT ctid FROM cho_pho_cache.outbox
+        WHERE (transaction_id, id) = (applied.transaction_id, applied.id) AND namespace IN ('', own_namespace) OFFSET 0
+      ) AS found
+    ))
+    RETURNING *
   ),
   copied AS (
     INSERT INTO cho_pho_cache.outbox (id, tags, purge, size, namespace)
